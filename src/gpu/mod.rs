@@ -1,0 +1,5 @@
+//! Everything that touches wgpu.
+
+pub mod primitives;
+
+pub use wgpu;

@@ -1,0 +1,1 @@
+//! Parallel building blocks for any wgpu program.

@@ -1,0 +1,59 @@
+//! What each format's reader returns: an image and what the file says about it.
+
+use crate::texels::Texels;
+use crate::{Error, ErrorKind, Layout, Result, Warning};
+
+pub(crate) const MAX_HEADER_BYTES: u64 = 1 << 20;
+
+/// An opened file whose texels are not decoded yet.
+pub(crate) struct Picture<'a> {
+    /// For people: "OpenEXR (half, PIZ)".
+    pub format: String,
+    /// One image, or one for each cube of an array.
+    pub layers: Vec<Box<dyn Texels + 'a>>,
+    /// The layout that the file's metadata states.
+    pub layout: Option<Layout>,
+    /// The primaries that the file states.
+    pub primaries: Option<Chromaticities>,
+    pub warnings: Vec<Warning>,
+}
+
+impl<'a> Picture<'a> {
+    /// One image without metadata.
+    pub fn new(format: impl Into<String>, texels: impl Texels + 'a) -> Self {
+        Self {
+            format: format.into(),
+            layers: vec![Box::new(texels)],
+            layout: None,
+            primaries: None,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// CIE xy coordinates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Chromaticities {
+    pub red: [f64; 2],
+    pub green: [f64; 2],
+    pub blue: [f64; 2],
+    pub white: [f64; 2],
+}
+
+/// Refuses a size that no layout allows. Readers call this before they take any memory.
+pub(crate) fn checked_size(width: u64, height: u64) -> Result<(u32, u32)> {
+    // A strip of the largest faces is the longest image, and a cross of them the largest.
+    const FACE: u64 = 16384;
+    if width == 0 || height == 0 {
+        return Err(Error::corrupt(format!("the image is {width}×{height} and has no texels")));
+    }
+    if width.max(height) > 6 * FACE || width * height > 12 * FACE * FACE {
+        return Err(Error::new(
+            ErrorKind::TooLarge,
+            format!(
+                "{width}×{height} is past the limits of 65536×32768 for a panorama and 16384 for a face; scale the image down"
+            ),
+        ));
+    }
+    Ok((width as u32, height as u32))
+}

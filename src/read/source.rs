@@ -1,0 +1,69 @@
+//! An input's bytes, in a file or in memory, readable from many threads at once.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+
+use crate::{Error, Result};
+
+pub(crate) enum Source<'a> {
+    File { file: File, len: u64 },
+    Memory(Cow<'a, [u8]>),
+}
+
+impl Source<'_> {
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::File { len, .. } => *len,
+            Self::Memory(bytes) => bytes.len() as u64,
+        }
+    }
+
+    /// Fills `buffer` from `offset` on, or reports a truncated file.
+    pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        Cursor { source: self, position: offset }.read_exact(buffer).map_err(Error::reading)
+    }
+
+    /// A buffered reader from the first byte, with a position of its own.
+    pub fn reader(&self) -> BufReader<impl Read + Seek + Send> {
+        BufReader::new(Cursor { source: self, position: 0 })
+    }
+}
+
+struct Cursor<'a> {
+    source: &'a Source<'a>,
+    position: u64,
+}
+
+impl Read for Cursor<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.position >= self.source.len() {
+            return Ok(0);
+        }
+        let count = match self.source {
+            #[cfg(unix)]
+            Source::File { file, .. } => {
+                std::os::unix::fs::FileExt::read_at(file, buffer, self.position)?
+            }
+            #[cfg(windows)]
+            Source::File { file, .. } => {
+                std::os::windows::fs::FileExt::seek_read(file, buffer, self.position)?
+            }
+            Source::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
+        };
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Cursor<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(offset) => self.source.len().checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

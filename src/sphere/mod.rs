@@ -1,0 +1,8 @@
+//! How texels cover the sphere: from a texel to its direction and solid angle, and back.
+
+pub(crate) mod cube;
+mod layout;
+mod mapping;
+
+pub use layout::Layout;
+pub(crate) use mapping::{Mapping, Projection};

@@ -1,0 +1,112 @@
+//! A borrowed view of some whole rows of an image.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SampleFormat {
+    /// Three mantissa planes and an exponent plane: m·2^(e − 136), and black where e is 0.
+    Rgbe,
+    Half,
+    Float,
+}
+
+impl SampleFormat {
+    pub const fn planes(self) -> usize {
+        match self {
+            Self::Rgbe => 4,
+            Self::Half | Self::Float => 3,
+        }
+    }
+
+    pub const fn sample_bytes(self) -> usize {
+        match self {
+            Self::Rgbe => 1,
+            Self::Half => 2,
+            Self::Float => 4,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Samples<'a> {
+    Rgbe(&'a [u8]),
+    /// The bits of IEEE half floats.
+    Half(&'a [u16]),
+    Float(&'a [f32]),
+}
+
+/// Sample x of plane p in row `first_row + r` is `samples[planes[p] + r·row_stride + x]`.
+///
+/// That covers planes that alternate by row, planes that each hold the whole band, a grey image
+/// (three equal offsets) and a crop, all without a copy.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Band<'a> {
+    pub first_row: u32,
+    pub rows: u32,
+    pub width: u32,
+    pub samples: Samples<'a>,
+    /// Where R, G, B and, for RGBE only, the exponent start.
+    pub planes: [usize; 4],
+    pub row_stride: usize,
+}
+
+impl<'a> Band<'a> {
+    /// A band whose samples are rows of planes, in the order R G B (E), with no gaps.
+    pub fn packed(first_row: u32, width: u32, samples: Samples<'a>) -> Self {
+        let (count, planes) = match samples {
+            Samples::Rgbe(samples) => (samples.len(), 4),
+            Samples::Half(samples) => (samples.len(), 3),
+            Samples::Float(samples) => (samples.len(), 3),
+        };
+        let row_stride = planes * width as usize;
+        let planes = [0, 1, 2, 3].map(|plane| plane * width as usize);
+        Self { first_row, rows: (count / row_stride) as u32, width, samples, planes, row_stride }
+    }
+
+    pub fn format(&self) -> SampleFormat {
+        match self.samples {
+            Samples::Rgbe(_) => SampleFormat::Rgbe,
+            Samples::Half(_) => SampleFormat::Half,
+            Samples::Float(_) => SampleFormat::Float,
+        }
+    }
+
+    /// The image's rows that this band holds.
+    pub fn row_range(&self) -> Range<u32> {
+        self.first_row..self.first_row + self.rows
+    }
+
+    /// The indices into `samples` of some columns of one plane, in the image's row `y`.
+    pub fn indices(&self, plane: usize, y: u32, columns: Range<u32>) -> Range<usize> {
+        let start = self.planes[plane] + (y - self.first_row) as usize * self.row_stride;
+        start + columns.start as usize..start + columns.end as usize
+    }
+
+    /// A part of this band. Its rows keep their numbers, and its columns count from 0.
+    pub fn crop(&self, columns: Range<u32>, rows: Range<u32>) -> Self {
+        Self {
+            first_row: rows.start,
+            rows: rows.len() as u32,
+            width: columns.len() as u32,
+            planes: [0, 1, 2, 3]
+                .map(|plane| self.indices(plane, rows.start, columns.clone()).start),
+            ..*self
+        }
+    }
+
+    /// One texel as stored. Kernels read whole runs instead.
+    pub fn texel(&self, x: u32, y: u32) -> [f32; 3] {
+        let at = |plane: usize| self.indices(plane, y, x..x).start;
+        [0, 1, 2].map(|plane| match self.samples {
+            Samples::Rgbe(samples) => f32::from(samples[at(plane)]) * rgbe_scale(samples[at(3)]),
+            Samples::Half(samples) => half::f16::from_bits(samples[at(plane)]).to_f32(),
+            Samples::Float(samples) => samples[at(plane)],
+        })
+    }
+}
+
+/// 2^(exponent − 136). Exponents below 10 would be subnormal, under 1e-35, and count as black.
+#[inline(always)]
+pub(super) fn rgbe_scale(exponent: u8) -> f32 {
+    f32::from_bits(u32::from(exponent.saturating_sub(9)) << 23)
+}

@@ -1,0 +1,62 @@
+//! The loop that every reader decodes with: take the next job in turn, then work on it alone.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::{Error, Result};
+
+/// Runs `work` on each job that `next` hands out, on all threads of the current rayon pool.
+///
+/// `next` runs under a lock, so it may read a file in order. Both get the calling thread's own
+/// scratch value, which bounds memory by the number of threads. Of several failures the earliest
+/// job's is returned, so that the message does not depend on timing.
+pub(crate) fn in_parallel<Scratch: Default, Job>(
+    next: impl FnMut(&mut Scratch) -> Result<Option<Job>> + Send,
+    work: impl Fn(Job, &mut Scratch) -> Result<()> + Sync,
+) -> Result<()> {
+    struct Queue<Next> {
+        next: Next,
+        handed_out: usize,
+        finished: bool,
+        failure: Option<(usize, Error)>,
+    }
+
+    impl<Next> Queue<Next> {
+        fn fail(&mut self, job: usize, error: Error) {
+            self.finished = true;
+            if self.failure.as_ref().is_none_or(|(earliest, _)| job < *earliest) {
+                self.failure = Some((job, error));
+            }
+        }
+    }
+
+    let queue = Mutex::new(Queue { next, handed_out: 0, finished: false, failure: None });
+    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let worker = || {
+        let mut scratch = Scratch::default();
+        loop {
+            let mut queue = lock();
+            if queue.finished {
+                return;
+            }
+            let number = queue.handed_out;
+            queue.handed_out += 1;
+            match (queue.next)(&mut scratch) {
+                Ok(Some(job)) => {
+                    drop(queue);
+                    if let Err(error) = work(job, &mut scratch) {
+                        lock().fail(number, error);
+                    }
+                }
+                Ok(None) => queue.finished = true,
+                Err(error) => queue.fail(number, error),
+            }
+        }
+    };
+    rayon::scope(|scope| {
+        for _ in 1..rayon::current_num_threads() {
+            scope.spawn(|_| worker());
+        }
+        worker();
+    });
+    lock().failure.take().map_or(Ok(()), |(_, error)| Err(error))
+}

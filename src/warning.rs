@@ -1,0 +1,43 @@
+//! Things a user should hear of that do not fail a job. The library returns them and never prints.
+
+use std::fmt;
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// NaN or infinite texels were replaced.
+    BadTexels,
+    /// A file states something that is not applied, such as Radiance's `EXPOSURE`.
+    IgnoredMetadata,
+    /// A cube's faces do not meet at their edges.
+    Seams,
+    /// The GPU failed and the CPU did the work.
+    DeviceFallback,
+    /// An output's encoding cannot hold all of the light.
+    LostLight,
+}
+
+/// Something suspect about a job that still gave a result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    kind: WarningKind,
+    message: String,
+}
+
+impl Warning {
+    pub(crate) fn new(kind: WarningKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// What the warning is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

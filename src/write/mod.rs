@@ -1,0 +1,1 @@
+//! Exports: engine conventions and file formats.
