@@ -1,6 +1,12 @@
 //! What a bake gives and a `.sh9` file holds, always in shbake's own frame.
 
-use crate::{Layout, Sh};
+mod adjust;
+
+use glam::Vec3;
+
+use crate::{Error, Layout, Result, Sh};
+
+pub use adjust::{Adjusted, Adjustments};
 
 /// The light of one environment, or of each cube of an array.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +24,42 @@ impl Lighting {
     /// One probe without a sun, as if baked from a map of the given shape.
     pub fn new(sh: Sh, source: Shape) -> Self {
         Self { source, probes: vec![Probe::new(sh)], sun_extracted: false }
+    }
+
+    /// The number of bands of each probe.
+    pub fn bands(&self) -> usize {
+        self.probes.first().map_or(0, |probe| probe.sh.bands())
+    }
+
+    /// Drops the higher bands. Asking for more than there are is an error, as only the map has them.
+    pub fn truncate_bands(&mut self, bands: usize) -> Result<()> {
+        self.check()?;
+        if bands > self.bands() {
+            return Err(Error::invalid(format!(
+                "{bands} bands cannot be made from the {} that are stored; bake the map again",
+                self.bands()
+            )));
+        }
+        for probe in &mut self.probes {
+            probe.sh = probe.sh.with_bands(bands)?;
+        }
+        Ok(())
+    }
+
+    /// Whether ringing takes any probe's irradiance below zero, in a way that
+    /// [`Adjustments::dering`] would repair. Suns do not count.
+    pub fn has_negative_irradiance(&self) -> bool {
+        self.probes.iter().any(|probe| probe.sh.dering_factor() < 1.0)
+    }
+
+    /// The fields are public, so what their docs promise is checked before it is relied on.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.probes.is_empty() || self.probes.iter().any(|p| p.sh.bands() != self.bands()) {
+            return Err(Error::invalid(
+                "lighting needs at least one probe, and the same number of bands in each",
+            ));
+        }
+        Ok(())
     }
 }
 
@@ -67,4 +109,20 @@ pub struct Light {
     pub irradiance: [f32; 3],
     /// The half-angle of the cone that the light fills.
     pub angular_radius_degrees: f32,
+}
+
+impl Light {
+    /// A light from `direction`, which need not have unit length, with an angular radius of zero.
+    pub fn new(direction: impl Into<[f32; 3]>, irradiance: impl Into<[f32; 3]>) -> Self {
+        Self {
+            direction: Vec3::from(direction.into()).normalize_or(Vec3::Y).to_array(),
+            irradiance: irradiance.into(),
+            angular_radius_degrees: 0.0,
+        }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        let mut values = self.direction.iter().chain(&self.irradiance);
+        values.all(|value| value.is_finite()) && self.angular_radius_degrees.is_finite()
+    }
 }

@@ -16,6 +16,11 @@ pub(crate) const MAX_COEFFICIENTS: usize = MAX_BANDS * MAX_BANDS;
 pub(crate) const COSINE_LOBE: [f64; MAX_BANDS] =
     [1.0, 2.0 / 3.0, 0.25, 0.0, -1.0 / 24.0, 0.0, 1.0 / 64.0, 0.0];
 
+/// The factors k that normalise the polynomials 1, y, z, x, xy, yz, 3z² − 1, xz and x² − y².
+pub(crate) fn polynomial_factors() -> [f64; 9] {
+    [4.0, 12.0, 12.0, 12.0, 60.0, 60.0, 5.0, 60.0, 15.0].map(|n| (n / (16.0 * PI)).sqrt())
+}
+
 /// `RECURRENCE[l][m] = (a, b)` with P(l, m) = a·z·P(l−1, m) − b·P(l−2, m), and P(m, m) = a.
 pub(crate) static RECURRENCE: LazyLock<[[(f64, f64); MAX_BANDS]; MAX_BANDS]> =
     LazyLock::new(|| {

@@ -1,0 +1,112 @@
+//! JSON, for files of their own and for the trailer of a `.sh9` file.
+
+use std::f32::consts::FRAC_1_PI;
+
+use serde_json::{Map, Value, json};
+
+use super::ExportedLight;
+use super::exported::{Context, Exported, ExportedProbe};
+use super::values::Packing;
+
+pub(super) const VERSION: u16 = 1;
+
+pub(super) fn lighting(exported: &Exported) -> String {
+    text(&document(exported, true))
+}
+
+pub(super) fn trailer(exported: &Exported) -> String {
+    document(exported, false).to_string()
+}
+
+pub(super) fn lights(context: Context, lights: &[ExportedLight]) -> String {
+    text(&json!({
+        "version": VERSION,
+        "convention": context.convention.name(),
+        "axes": context.axes().to_string(),
+        "source": source(context),
+        "lights": lights.iter().map(|each| light(context, each)).collect::<Value>(),
+    }))
+}
+
+fn document(exported: &Exported, with_coefficients: bool) -> Value {
+    let (context, values) = (exported.context, exported.values());
+    let mut document = json!({
+        "version": VERSION,
+        "bands": exported.bands,
+        "convention": context.convention.name(),
+        "axes": context.axes().to_string(),
+        "quantity": values.quantity.name(),
+        "condon_shortley": values.condon_shortley,
+    });
+    if values.packing == Packing::OverPi {
+        document["scale"] = number(FRAC_1_PI);
+    }
+    if values.is_reordered() {
+        document["terms"] = (0..9).map(|row| values.label(row)).collect();
+    }
+    document["source"] = source(context);
+
+    let add_probe = |mut object: Value, probe: &ExportedProbe| {
+        if with_coefficients {
+            object["coefficients"] = probe.rows.iter().map(|row| numbers(row)).collect();
+        }
+        if exported.has_suns {
+            object["sun"] = probe.sun.map(|sun| light(context, &sun)).into();
+        }
+        object
+    };
+    if let [probe] = &exported.probes[..] {
+        return add_probe(document, probe);
+    }
+    // A trailer would hold nothing but an empty object for each probe.
+    if with_coefficients || exported.has_suns {
+        document["probes"] = exported.probes.iter().map(|p| add_probe(json!({}), p)).collect();
+    }
+    document
+}
+
+fn source(Context { source, .. }: Context) -> Value {
+    json!({"layout": source.layout.name(), "width": source.width, "height": source.height})
+}
+
+fn light(context: Context, light: &ExportedLight) -> Value {
+    let field = |(name, values): (&str, Vec<f32>)| match values[..] {
+        [value] => (name.to_owned(), number(value)),
+        _ => (name.to_owned(), numbers(&values)),
+    };
+    light.fields(context.for_engine()).into_iter().map(field).collect::<Map<_, _>>().into()
+}
+
+/// The shortest decimal that reads back as this float32. `Value::from` would add eight idle digits.
+fn number(value: f32) -> Value {
+    value.to_string().parse::<f64>().ok().into()
+}
+
+fn numbers(values: &[f32]) -> Value {
+    values.iter().copied().map(number).collect()
+}
+
+/// Indented JSON that keeps a vector on one line.
+fn text(document: &Value) -> String {
+    indented(document, "") + "\n"
+}
+
+fn indented(value: &Value, indent: &str) -> String {
+    let inner = format!("{indent}  ");
+    let block = |open: char, items: Vec<String>, close: char| {
+        format!("{open}\n{inner}{}\n{indent}{close}", items.join(&format!(",\n{inner}")))
+    };
+    match value {
+        Value::Object(fields) => {
+            let field = |(key, value)| format!("\"{key}\": {}", indented(value, &inner));
+            block('{', fields.iter().map(field).collect(), '}')
+        }
+        Value::Array(items) if items.iter().any(|item| item.is_array() || item.is_object()) => {
+            block('[', items.iter().map(|item| indented(item, &inner)).collect(), ']')
+        }
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+        }
+        scalar => scalar.to_string(),
+    }
+}

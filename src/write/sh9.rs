@@ -1,0 +1,207 @@
+//! The binary `.sh9` file: a 16-byte header, the coefficients, and a JSON trailer.
+
+use glam::{DVec3, Vec3};
+use serde::Deserialize;
+
+use super::exported::Exported;
+use super::json::{self, VERSION};
+use super::values::Values;
+use super::{Axes, Convention, Engine, Quantity};
+use crate::sh::MAX_BANDS;
+use crate::sh::rotate::Rotation;
+use crate::{Error, ErrorKind, Light, Lighting, Probe, Result, Sh, Shape};
+
+const MAGIC: &[u8; 4] = b"SH9\0";
+const ROW_BYTES: usize = 12;
+
+pub(super) fn write(exported: &Exported) -> Result<Vec<u8>> {
+    let trailer = json::trailer(exported);
+    let count = |count: usize| {
+        u32::try_from(count).map_err(|_| {
+            Error::new(ErrorKind::TooLarge, "too many probes for one .sh9 file; split them up")
+        })
+    };
+    let mut bytes = MAGIC.to_vec();
+    bytes.extend(VERSION.to_le_bytes());
+    bytes.extend((exported.bands as u16).to_le_bytes());
+    bytes.extend(count(exported.probes.len())?.to_le_bytes());
+    bytes.extend(count(trailer.len())?.to_le_bytes());
+    let values = exported.probes.iter().flat_map(|probe| probe.rows.as_flattened());
+    bytes.extend(values.flat_map(|value| value.to_le_bytes()));
+    bytes.extend(trailer.bytes());
+    Ok(bytes)
+}
+
+impl Lighting {
+    /// Whether a file that starts with these bytes is a `.sh9` file. Four bytes are enough.
+    pub fn is_sh9(start: &[u8]) -> bool {
+        start.starts_with(MAGIC)
+    }
+
+    /// Reads a `.sh9` file, and undoes whichever convention it was exported in.
+    ///
+    /// ```
+    /// use shbake::write::{Engine, Export, Format};
+    /// use shbake::{Layout, Lighting, Sh, Shape};
+    ///
+    /// let lamp = Sh::directional_light([1.0, 0.0, 0.0], [1.0, 1.0, 1.0], 3)?;
+    /// let lighting = Lighting::new(lamp, Shape::new(Layout::Panorama, 1024, 512));
+    /// let file = Export::new(Format::Sh9).convention(Engine::Godot).to_bytes(&lighting)?;
+    /// let stored = Lighting::from_sh9(&file)?;
+    /// assert!(stored.probes[0].sh.irradiance([1.0, 0.0, 0.0]).x > 1.0);
+    /// # Ok::<(), shbake::Error>(())
+    /// ```
+    pub fn from_sh9(bytes: &[u8]) -> Result<Self> {
+        let File { bands, rows, trailer } = File::split(bytes)?;
+        let (axes, values) = trailer.convention(bands)?;
+        let count = rows.len() / (bands * bands);
+        let suns = trailer.suns(count)?;
+        let rotation = Rotation::new(axes.inverse().matrix(), bands);
+
+        let probe = |(rows, sun): (&[[u8; ROW_BYTES]], &Sun)| {
+            let stored: Vec<_> = rows.iter().map(row).collect();
+            let sh = Sh::from_f64(&rotation.apply(&values.decode(&stored)));
+            let sun = sun.flatten().map(|sun| Light {
+                direction: axes.inverse().apply(sun.direction),
+                irradiance: sun.irradiance,
+                angular_radius_degrees: sun.angular_radius_degrees,
+            });
+            if !sh.is_finite() || sun.is_some_and(|sun| !sun.is_finite()) {
+                return Err(Error::corrupt("the file holds numbers that are not finite"));
+            }
+            Ok(Probe { sh, sun })
+        };
+        let Source { layout, width, height } = &trailer.source;
+        Ok(Self {
+            source: Shape::new(layout.parse().map_err(too_new)?, *width, *height),
+            probes: rows.chunks(bands * bands).zip(&suns).map(probe).collect::<Result<_>>()?,
+            sun_extracted: suns.iter().any(Option::is_some),
+        })
+    }
+}
+
+fn row(bytes: &[u8; ROW_BYTES]) -> DVec3 {
+    let (channels, _) = bytes.as_chunks();
+    Vec3::from([0, 1, 2].map(|channel| f32::from_le_bytes(channels[channel]))).as_dvec3()
+}
+
+struct File<'a> {
+    bands: usize,
+    rows: &'a [[u8; ROW_BYTES]],
+    trailer: Trailer,
+}
+
+impl<'a> File<'a> {
+    fn split(bytes: &'a [u8]) -> Result<Self> {
+        if !Lighting::is_sh9(bytes) && !MAGIC.starts_with(bytes) {
+            return Err(Error::new(ErrorKind::Unsupported, "not a .sh9 file; bake one first"));
+        }
+        let (header, body) = bytes.split_first_chunk::<16>().ok_or_else(Error::truncated)?;
+        let u16_at = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
+        let u32_at = |at: usize| u64::from(u16_at(at)) | u64::from(u16_at(at + 2)) << 16;
+        let (version, bands) = (u16_at(4), usize::from(u16_at(6)));
+        let (probes, trailer_bytes) = (u32_at(8), u32_at(12));
+        if version != VERSION {
+            return Err(too_new(format_args!("it has version {version}")));
+        }
+        if !(1..=MAX_BANDS).contains(&bands) || probes == 0 {
+            return Err(Error::corrupt(format!(
+                "the header has {bands} bands and {probes} probes"
+            )));
+        }
+        let coefficient_bytes = probes * (bands * bands * ROW_BYTES) as u64;
+        match (body.len() as u64).checked_sub(coefficient_bytes + trailer_bytes) {
+            None => return Err(Error::truncated()),
+            Some(0) => {}
+            Some(extra) => return Err(Error::corrupt(format!("{extra} bytes follow the trailer"))),
+        }
+        let (coefficients, trailer) = body.split_at(coefficient_bytes as usize);
+        let trailer = serde_json::from_slice(trailer)
+            .map_err(|error| Error::corrupt(format!("the trailer is damaged ({error})")))?;
+        Ok(Self { bands, rows: coefficients.as_chunks().0, trailer })
+    }
+}
+
+#[derive(Deserialize)]
+struct Trailer {
+    bands: usize,
+    convention: String,
+    axes: String,
+    quantity: String,
+    condon_shortley: bool,
+    source: Source,
+    #[serde(default, deserialize_with = "present")]
+    sun: Sun,
+    probes: Option<Vec<StoredProbe>>,
+}
+
+#[derive(Deserialize)]
+struct Source {
+    layout: String,
+    width: u32,
+    height: u32,
+}
+
+#[derive(Deserialize)]
+struct StoredProbe {
+    #[serde(default, deserialize_with = "present")]
+    sun: Sun,
+}
+
+/// `None` without the key, where nobody asked for a sun, and `Some(None)` for null.
+type Sun = Option<Option<StoredLight>>;
+
+fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Sun, D::Error> {
+    Option::deserialize(value).map(Some)
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct StoredLight {
+    direction: [f32; 3],
+    irradiance: [f32; 3],
+    angular_radius_degrees: f32,
+}
+
+impl Trailer {
+    /// The axes are the file's and not the engine table's, so that a file outlives a mended row.
+    fn convention(&self, bands: usize) -> Result<(Axes, Values)> {
+        let axes =
+            self.axes.parse().map_err(|_| Error::corrupt("the trailer's axes are damaged"))?;
+        let quantity: Quantity = self.quantity.parse().map_err(too_new)?;
+        let convention = match self.convention.as_str() {
+            "shbake" | "custom" => Convention::custom(axes, quantity, self.condon_shortley),
+            name => name.parse::<Engine>().map_err(too_new)?.into(),
+        };
+        let values = convention.values();
+        let stated = (self.bands, quantity, self.condon_shortley);
+        if convention.check(bands).is_err()
+            || values.stored_bands(bands) != bands
+            || stated != (bands, values.quantity, values.condon_shortley)
+        {
+            return Err(Error::corrupt("the trailer contradicts itself or the header"));
+        }
+        if !values.is_reversible(bands) {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                format!(
+                    "the file holds {bands} bands as {quantity}, which has lost the radiance of \
+                     band 3; bake the map again, and store radiance"
+                ),
+            ));
+        }
+        Ok((axes, values))
+    }
+
+    fn suns(&self, count: usize) -> Result<Vec<Sun>> {
+        match &self.probes {
+            Some(probes) if probes.len() == count => Ok(probes.iter().map(|p| p.sun).collect()),
+            None if count == 1 || self.sun.is_none() => Ok(vec![self.sun; count]),
+            _ => Err(Error::corrupt("the trailer and the header count different probes")),
+        }
+    }
+}
+
+fn too_new(cause: impl std::fmt::Display) -> Error {
+    let message = format!("the file is damaged or needs a newer shbake ({cause})");
+    Error::new(ErrorKind::Unsupported, message)
+}
