@@ -1,0 +1,188 @@
+//! Ranges of buffers to bind: the caller's after checks, scratch memory, and parameters.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use wgpu::{BufferSlice, BufferUsages};
+
+use super::{Context, PrimitiveError, Result};
+
+/// The largest `min_uniform_buffer_offset_alignment` that a device may have.
+pub(super) const UNIFORM_BYTES: u64 = 256;
+
+/// How a shader declares a buffer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Access {
+    Uniform,
+    Read,
+    ReadWrite,
+}
+
+/// A range of a buffer that is fit to be bound.
+#[derive(Clone, Debug)]
+pub(crate) struct Binding {
+    pub buffer: wgpu::Buffer,
+    pub offset: u64,
+    pub size: u64,
+}
+
+impl Binding {
+    pub fn whole(buffer: &wgpu::Buffer) -> Self {
+        Self { buffer: buffer.clone(), offset: 0, size: buffer.size() }
+    }
+
+    pub fn resource(&self) -> wgpu::BindingResource<'_> {
+        let (buffer, offset, size) = (&self.buffer, self.offset, wgpu::BufferSize::new(self.size));
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })
+    }
+
+    /// The first `count` elements of a caller's slice.
+    pub fn array(
+        context: &Context,
+        name: &'static str,
+        slice: BufferSlice<'_>,
+        count: u32,
+        element_size: u32,
+    ) -> Result<Self> {
+        let size = u64::from(count) * u64::from(element_size);
+        let alignment = context.limits().min_storage_buffer_offset_alignment.into();
+        check_slice(name, slice, size, alignment)?;
+        check_binding_size(context, size)?;
+        if count == 0 {
+            // wgpu binds nothing shorter than one element, and the slice may be.
+            return Scratch::default().reserve(context, element_size.into());
+        }
+        Ok(Self { buffer: slice.buffer().clone(), offset: slice.offset(), size })
+    }
+
+    /// An array that ends with the slice's first element, and that element's index in it. A single
+    /// value can so lie at any multiple of its size.
+    pub fn element(
+        context: &Context,
+        name: &'static str,
+        slice: BufferSlice<'_>,
+        element_size: u32,
+    ) -> Result<(Self, u32)> {
+        let size = u64::from(element_size);
+        let alignment = u64::from(context.limits().min_storage_buffer_offset_alignment);
+        let bindable = |offset: u64| offset.is_multiple_of(alignment);
+        check_slice(name, slice, size, if bindable(slice.offset()) { 1 } else { size })?;
+        let mut index = 0;
+        while !bindable(slice.offset() - index * size) {
+            index += 1;
+        }
+        let (offset, size) = (slice.offset() - index * size, (index + 1) * size);
+        Ok((Self { buffer: slice.buffer().clone(), offset, size }, index as u32))
+    }
+}
+
+fn check_slice(
+    buffer: &'static str,
+    slice: BufferSlice,
+    needed: u64,
+    alignment: u64,
+) -> Result<()> {
+    if !slice.buffer().usage().contains(BufferUsages::STORAGE) {
+        Err(PrimitiveError::MissingUsage { buffer })
+    } else if !slice.offset().is_multiple_of(alignment) {
+        Err(PrimitiveError::Misaligned { buffer, alignment })
+    } else if slice.size() < needed {
+        Err(PrimitiveError::BufferTooShort { buffer, needed, size: slice.size() })
+    } else {
+        Ok(())
+    }
+}
+
+fn check_binding_size(context: &Context, size: u64) -> Result<()> {
+    PrimitiveError::check_limit("bytes in a storage binding", size, binding_limit(context))
+}
+
+fn binding_limit(context: &Context) -> u64 {
+    context.limits().max_storage_buffer_binding_size.min(context.limits().max_buffer_size)
+}
+
+/// wgpu refuses a dispatch that reads one range of a buffer and writes another.
+pub(super) fn check_apart(slices: [(&'static str, BufferSlice<'_>); 2]) -> Result<()> {
+    if slices[0].1.buffer() == slices[1].1.buffer() {
+        return Err(PrimitiveError::SharedBuffer { buffers: slices.map(|(name, _)| name) });
+    }
+    Ok(())
+}
+
+/// A storage buffer that is kept between calls and replaced when it is too small. Commands that
+/// were recorded earlier keep the old one alive.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch(Mutex<Option<wgpu::Buffer>>);
+
+impl Scratch {
+    /// The first `size` bytes, with whatever the last call left in them.
+    pub fn reserve(&self, context: &Context, size: u64) -> Result<Binding> {
+        check_binding_size(context, size)?;
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let buffer = match kept.clone() {
+            Some(buffer) if buffer.size() >= size => buffer,
+            small => {
+                // Headroom keeps a count that creeps up from replacing the buffer on every call.
+                let roomy = small.map_or(0, |buffer| buffer.size() / 8 * 12);
+                let descriptor = wgpu::BufferDescriptor {
+                    label: Some("shbake scratch"),
+                    size: roomy.min(binding_limit(context)).max(size),
+                    usage: BufferUsages::STORAGE
+                        | BufferUsages::UNIFORM
+                        | BufferUsages::INDIRECT
+                        | BufferUsages::COPY_SRC
+                        | BufferUsages::COPY_DST,
+                    mapped_at_creation: false,
+                };
+                kept.insert(context.catching(|| context.device().create_buffer(&descriptor))?)
+                    .clone()
+            }
+        };
+        Ok(Binding { buffer, offset: 0, size })
+    }
+
+    pub fn capacity(&self) -> u64 {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).as_ref().map_or(0, wgpu::Buffer::size)
+    }
+}
+
+/// Parameters, each written once. `write_buffer` takes effect before a whole submit, so rewriting
+/// one would change the calls that are already recorded. A full page is left to those calls.
+#[derive(Debug, Default)]
+pub(super) struct Uniforms(Mutex<Option<Page>>);
+
+#[derive(Debug)]
+struct Page {
+    buffer: wgpu::Buffer,
+    offsets: HashMap<Vec<u8>, u64>,
+}
+
+impl Page {
+    const SLOTS: usize = 1024;
+
+    fn new(device: &wgpu::Device) -> Self {
+        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("shbake parameters"),
+            size: Self::SLOTS as u64 * UNIFORM_BYTES,
+            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        Self { buffer, offsets: HashMap::new() }
+    }
+}
+
+impl Uniforms {
+    pub fn holding(&self, context: &Context, bytes: &[u8]) -> Binding {
+        let mut slot = [0; UNIFORM_BYTES as usize];
+        slot[..bytes.len()].copy_from_slice(bytes);
+        let mut page = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        page.take_if(|page| page.offsets.len() == Page::SLOTS && !page.offsets.contains_key(bytes));
+        let Page { buffer, offsets } = page.get_or_insert_with(|| Page::new(context.device()));
+        let next = offsets.len() as u64 * UNIFORM_BYTES;
+        let offset = *offsets.entry(bytes.to_vec()).or_insert_with(|| {
+            context.queue().write_buffer(buffer, next, &slot);
+            next
+        });
+        Binding { buffer: buffer.clone(), offset, size: UNIFORM_BYTES }
+    }
+}

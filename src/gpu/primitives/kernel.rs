@@ -1,0 +1,148 @@
+//! Compute pipelines that are compiled when first used.
+
+use std::sync::OnceLock;
+
+use super::{Access, Binding, Context, PrimitiveError, Result};
+
+/// WGSL with one entry point, and the buffers that it declares in group 0, from binding 0 up.
+#[derive(Clone, Debug)]
+pub(crate) struct Shader {
+    pub label: &'static str,
+    pub source: String,
+    pub buffers: &'static [Access],
+    /// All of the source is this crate's, and it stays in bounds, ends its loops and never divides
+    /// by zero, whatever the buffers hold. It then runs without naga's checks.
+    pub built_in: bool,
+}
+
+/// A shader with its layout. Workgroup memory does not start out zeroed.
+#[derive(Debug)]
+pub(crate) struct Kernel {
+    shader: Shader,
+    layouts: Vec<wgpu::BindGroupLayout>,
+    pipeline: OnceLock<Result<wgpu::ComputePipeline>>,
+}
+
+impl Kernel {
+    /// `further_groups` are the layouts of the bind groups from 1 up.
+    pub fn new(
+        context: &Context,
+        shader: Shader,
+        further_groups: &[&wgpu::BindGroupLayout],
+    ) -> Self {
+        Self::on_device(context.device(), shader, further_groups)
+    }
+
+    pub(super) fn on_device(
+        device: &wgpu::Device,
+        shader: Shader,
+        further_groups: &[&wgpu::BindGroupLayout],
+    ) -> Self {
+        let mut layouts = vec![buffer_layout(device, shader.buffers)];
+        layouts.extend(further_groups.iter().copied().cloned());
+        Self { shader, layouts, pipeline: OnceLock::new() }
+    }
+
+    pub fn pipeline(&self, context: &Context) -> Result<&wgpu::ComputePipeline> {
+        let compile = || {
+            context.catching(|| self.compile(context)).map_err(|error| match error {
+                PrimitiveError::Device(message) => PrimitiveError::Shader(message),
+                other => other,
+            })
+        };
+        self.pipeline.get_or_init(compile).as_ref().map_err(Clone::clone)
+    }
+
+    /// Sets the pipeline, and `buffers` as group 0.
+    pub fn set(
+        &self,
+        context: &Context,
+        pass: &mut wgpu::ComputePass<'_>,
+        buffers: &[&Binding],
+    ) -> Result<()> {
+        pass.set_pipeline(self.pipeline(context)?);
+        pass.set_bind_group(0, &context.bind_buffers(&self.layouts[0], buffers), &[]);
+        Ok(())
+    }
+
+    fn compile(&self, context: &Context) -> wgpu::ComputePipeline {
+        let (device, label) = (context.device(), Some(self.shader.label));
+        let source = wgpu::ShaderSource::Wgsl(self.shader.source.as_str().into());
+        let checked = !self.shader.built_in || context.options().runtime_checks;
+        // SAFETY: the checks are off only for a shader that keeps the promise of `built_in`.
+        let module = unsafe {
+            device.create_shader_module_trusted(
+                wgpu::ShaderModuleDescriptor { label, source },
+                wgpu::ShaderRuntimeChecks::all(checked),
+            )
+        };
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &self.layouts.iter().map(Some).collect::<Vec<_>>(),
+            immediate_size: 0,
+        });
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout: Some(&layout),
+            module: &module,
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        })
+    }
+}
+
+impl Context {
+    /// The layout of a group of buffers, from binding 0 up.
+    pub(crate) fn buffer_layout(&self, buffers: &[Access]) -> wgpu::BindGroupLayout {
+        buffer_layout(self.device(), buffers)
+    }
+
+    pub(crate) fn bind_buffers(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        buffers: &[&Binding],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(buffers)
+            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.resource() })
+            .collect();
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
+        self.device().create_bind_group(&descriptor)
+    }
+}
+
+fn buffer_layout(device: &wgpu::Device, buffers: &[Access]) -> wgpu::BindGroupLayout {
+    let entry = |(binding, access): (u32, &Access)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer {
+            ty: match access {
+                Access::Uniform => wgpu::BufferBindingType::Uniform,
+                Access::Read => wgpu::BufferBindingType::Storage { read_only: true },
+                Access::ReadWrite => wgpu::BufferBindingType::Storage { read_only: false },
+            },
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        },
+        count: None,
+    };
+    let entries: Vec<_> = (0..).zip(buffers).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    })
+}
+
+pub(super) fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+        label: Some(label),
+        timestamp_writes: None,
+    })
+}

@@ -1,0 +1,61 @@
+//! What the primitives need to know about a caller's WGSL.
+
+use wgpu::naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use wgpu::naga::{self, ArraySize, Handle, Module, Type, TypeInner};
+
+use super::{PrimitiveError, Result};
+
+pub(super) fn validate(source: &str) -> Result<(Module, ModuleInfo)> {
+    let module = naga::front::wgsl::parse_str(source)
+        .map_err(|error| PrimitiveError::Shader(error.emit_to_string(source)))?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(&module)
+        .map_err(|error| PrimitiveError::Shader(error.emit_to_string(source)))?;
+    Ok((module, info))
+}
+
+/// The layout of a type in a storage array.
+#[derive(Clone, Debug)]
+pub(super) struct ElementLayout {
+    pub size: u32,
+    /// The path to each scalar or vector in it, such as `.sum[2]`. Subgroup operations take
+    /// nothing larger.
+    pub parts: Vec<String>,
+}
+
+impl ElementLayout {
+    /// 32 elements of this size take half of the least workgroup memory that a device has.
+    pub const MAX_SIZE: u32 = 256;
+
+    /// The layout of the type that `source` calls `Element`.
+    pub fn of(source: &str) -> Result<Self> {
+        let (module, _) = validate(&format!(
+            "{source}\n@group(0) @binding(0) var<storage, read_write> elements: array<Element>;"
+        ))?;
+        let mut globals = module.global_variables.iter();
+        let array = globals.next().map(|(_, global)| &module.types[global.ty].inner);
+        let (Some(&TypeInner::Array { base, stride, .. }), None) = (array, globals.next()) else {
+            return Err(PrimitiveError::Shader("a monoid cannot declare global variables".into()));
+        };
+        PrimitiveError::check_limit("bytes in an element", stride.into(), Self::MAX_SIZE.into())?;
+        Ok(Self { size: stride, parts: parts(&module, base, "") })
+    }
+}
+
+fn parts(module: &Module, ty: Handle<Type>, path: &str) -> Vec<String> {
+    let indexed = |count: u32| (0..count).map(move |index| format!("{path}[{index}]"));
+    match module.types[ty].inner {
+        TypeInner::Struct { ref members, .. } => members
+            .iter()
+            .flat_map(|member| {
+                let name = member.name.as_deref().unwrap_or_default();
+                parts(module, member.ty, &format!("{path}.{name}"))
+            })
+            .collect(),
+        TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
+            indexed(count.get()).flat_map(|path| parts(module, base, &path)).collect()
+        }
+        TypeInner::Matrix { columns, .. } => indexed(columns as u32).collect(),
+        _ => vec![path.to_owned()],
+    }
+}
