@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
 
+use super::rows::zeroed;
 use crate::{Error, Result};
 
 pub(crate) enum Source<'a> {
@@ -12,6 +14,25 @@ pub(crate) enum Source<'a> {
 }
 
 impl Source<'_> {
+    /// Opens a file. A pipe can be read only once, so it is taken into memory, provided that
+    /// `check_start` accepts its first `start_len` bytes.
+    pub fn open(
+        path: &Path,
+        start_len: u64,
+        check_start: impl FnOnce(&[u8]) -> Result<()>,
+    ) -> Result<Self> {
+        let mut file = File::open(path).map_err(Error::reading)?;
+        let metadata = file.metadata().map_err(Error::reading)?;
+        if metadata.is_file() {
+            return Ok(Self::File { file, len: metadata.len() });
+        }
+        let mut bytes = Vec::new();
+        (&file).take(start_len).read_to_end(&mut bytes).map_err(Error::reading)?;
+        check_start(&bytes)?;
+        file.read_to_end(&mut bytes).map_err(Error::reading)?;
+        Ok(Self::Memory(bytes.into()))
+    }
+
     pub fn len(&self) -> u64 {
         match self {
             Self::File { len, .. } => *len,
@@ -22,6 +43,29 @@ impl Source<'_> {
     /// Fills `buffer` from `offset` on, or reports a truncated file.
     pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         Cursor { source: self, position: offset }.read_exact(buffer).map_err(Error::reading)
+    }
+
+    /// Reports a truncated file unless it holds `len` bytes from `offset` on.
+    pub fn require(&self, offset: u64, len: u64) -> Result<()> {
+        if offset.saturating_add(len) <= self.len() { Ok(()) } else { Err(Error::truncated()) }
+    }
+
+    /// `len` bytes from `offset` on, which are copied to `buffer` only if they are not in memory.
+    pub fn bytes_at<'s>(
+        &'s self,
+        offset: u64,
+        len: usize,
+        buffer: &'s mut Vec<u8>,
+    ) -> Result<&'s [u8]> {
+        self.require(offset, len as u64)?;
+        if let Self::Memory(bytes) = self {
+            return Ok(&bytes[offset as usize..][..len]);
+        }
+        if buffer.len() < len {
+            *buffer = zeroed(len)?;
+        }
+        self.read_at(offset, &mut buffer[..len])?;
+        Ok(&buffer[..len])
     }
 
     /// A buffered reader from the first byte, with a position of its own.

@@ -1,0 +1,133 @@
+//! Tells a file's format from its first bytes, and calls a file that is no map what it is.
+
+use std::path::Path;
+
+use super::picture::{Picture, unsupported};
+use super::source::Source;
+use super::{ReadOptions, exr, jpeg, pfm, png, radiance, texture, tiff};
+use crate::{Error, ErrorKind, Result};
+
+/// Enough for every signature, and for the blank lines that a web page may start with.
+const START_LEN: u64 = 512;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Exr,
+    Radiance,
+    Png,
+    Jpeg,
+    Tiff,
+    Pfm,
+    Dds,
+    Ktx1,
+    Ktx2,
+}
+
+const SIGNATURES: &[(&[u8], Format)] = &[
+    (b"\x76\x2f\x31\x01", Format::Exr),
+    (b"#?", Format::Radiance),
+    (b"\x89PNG", Format::Png),
+    (b"\xff\xd8\xff", Format::Jpeg),
+    (b"II*\0", Format::Tiff),
+    (b"MM\0*", Format::Tiff),
+    (b"II+\0", Format::Tiff),
+    (b"MM\0+", Format::Tiff),
+    (b"PF", Format::Pfm),
+    (b"Pf", Format::Pfm),
+    (b"DDS ", Format::Dds),
+    (b"\xabKTX 11\xbb", Format::Ktx1),
+    (b"\xabKTX 20\xbb", Format::Ktx2),
+];
+
+/// Image formats without a reader: where the signature stands, the signature, and the name.
+const OTHER_IMAGES: &[(usize, &[u8], &str)] = &[
+    (8, b"WEBP", "WebP"),
+    (4, b"ftyp", "AVIF, HEIF or MP4"),
+    (4, b"JXL ", "JPEG XL"),
+    (0, b"\xff\x0a", "JPEG XL"),
+    (0, b"8BPS", "Photoshop"),
+    (0, b"GIF8", "GIF"),
+    (0, b"BM", "BMP"),
+];
+
+const ARCHIVES: &[&[u8]] = &[b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ"];
+
+pub(super) fn open_file(path: &Path, options: &ReadOptions) -> Result<Picture<'static>> {
+    open(open_source(path)?, options)
+}
+
+pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+    let format = format_of(&source)?;
+    if format != Format::Exr {
+        refuse_layer(options)?;
+    }
+    match format {
+        Format::Exr => exr::open(source, options),
+        Format::Radiance => radiance::open(source),
+        Format::Png => png::open(source, options),
+        Format::Jpeg => jpeg::open(source, options),
+        Format::Tiff => tiff::open(source, options),
+        Format::Pfm => pfm::open(source),
+        Format::Dds => texture::dds::open(source, options),
+        Format::Ktx1 => texture::ktx1::open(source, options),
+        Format::Ktx2 => texture::ktx2::open(source, options),
+    }
+}
+
+/// Whether a file starts like an image in one of the formats that can be read.
+pub(super) fn is_image(path: &Path) -> bool {
+    path.is_file() && open_source(path).and_then(|source| format_of(&source)).is_ok()
+}
+
+/// For inputs that have no layers to choose from.
+pub(super) fn refuse_layer(options: &ReadOptions) -> Result<()> {
+    match options.layer {
+        Some(_) => Err(Error::invalid("only OpenEXR files have named layers; leave out --layer")),
+        None => Ok(()),
+    }
+}
+
+fn open_source(path: &Path) -> Result<Source<'static>> {
+    Source::open(path, START_LEN, |start| identify(start).map(drop))
+}
+
+fn format_of(source: &Source) -> Result<Format> {
+    identify(source.bytes_at(0, source.len().min(START_LEN) as usize, &mut Vec::new())?)
+}
+
+fn identify(start: &[u8]) -> Result<Format> {
+    match SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature)) {
+        Some(&(_, format)) => Ok(format),
+        None => Err(explain(start)),
+    }
+}
+
+fn explain(start: &[u8]) -> Error {
+    if start.is_empty() {
+        return Error::corrupt("the file is empty");
+    }
+    if SIGNATURES.iter().any(|(signature, _)| signature.starts_with(start)) {
+        return Error::truncated();
+    }
+    let has = |at: usize, bytes| start.get(at..).is_some_and(|rest| rest.starts_with(bytes));
+    if let Some((.., name)) = OTHER_IMAGES.iter().find(|(at, bytes, _)| has(*at, bytes)) {
+        return unsupported(format_args!("{name} files"));
+    }
+    let text = String::from_utf8_lossy(start).to_lowercase();
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let message = if text.starts_with("version https://git-lfs") {
+        "this is a Git LFS pointer, not the image; fetch the image with `git lfs pull`"
+    } else if text.starts_with("<!doctype html") || text.starts_with('<') && text.contains("<html")
+    {
+        "this is an HTML page, not an image; download the file itself, through the page's download or raw link"
+    } else if text.starts_with(['<', '{']) {
+        "this is XML or JSON text, perhaps a server's error, not an image; download the file again"
+    } else if start.starts_with(b"SH9\0") {
+        "this is a .sh9 file, which holds baked coefficients and no texels; use the map that it was baked from"
+    } else if ARCHIVES.iter().any(|signature| start.starts_with(signature)) {
+        "this is a compressed archive, not an image; unpack it first"
+    } else {
+        "this is not an OpenEXR, Radiance, PNG, JPEG, TIFF, PFM, DDS or KTX file; export the map in one of those formats"
+    };
+    Error::new(ErrorKind::Unsupported, message)
+}

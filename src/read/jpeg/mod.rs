@@ -1,0 +1,143 @@
+//! JPEG, through `zune-jpeg`, with Ultra HDR's gain map applied.
+
+mod gain_map;
+mod gain_metadata;
+mod segments;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
+
+use gain_map::GainMap;
+use gain_metadata::Gains;
+use segments::Segments;
+
+use super::ReadOptions;
+use super::color::Stated;
+use super::picture::{Picture, checked_size, unsupported};
+use super::rows::{Encoding, Orientation, Scalar, Unpacker, stream_in_order, zeroed};
+use super::source::Source;
+use crate::texels::{SampleFormat, Sink, Texels};
+use crate::{Error, Result};
+
+const ENCODING: Encoding = Encoding::rgb(Scalar::U8, 3);
+
+type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
+
+pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+    let bytes = match source {
+        Source::Memory(bytes) => bytes,
+        Source::File { len, .. } => {
+            let mut bytes = zeroed(len as usize)?;
+            source.read_at(0, &mut bytes)?;
+            bytes.into()
+        }
+    };
+    let segments = Segments::read(&bytes)?;
+    let base = 0..segments.len;
+    let (decoder, size) = start(&bytes[base.clone()])?;
+    let stated = decoder.icc_profile().map(|icc| Stated::from_icc(&icc)).unwrap_or_default();
+    let exif = decoder.exif().and_then(|exif| image::metadata::Orientation::from_exif_chunk(exif));
+    let orientation = Orientation::from_tag(exif.map_or(1, |exif| exif.to_exif().into()));
+    let gain_map = match gain_metadata::is_announced(&segments) {
+        true => Some(find_gain_map(&bytes, base.end)?),
+        false => None,
+    };
+
+    let format = if gain_map.is_some() { "Ultra HDR JPEG" } else { "JPEG" };
+    let unpacker = Unpacker::new(ENCODING, false, stated.curve_for(ENCODING, options).as_ref());
+    let texels = orientation.apply(Box::new(Jpeg { bytes, base, gain_map, size, unpacker }));
+    Ok(stated.label(Picture::of_layers(format, vec![texels]), ENCODING, options))
+}
+
+/// Looks through the JPEG images that follow the base image, among which may be a depth map.
+fn find_gain_map(bytes: &[u8], mut at: usize) -> Result<(Range<usize>, Gains)> {
+    while let Some(gap) = bytes[at..].windows(3).position(|start| start == b"\xff\xd8\xff") {
+        let segments = Segments::read(&bytes[at + gap..])?;
+        let image = at + gap..at + gap + segments.len;
+        if let Some(gains) = Gains::read(&segments)? {
+            return Ok((image, gains));
+        }
+        at = image.end;
+    }
+    Err(Error::corrupt("this Ultra HDR image has lost its gain map, and with it all bright light"))
+}
+
+/// Reads an image's headers, and returns its decoder and size.
+fn start(image: &[u8]) -> Result<(Decoder<'_>, (u32, u32))> {
+    // A lenient decoder would paint what is damaged or missing grey.
+    let options = DecoderOptions::default()
+        .set_strict_mode(true)
+        .set_max_width(usize::MAX)
+        .set_max_height(usize::MAX)
+        .jpeg_set_out_colorspace(ColorSpace::RGB);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(image), options);
+    decoder.decode_headers().map_err(explain)?;
+    let (width, height) = decoder.dimensions().unwrap_or_default();
+    let size = checked_size(width as u64, height as u64)?;
+    // Each block of 8 × 8 takes at least a bit.
+    if width * height / 64 / 8 > image.len() {
+        return Err(Error::truncated());
+    }
+    Ok((decoder, size))
+}
+
+fn explain(error: DecodeErrors) -> Error {
+    match error {
+        DecodeErrors::Unsupported(scheme) => unsupported(format_args!("this JPEG ({scheme:?})")),
+        error if error.is_recoverable_eof() => Error::truncated(),
+        error => Error::corrupt(format!("the JPEG data is damaged ({})", error.to_string().trim())),
+    }
+}
+
+struct Jpeg<'a> {
+    bytes: Cow<'a, [u8]>,
+    base: Range<usize>,
+    gain_map: Option<(Range<usize>, Gains)>,
+    size: (u32, u32),
+    unpacker: Unpacker,
+}
+
+impl Jpeg<'_> {
+    fn stream_base(&self, sink: &Sink<'_>) -> Result<()> {
+        let (mut decoder, size) = start(&self.bytes[self.base.clone()])?;
+        let mut lines = decoder.scanline_output();
+        let stride = ENCODING.row_bytes(size.0);
+        let fill = |mut rest: &mut [u8]| {
+            while !rest.is_empty() {
+                match lines.read_scanlines(rest, stride).map_err(explain)? {
+                    ScanlineReadStatus::RowsProcessed { rows: rows @ 1.. } => {
+                        rest = &mut rest[rows * stride..];
+                    }
+                    _ => return Err(Error::truncated()),
+                }
+            }
+            Ok(())
+        };
+        stream_in_order(&self.unpacker, size, 1, fill, sink)
+    }
+}
+
+impl Texels for Jpeg<'_> {
+    fn size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    fn format(&self) -> SampleFormat {
+        SampleFormat::Float
+    }
+
+    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
+        let Some((image, gains)) = &self.gain_map else { return self.stream_base(sink) };
+        let (mut decoder, size) = start(&self.bytes[image.clone()])?;
+        let mut codes = zeroed(ENCODING.image_bytes(size) as usize)?;
+        decoder.decode_into(&mut codes).map_err(explain)?;
+        let gain_map = GainMap::new(codes, size, self.size, gains);
+        self.stream_base(&|band| gain_map.apply(band, sink))
+    }
+}

@@ -1,0 +1,133 @@
+//! Decides how a picture covers the sphere, and re-addresses every cube to one column of faces.
+
+pub(super) mod face_names;
+mod faces;
+mod seams;
+mod unfolded;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(super) use faces::open_faces;
+pub(super) use seams::Seams;
+use unfolded::Net;
+
+use super::picture::{MAX_FACE_SIZE, too_large};
+use crate::sphere::{Mapping, Projection};
+use crate::texels::Texels;
+use crate::{Error, ErrorKind, Layout, Result, Shape};
+
+type Layers<'a> = Vec<Box<dyn Texels + 'a>>;
+
+const FACE_NAMES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
+
+/// Takes the layout that the user asks for, or else the stated one, or else the shape's.
+pub(super) fn choose(
+    (width, height): (u32, u32),
+    stated: Option<Layout>,
+    asked: Option<Layout>,
+) -> Result<Shape> {
+    let shape = match (stated, asked) {
+        (Some(layout @ (Layout::Faces | Layout::Cube)), asked) => match asked {
+            None | Some(Layout::Faces | Layout::Cube) => Shape::new(layout, width, width),
+            Some(asked) => {
+                return Err(misfit(format!(
+                    "this is a cube's six faces, not the layout {asked}; leave out --layout"
+                )));
+            }
+        },
+        (_, Some(layout)) | (Some(layout), None) => fit(Shape::new(layout, width, height))?,
+        (None, None) => Shape::new(guess(width, height)?, width, height),
+    };
+    let within_limits = match face_size(shape) {
+        Some(size) => size <= MAX_FACE_SIZE,
+        None => width <= 65536 && height <= 32768,
+    };
+    if within_limits { Ok(shape) } else { Err(too_large(shape.width.into(), shape.height.into())) }
+}
+
+fn guess(width: u32, height: u32) -> Result<Layout> {
+    let fits = |&layout: &Layout| Net::of(Shape::new(layout, width, height)).is_some();
+    if let Some(layout) = [Layout::Cross, Layout::Strip].into_iter().find(fits) {
+        Ok(layout)
+    } else if width == height {
+        Err(Error::new(
+            ErrorKind::Ambiguous,
+            format!(
+                "a square image ({width}×{height}) can be several layouts; pass --layout angular, mirror-ball, octahedral or panorama, or, if it is one face of a cube, give the folder or all six faces"
+            ),
+        ))
+    } else if width > height && width.abs_diff(2 * height) <= 4 {
+        Ok(Layout::Panorama)
+    } else {
+        Err(misfit(format!(
+            "{width}×{height} is not a panorama (2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a square; if it covers the whole sphere as a stretched panorama, pass --layout panorama"
+        )))
+    }
+}
+
+/// Checks a single image against the layout that it is said to have.
+fn fit(shape: Shape) -> Result<Shape> {
+    let Shape { layout, width, height } = shape;
+    let needed = match layout {
+        Layout::Panorama => return Ok(shape),
+        Layout::Angular | Layout::MirrorBall | Layout::Octahedral if width == height => {
+            return Ok(shape);
+        }
+        _ if Net::of(shape).is_some() => return Ok(shape),
+        Layout::Angular | Layout::MirrorBall | Layout::Octahedral => "a square image",
+        Layout::Cross => "a 4:3 or 3:4 image",
+        Layout::Strip => "a 6:1 or 1:6 image",
+        Layout::ExrCube => "a 1:6 image",
+        Layout::Faces => "a folder or six files",
+        Layout::Cube => "a DDS or KTX cubemap",
+    };
+    Err(misfit(format!(
+        "the layout {layout} needs {needed}, but this is one image of {width}×{height}; check --layout"
+    )))
+}
+
+fn misfit(message: String) -> Error {
+    Error::new(ErrorKind::Layout, message)
+}
+
+fn face_size(shape: Shape) -> Option<u32> {
+    match shape.layout {
+        Layout::Faces | Layout::Cube => Some(shape.width),
+        _ => Net::of(shape).map(|net| net.face_size),
+    }
+}
+
+pub(super) fn mapping(shape: Shape) -> Mapping {
+    match (shape.layout, face_size(shape)) {
+        (_, Some(size)) => Mapping::cube(size),
+        (Layout::Angular, _) => Mapping::square(Projection::Angular, shape.width),
+        (Layout::MirrorBall, _) => Mapping::square(Projection::MirrorBall, shape.width),
+        (Layout::Octahedral, _) => Mapping::square(Projection::Octahedral, shape.width),
+        _ => Mapping::panorama(shape.width, shape.height),
+    }
+}
+
+/// Turns a picture's layers into images of the shape's [`mapping`].
+pub(super) fn arrange(mut layers: Layers<'_>, shape: Shape) -> (Layers<'_>, Option<Arc<Seams>>) {
+    if let Some(net) = Net::of(shape) {
+        layers = layers.into_iter().map(|texels| net.fold(texels)).collect();
+    }
+    // Only these layouts leave the order and turn of the faces to whoever made the image.
+    if layers.len() > 1 || !matches!(shape.layout, Layout::Faces | Layout::Cross | Layout::Strip) {
+        return (layers, None);
+    }
+    let (watched, seams) = Seams::watch(layers.remove(0));
+    (vec![watched], seams)
+}
+
+/// Where the texel at (x, y) of the shape's [`mapping`] is in the input.
+pub(super) fn describe_texel(shape: Shape, files: &[PathBuf], x: u32, y: u32) -> String {
+    let Some(size) = face_size(shape) else { return format!("({x}, {y})") };
+    let (face, y) = ((y / size) as usize, y % size);
+    match (Net::of(shape), files) {
+        (Some(net), _) => format!("{:?}", net.stored_position(face, x, y)),
+        (None, [_, _, ..]) => format!("({x}, {y}) of {}", files[face].display()),
+        (None, _) => format!("({x}, {y}) of the {} face", FACE_NAMES[face]),
+    }
+}

@@ -1,0 +1,79 @@
+//! What the readers share: from stored rows to planar bands, and from bands to other bands.
+
+mod encoding;
+mod orientation;
+mod stored;
+mod unpack;
+mod widen;
+
+use bytemuck::{Pod, Zeroable};
+
+pub(super) use encoding::{Block, Encoding, Scalar};
+pub(super) use orientation::{Orientation, Turner};
+pub(super) use stored::{Stored, stream_in_order};
+pub(super) use unpack::Unpacker;
+pub(super) use widen::Widened;
+
+use crate::texels::Samples;
+use crate::{Error, ErrorKind, Result};
+
+/// The height of a band that stays in a core's own cache. It holds whole blocks of 4 × 4.
+pub(super) fn band_rows(width: u32) -> u32 {
+    const BAND_TEXELS: u32 = 1 << 16;
+    (BAND_TEXELS / width).max(1).next_multiple_of(4)
+}
+
+/// The first row and the number of rows of each band of an image.
+pub(super) fn bands(height: u32, rows: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
+    (0..height).step_by(rows as usize).map(move |first| (first, rows.min(height - first)))
+}
+
+/// Memory whose size a file decides. Pages are taken only as they are written.
+pub(super) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| {
+        let mebibytes = len.saturating_mul(size_of::<T>()) >> 20;
+        Error::new(
+            ErrorKind::TooLarge,
+            format!(
+                "decoding takes {mebibytes} MiB at once, which is more than is free; export the map as OpenEXR or Radiance .hdr, which are streamed"
+            ),
+        )
+    })
+}
+
+/// The type of a band's samples.
+trait Sample: Pod + Sync {
+    fn wrap(samples: &[Self]) -> Samples<'_>;
+}
+
+impl Sample for u8 {
+    fn wrap(samples: &[Self]) -> Samples<'_> {
+        Samples::Rgbe(samples)
+    }
+}
+
+impl Sample for u16 {
+    fn wrap(samples: &[Self]) -> Samples<'_> {
+        Samples::Half(samples)
+    }
+}
+
+impl Sample for f32 {
+    fn wrap(samples: &[Self]) -> Samples<'_> {
+        Samples::Float(samples)
+    }
+}
+
+/// Room for one band at a time, in any sample format.
+#[derive(Default)]
+pub(super) struct BandBuffer(Vec<u32>);
+
+impl BandBuffer {
+    fn samples<T: Sample>(&mut self, len: usize) -> &mut [T] {
+        let words = (len * size_of::<T>()).div_ceil(4);
+        if self.0.len() < words {
+            self.0 = vec![0; words];
+        }
+        &mut bytemuck::cast_slice_mut(&mut self.0)[..len]
+    }
+}

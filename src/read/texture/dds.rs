@@ -1,0 +1,119 @@
+//! DirectDraw Surface files, with the legacy header or the DX10 one.
+
+use ddsfile::{D3D10ResourceDimension, DxgiFormat, Header10, MiscFlag};
+
+use super::{Counts, Texture, read_words};
+use crate::read::ReadOptions;
+use crate::read::color::Curve;
+use crate::read::picture::{Picture, unsupported};
+use crate::read::rows::{Block, Encoding, Scalar};
+use crate::read::source::Source;
+use crate::{Error, Result};
+
+const HEADER_BYTES: u64 = 128;
+const DX10_HEADER_BYTES: u64 = 20;
+const HAS_FOUR_CC: u32 = 0x4;
+const IS_RGB_OR_GREY: u32 = 0x40 | 0x2_0000;
+const IS_CUBE: u32 = 0x200;
+const CUBE_FACES: u32 = 0xfc00;
+const IS_VOLUME: u32 = 0x20_0000;
+
+pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+    // Writers often leave out the flags for valid fields, so the counts are taken as they stand.
+    let [header_len, _, height, width, _, depth, mips] = read_words(&source, 4, false)?;
+    let [flags, four_cc, bits, red, green, blue, _, _, caps] = read_words(&source, 80, false)?;
+    if header_len != 124 || mips > 32 {
+        return Err(Error::corrupt("the DDS header is damaged"));
+    }
+    let mut counts = Counts {
+        width,
+        height,
+        depth: if caps & IS_VOLUME == 0 { 1 } else { depth },
+        layers: 1,
+        faces: if caps & IS_CUBE == 0 { 1 } else { (caps & CUBE_FACES).count_ones() },
+    };
+    let four_cc = (flags & HAS_FOUR_CC != 0).then_some(four_cc.to_le_bytes());
+    let mut start = HEADER_BYTES;
+    let format = if four_cc == Some(*b"DX10") {
+        let mut bytes = [0; DX10_HEADER_BYTES as usize];
+        // The last word is about alpha, and old writers leave junk in it.
+        source.read_at(start, &mut bytes[..16])?;
+        start += DX10_HEADER_BYTES;
+        let header = Header10::read(&bytes[..])
+            .map_err(|error| Error::corrupt(format!("the DDS header is damaged ({error})")))?;
+        counts.layers = header.array_size;
+        if header.misc_flag.contains(MiscFlag::TEXTURECUBE) {
+            counts.faces = 6;
+        }
+        if header.resource_dimension == D3D10ResourceDimension::Texture3D {
+            counts.depth = depth;
+        }
+        dxgi_format(header.dxgi_format)?
+    } else if let Some(four_cc) = four_cc {
+        (four_cc_encoding(four_cc)?, None)
+    } else {
+        (masked_encoding(flags, bits, [red, green, blue])?, None)
+    };
+
+    let texture = Texture::new("DDS", counts, format, options)?;
+    // Each face is followed by its own mips.
+    let mip_size = |mip: u32| ((width >> mip).max(1), (height >> mip).max(1));
+    let image_stride =
+        (0..mips.max(1)).map(|mip| texture.encoding.image_bytes(mip_size(mip))).sum();
+    let row_stride = texture.encoding.row_bytes(width);
+    texture.stored(source, start, image_stride, row_stride, options)
+}
+
+fn dxgi_format(format: DxgiFormat) -> Result<(Encoding, Option<Curve>)> {
+    use DxgiFormat::*;
+    let encoding = match format {
+        R32G32B32A32_Float => Encoding::rgb(Scalar::Float, 4),
+        R32G32B32_Float => Encoding::rgb(Scalar::Float, 3),
+        R32_Float => Encoding::rgb(Scalar::Float, 1),
+        R16G16B16A16_Float => Encoding::rgb(Scalar::Half, 4),
+        R16_Float => Encoding::rgb(Scalar::Half, 1),
+        R16G16B16A16_UNorm => Encoding::rgb(Scalar::U16, 4),
+        R8G8B8A8_UNorm | R8G8B8A8_UNorm_sRGB => Encoding::rgb(Scalar::U8, 4),
+        B8G8R8A8_UNorm | B8G8R8A8_UNorm_sRGB | B8G8R8X8_UNorm | B8G8R8X8_UNorm_sRGB => {
+            Encoding::bgr(4)
+        }
+        R11G11B10_Float => Encoding::R11G11B10,
+        R9G9B9E5_SharedExp => Encoding::Rgb9E5,
+        BC1_UNorm | BC1_UNorm_sRGB => Encoding::Blocks(Block::Bc1),
+        BC2_UNorm | BC2_UNorm_sRGB => Encoding::Blocks(Block::Bc2),
+        BC3_UNorm | BC3_UNorm_sRGB => Encoding::Blocks(Block::Bc3),
+        BC6H_UF16 => Encoding::Blocks(Block::Bc6hUnsigned),
+        BC6H_SF16 => Encoding::Blocks(Block::Bc6hSigned),
+        BC7_UNorm | BC7_UNorm_sRGB => Encoding::Blocks(Block::Bc7),
+        _ => return Err(unsupported(format_args!("the DDS format {format:?}"))),
+    };
+    let is_srgb = format!("{format:?}").ends_with("sRGB");
+    Ok((encoding, Some(if is_srgb { Curve::SRGB } else { Curve::Linear })))
+}
+
+/// The code is four letters, or the number of a Direct3D 9 format.
+fn four_cc_encoding(code: [u8; 4]) -> Result<Encoding> {
+    Ok(match &code {
+        b"DXT1" => Encoding::Blocks(Block::Bc1),
+        b"DXT3" => Encoding::Blocks(Block::Bc2),
+        b"DXT5" => Encoding::Blocks(Block::Bc3),
+        [36, 0, 0, 0] => Encoding::rgb(Scalar::U16, 4),
+        [111, 0, 0, 0] => Encoding::rgb(Scalar::Half, 1),
+        [113, 0, 0, 0] => Encoding::rgb(Scalar::Half, 4),
+        [114, 0, 0, 0] => Encoding::rgb(Scalar::Float, 1),
+        [116, 0, 0, 0] => Encoding::rgb(Scalar::Float, 4),
+        [number, 0, 0, 0] => return Err(unsupported(format_args!("the DDS format {number}"))),
+        _ => return Err(unsupported(format_args!("the DDS format {}", code.escape_ascii()))),
+    })
+}
+
+fn masked_encoding(flags: u32, bits: u32, masks: [u32; 3]) -> Result<Encoding> {
+    let count = bits as usize / 8;
+    match (flags & IS_RGB_OR_GREY != 0, bits, masks) {
+        (true, 24 | 32, [0xff, 0xff00, 0xff_0000]) | (true, 8, [0xff, ..]) => {
+            Ok(Encoding::rgb(Scalar::U8, count))
+        }
+        (true, 24 | 32, [0xff_0000, 0xff00, 0xff]) => Ok(Encoding::bgr(count)),
+        _ => Err(unsupported(format_args!("the DDS format of {bits} bits with masks {masks:x?}"))),
+    }
+}

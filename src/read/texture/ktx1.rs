@@ -1,0 +1,106 @@
+//! KTX 1 files, which describe their texels as an OpenGL upload would.
+
+use super::{Counts, Texture, ktx_orientation, read_words};
+use crate::read::ReadOptions;
+use crate::read::color::Curve;
+use crate::read::picture::{Picture, unsupported};
+use crate::read::rows::{Block, Encoding, Scalar};
+use crate::read::source::Source;
+use crate::{Error, Result};
+
+const HEADER_BYTES: u64 = 64;
+
+pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+    let big_endian = match read_words(&source, 12, false)? {
+        [0x0403_0201] => false,
+        [0x0102_0304] => true,
+        _ => return Err(Error::corrupt("the KTX header is damaged")),
+    };
+    let [gl_type, _, format, internal, _, width, height, depth, layers, faces, _, keys_len] =
+        read_words(&source, 16, big_endian)?;
+    let encoding = gl_encoding(gl_type, format, internal).ok_or_else(|| {
+        unsupported(format_args!("the KTX format {internal:#06x} with the type {gl_type:#06x}"))
+    })?;
+    let counts = Counts { width, height, depth, layers, faces };
+    let texture = Texture {
+        big_endian,
+        orientation: ktx_orientation(&source, HEADER_BYTES, keys_len, big_endian)?,
+        ..Texture::new("KTX", counts, (encoding, gl_curve(internal)), options)?
+    };
+
+    // Rows should be padded to four bytes, and the length should be one face's only for a lone
+    // cube. Writers get both wrong, so the stated length decides.
+    let level = HEADER_BYTES + u64::from(keys_len);
+    let [stated_len] = read_words(&source, level, big_endian)?;
+    let row_bytes = encoding.row_bytes(width);
+    for row_stride in [row_bytes.next_multiple_of(4), row_bytes] {
+        let image = row_stride as u64 * encoding.stored_rows(height) as u64;
+        let image_stride = match u64::from(stated_len) {
+            len if len == image => image.next_multiple_of(4),
+            len if len == image * texture.images() => image,
+            _ => continue,
+        };
+        return texture.stored(source, level + 4, image_stride, row_stride, options);
+    }
+    Err(Error::corrupt(format!("{stated_len} bytes do not match images of {width}×{height}")))
+}
+
+fn gl_encoding(gl_type: u32, format: u32, internal: u32) -> Option<Encoding> {
+    const COMPRESSED: u32 = 0;
+    const UNSIGNED_BYTE: u32 = 0x1401;
+    const UNSIGNED_SHORT: u32 = 0x1403;
+    const FLOAT: u32 = 0x1406;
+    const HALF_FLOAT: u32 = 0x140b;
+    const HALF_FLOAT_OES: u32 = 0x8d61;
+    const R11F_G11F_B10F: u32 = 0x8c3a;
+    const UNSIGNED_INT_10F_11F_11F_REV: u32 = 0x8c3b;
+    const UNSIGNED_INT_5_9_9_9_REV: u32 = 0x8c3e;
+    const RED: u32 = 0x1903;
+    const RGB: u32 = 0x1907;
+    const RGBA: u32 = 0x1908;
+    const LUMINANCE: u32 = 0x1909;
+    const BGR: u32 = 0x80e0;
+    const BGRA: u32 = 0x80e1;
+
+    let scalar = match gl_type {
+        COMPRESSED => return gl_block(internal).map(Encoding::Blocks),
+        // cmgen writes the internal format in place of the type.
+        UNSIGNED_INT_10F_11F_11F_REV | R11F_G11F_B10F => return Some(Encoding::R11G11B10),
+        UNSIGNED_INT_5_9_9_9_REV => return Some(Encoding::Rgb9E5),
+        UNSIGNED_BYTE => Scalar::U8,
+        UNSIGNED_SHORT => Scalar::U16,
+        HALF_FLOAT | HALF_FLOAT_OES => Scalar::Half,
+        FLOAT => Scalar::Float,
+        _ => return None,
+    };
+    match (format, scalar) {
+        (RED | LUMINANCE, _) => Some(Encoding::rgb(scalar, 1)),
+        (RGB, _) => Some(Encoding::rgb(scalar, 3)),
+        (RGBA, _) => Some(Encoding::rgb(scalar, 4)),
+        (BGR, Scalar::U8) => Some(Encoding::bgr(3)),
+        (BGRA, Scalar::U8) => Some(Encoding::bgr(4)),
+        _ => None,
+    }
+}
+
+/// The S3TC and BPTC formats, each linear and sRGB.
+fn gl_block(internal: u32) -> Option<Block> {
+    match internal {
+        0x83f0 | 0x83f1 | 0x8c4c | 0x8c4d => Some(Block::Bc1),
+        0x83f2 | 0x8c4e => Some(Block::Bc2),
+        0x83f3 | 0x8c4f => Some(Block::Bc3),
+        0x8e8c | 0x8e8d => Some(Block::Bc7),
+        0x8e8e => Some(Block::Bc6hSigned),
+        0x8e8f => Some(Block::Bc6hUnsigned),
+        _ => None,
+    }
+}
+
+fn gl_curve(internal: u32) -> Option<Curve> {
+    match internal {
+        0x8c40..=0x8c4f | 0x8e8d => Some(Curve::SRGB),
+        // The unsized formats, such as GL_RGBA, say nothing.
+        0x1903..=0x190a => None,
+        _ => Some(Curve::Linear),
+    }
+}

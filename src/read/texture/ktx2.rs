@@ -1,0 +1,114 @@
+//! KTX 2 files, plain or compressed with Zstandard.
+
+use ktx2::{ColorPrimaries, Format, Header, LevelIndex, SupercompressionScheme, TransferFunction};
+
+use super::{Counts, Texture, ktx_orientation, read_words, zstd};
+use crate::read::ReadOptions;
+use crate::read::color::{Curve, Stated, primaries};
+use crate::read::picture::{Picture, unsupported};
+use crate::read::rows::{Block, Encoding, Scalar};
+use crate::read::source::Source;
+use crate::{Error, Result};
+
+pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+    let (mut header, mut level) = ([0; Header::LENGTH], [0; LevelIndex::LENGTH]);
+    source.read_at(0, &mut header)?;
+    source.read_at(Header::LENGTH as u64, &mut level)?;
+    let header = Header::from_bytes(&header)
+        .map_err(|error| Error::corrupt(format!("the KTX2 header is damaged ({error})")))?;
+    let level = LevelIndex::from_bytes(&level);
+
+    let format = header.format.ok_or_else(|| unsupported("a Basis Universal texture"))?;
+    let encoding = vulkan_encoding(format)?;
+    let counts = Counts {
+        width: header.pixel_width,
+        height: header.pixel_height,
+        depth: header.pixel_depth,
+        layers: header.layer_count,
+        faces: header.face_count,
+    };
+    let keys = (header.index.kvd_byte_offset.into(), header.index.kvd_byte_length);
+    let texture = Texture {
+        stated: stated_colors(&source, &header, format)?,
+        orientation: ktx_orientation(&source, keys.0, keys.1, false)?,
+        ..Texture::new("KTX2", counts, (encoding, None), options)?
+    };
+
+    source.require(level.byte_offset, level.byte_length)?;
+    let (image, row) = (encoding.image_bytes(texture.size), encoding.row_bytes(texture.size.0));
+    let len = match header.supercompression_scheme {
+        None => level.byte_length,
+        Some(SupercompressionScheme::Zstandard) => level.uncompressed_byte_length,
+        Some(other) => return Err(unsupported(format_args!("KTX2 compressed with {other:?}"))),
+    };
+    if len != image * texture.images() {
+        let (width, height) = texture.size;
+        return Err(Error::corrupt(format!("{len} bytes do not match images of {width}×{height}")));
+    }
+    if header.supercompression_scheme.is_none() {
+        return texture.stored(source, level.byte_offset, image, row, options);
+    }
+    let compressed = zstd::Level::new(source, level.byte_offset, level.byte_length, len)?;
+    // An array is one stream, which would otherwise be decoded again for each layer.
+    if texture.layers > 1 {
+        return texture.stored(Source::Memory(compressed.decode()?.into()), 0, image, row, options);
+    }
+    let texels = compressed.into_texels(texture.size, texture.faces, texture.unpacker(options));
+    Ok(texture.picture(vec![Box::new(texels)], options))
+}
+
+fn vulkan_encoding(format: Format) -> Result<Encoding> {
+    Ok(match format {
+        Format::R8_UNORM | Format::R8_SRGB => Encoding::rgb(Scalar::U8, 1),
+        Format::R8G8B8_UNORM | Format::R8G8B8_SRGB => Encoding::rgb(Scalar::U8, 3),
+        Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Encoding::rgb(Scalar::U8, 4),
+        Format::B8G8R8A8_UNORM | Format::B8G8R8A8_SRGB => Encoding::bgr(4),
+        Format::R16G16B16_UNORM => Encoding::rgb(Scalar::U16, 3),
+        Format::R16G16B16A16_UNORM => Encoding::rgb(Scalar::U16, 4),
+        Format::R16_SFLOAT => Encoding::rgb(Scalar::Half, 1),
+        Format::R16G16B16_SFLOAT => Encoding::rgb(Scalar::Half, 3),
+        Format::R16G16B16A16_SFLOAT => Encoding::rgb(Scalar::Half, 4),
+        Format::R32_SFLOAT => Encoding::rgb(Scalar::Float, 1),
+        Format::R32G32B32_SFLOAT => Encoding::rgb(Scalar::Float, 3),
+        Format::R32G32B32A32_SFLOAT => Encoding::rgb(Scalar::Float, 4),
+        Format::B10G11R11_UFLOAT_PACK32 => Encoding::R11G11B10,
+        Format::E5B9G9R9_UFLOAT_PACK32 => Encoding::Rgb9E5,
+        Format::BC1_RGB_UNORM_BLOCK
+        | Format::BC1_RGB_SRGB_BLOCK
+        | Format::BC1_RGBA_UNORM_BLOCK
+        | Format::BC1_RGBA_SRGB_BLOCK => Encoding::Blocks(Block::Bc1),
+        Format::BC2_UNORM_BLOCK | Format::BC2_SRGB_BLOCK => Encoding::Blocks(Block::Bc2),
+        Format::BC3_UNORM_BLOCK | Format::BC3_SRGB_BLOCK => Encoding::Blocks(Block::Bc3),
+        Format::BC6H_UFLOAT_BLOCK => Encoding::Blocks(Block::Bc6hUnsigned),
+        Format::BC6H_SFLOAT_BLOCK => Encoding::Blocks(Block::Bc6hSigned),
+        Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Encoding::Blocks(Block::Bc7),
+        _ => return Err(unsupported(format_args!("the KTX2 format {format:?}"))),
+    })
+}
+
+/// Reads the primaries and the curve from the data format descriptor's first block.
+fn stated_colors(source: &Source, header: &Header, format: Format) -> Result<Stated> {
+    let mut model = 0;
+    if header.index.dfd_byte_length >= 16 {
+        [model] = read_words(source, u64::from(header.index.dfd_byte_offset) + 12, false)?;
+    }
+    let [_, stated_primaries, transfer, _] = model.to_le_bytes();
+    let mut stated = Stated::default();
+    match ColorPrimaries::new(stated_primaries) {
+        None | Some(ColorPrimaries::BT709) => {}
+        Some(ColorPrimaries::BT2020) => stated.primaries = Some(primaries::REC2020),
+        Some(ColorPrimaries::CIEXYZ) => stated.primaries = Some(primaries::XYZ),
+        Some(ColorPrimaries::ACES) => stated.primaries = Some(primaries::AP0),
+        Some(ColorPrimaries::ACESCC) => stated.primaries = Some(primaries::AP1),
+        Some(ColorPrimaries::DISPLAYP3) => stated.primaries = Some(primaries::P3),
+        Some(ColorPrimaries::AdobeRGB) => stated.primaries = Some(primaries::ADOBE_RGB),
+        Some(other) => stated.not_understood = Some(format!("the gamut {other:?}")),
+    }
+    match TransferFunction::new(transfer) {
+        _ if format!("{format:?}").contains("SRGB") => stated.curve = Some(Curve::SRGB),
+        None | Some(TransferFunction::Linear) => stated.curve = Some(Curve::Linear),
+        Some(TransferFunction::SRGB) => stated.curve = Some(Curve::SRGB),
+        Some(other) => stated.not_understood = Some(format!("the curve {other:?}")),
+    }
+    Ok(stated)
+}

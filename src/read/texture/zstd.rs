@@ -1,0 +1,94 @@
+//! A mip level that is one Zstandard stream.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+
+use crate::read::rows::{Unpacker, stream_in_order, zeroed};
+use crate::read::source::Source;
+use crate::texels::{SampleFormat, Sink, Texels};
+use crate::{Error, Result};
+
+/// At best, four bytes stand for a block of 128 KiB.
+const MAX_RATIO: u64 = 32768;
+
+pub(super) struct Level<'a> {
+    source: Source<'a>,
+    offset: u64,
+    len: u64,
+    decoded_len: u64,
+}
+
+impl<'a> Level<'a> {
+    pub fn new(source: Source<'a>, offset: u64, len: u64, decoded_len: u64) -> Result<Self> {
+        if decoded_len / MAX_RATIO > len {
+            return Err(Error::truncated());
+        }
+        Ok(Self { source, offset, len, decoded_len })
+    }
+
+    pub fn decode(&self) -> Result<Vec<u8>> {
+        let mut decoder = self.decoder()?;
+        let mut bytes = zeroed(self.decoded_len as usize)?;
+        decoder.read_exact(&mut bytes).map_err(damaged)?;
+        finish(decoder)?;
+        Ok(bytes)
+    }
+
+    /// Streams the level as a column of `images` images.
+    pub fn into_texels(
+        self,
+        size: (u32, u32),
+        images: u32,
+        unpacker: Unpacker,
+    ) -> impl Texels + 'a {
+        Streamed { level: self, size, images, unpacker }
+    }
+
+    fn decoder(&self) -> Result<StreamingDecoder<impl Read + Send, FrameDecoder>> {
+        let mut reader = self.source.reader();
+        reader.seek(SeekFrom::Start(self.offset)).map_err(Error::reading)?;
+        StreamingDecoder::new(reader.take(self.len)).map_err(damaged)
+    }
+}
+
+/// Checks that the stream ends here, and its checksum if it has one.
+fn finish(mut stream: StreamingDecoder<impl Read, FrameDecoder>) -> Result<()> {
+    if io::copy(&mut (&mut stream).take(1), &mut io::sink()).map_err(damaged)? > 0 {
+        return Err(damaged("it is too long"));
+    }
+    match stream.decoder.get_checksum_from_data() {
+        stated @ Some(_) if stated != stream.decoder.get_calculated_checksum() => {
+            Err(damaged("its checksum is wrong"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::corrupt(format!("the Zstandard data is damaged ({cause})"))
+}
+
+struct Streamed<'a> {
+    level: Level<'a>,
+    size: (u32, u32),
+    images: u32,
+    unpacker: Unpacker,
+}
+
+impl Texels for Streamed<'_> {
+    fn size(&self) -> (u32, u32) {
+        (self.size.0, self.size.1 * self.images)
+    }
+
+    fn format(&self) -> SampleFormat {
+        self.unpacker.encoding.format()
+    }
+
+    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
+        let mut decoder = self.level.decoder()?;
+        let fill = |rows: &mut [u8]| decoder.read_exact(rows).map_err(damaged);
+        stream_in_order(&self.unpacker, self.size, self.images, fill, sink)?;
+        finish(decoder)
+    }
+}
