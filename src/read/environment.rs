@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -76,19 +77,26 @@ impl Environment<'static> {
         Ok(Self { name: Some(path.to_owned()), ..environment })
     }
 
+    /// Reads an image file of up to 4 GiB into memory, from standard input for example.
+    pub fn from_reader(reader: impl Read, options: &ReadOptions) -> Result<Self> {
+        Self::new(identify::open(identify::drain(reader)?, options)?, options)
+    }
+
     /// Opens a cube's six faces, given in any order and told apart by their names.
     pub fn open_faces(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self> {
         Self::from_faces(face_names::order(paths)?, options)
     }
 
-    /// Whether these are six paths named like the faces of one cube. No file is opened.
+    /// Whether these paths are named like the faces of one cube. No file is opened.
+    ///
+    /// Some faces may be missing and one may be spare, which [`Self::open_faces`] then reports.
     ///
     /// ```
     /// let paths = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("sky_{face}.png"));
     /// assert!(shbake::Environment::are_faces(&paths));
     /// ```
     pub fn are_faces(paths: &[impl AsRef<Path>]) -> bool {
-        face_names::order(paths).is_ok()
+        face_names::suggest_cube(paths)
     }
 
     fn from_faces(files: [PathBuf; 6], options: &ReadOptions) -> Result<Self> {
@@ -112,7 +120,7 @@ impl<'a> Environment<'a> {
     fn new(mut picture: Picture<'a>, options: &ReadOptions) -> Result<Self> {
         color::linearize(&mut picture, options);
         let (to_rec709, color_space) = color::interpret(&picture, options)?;
-        let shape = layout::choose(picture.layers[0].size(), picture.layout, options.layout)?;
+        let shape = layout::choose(&mut picture, options.layout)?;
         let (layers, seams) = layout::arrange(picture.layers, shape);
         Ok(Self {
             name: None,

@@ -1,5 +1,7 @@
 //! Tells a file's format from its first bytes, and calls a file that is no map what it is.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use super::picture::{Picture, unsupported};
@@ -9,6 +11,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// Enough for every signature, and for the blank lines that a web page may start with.
 const START_LEN: u64 = 512;
+const MAX_PIPE_BYTES: u64 = 4 << 30;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -88,7 +91,24 @@ pub(super) fn refuse_layer(options: &ReadOptions) -> Result<()> {
 }
 
 fn open_source(path: &Path) -> Result<Source<'static>> {
-    Source::open(path, START_LEN, |start| identify(start).map(drop))
+    let file = File::open(path).map_err(Error::reading)?;
+    let metadata = file.metadata().map_err(Error::reading)?;
+    if metadata.is_file() { Ok(Source::File { file, len: metadata.len() }) } else { drain(file) }
+}
+
+/// Takes a pipe into memory, since it can be read only once, provided that it starts like an image.
+pub(super) fn drain(pipe: impl Read) -> Result<Source<'static>> {
+    let mut bytes = Vec::new();
+    let mut pipe = pipe.take(START_LEN);
+    pipe.read_to_end(&mut bytes).map_err(Error::reading)?;
+    identify(&bytes)?;
+    pipe.set_limit(MAX_PIPE_BYTES + 1 - START_LEN);
+    pipe.read_to_end(&mut bytes).map_err(Error::reading)?;
+    if pipe.limit() == 0 {
+        let message = "the input is past the limit of 4 GiB for a pipe; save it as a file first";
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+    Ok(Source::Memory(bytes.into()))
 }
 
 fn format_of(source: &Source) -> Result<Format> {

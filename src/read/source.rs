@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
 
 use super::rows::zeroed;
 use crate::{Error, Result};
@@ -14,25 +13,6 @@ pub(crate) enum Source<'a> {
 }
 
 impl Source<'_> {
-    /// Opens a file. A pipe can be read only once, so it is taken into memory, provided that
-    /// `check_start` accepts its first `start_len` bytes.
-    pub fn open(
-        path: &Path,
-        start_len: u64,
-        check_start: impl FnOnce(&[u8]) -> Result<()>,
-    ) -> Result<Self> {
-        let mut file = File::open(path).map_err(Error::reading)?;
-        let metadata = file.metadata().map_err(Error::reading)?;
-        if metadata.is_file() {
-            return Ok(Self::File { file, len: metadata.len() });
-        }
-        let mut bytes = Vec::new();
-        (&file).take(start_len).read_to_end(&mut bytes).map_err(Error::reading)?;
-        check_start(&bytes)?;
-        file.read_to_end(&mut bytes).map_err(Error::reading)?;
-        Ok(Self::Memory(bytes.into()))
-    }
-
     pub fn len(&self) -> u64 {
         match self {
             Self::File { len, .. } => *len,

@@ -29,6 +29,9 @@ const EXTENSIONS: [&str; 12] =
 /// The files that could be each face, as indices.
 type Candidates = [Vec<usize>; 6];
 
+/// What stands before and after a face's name, in lower case.
+type Around = (String, String);
+
 /// A face's name within a file's name.
 struct Mention {
     file: usize,
@@ -36,8 +39,7 @@ struct Mention {
     /// An index into [`SCHEMES`], or none for a number.
     scheme: Option<usize>,
     is_word: bool,
-    /// What stands before and after it, in lower case.
-    around: (String, String),
+    around: Around,
 }
 
 /// Finds the faces among a folder's files, in the order +X −X +Y −Y +Z −Z.
@@ -69,40 +71,58 @@ pub(crate) fn order(paths: &[impl AsRef<Path>]) -> Result<[PathBuf; 6]> {
     }
 }
 
+/// Whether the paths are most likely meant as one cube, complete or not.
+pub(crate) fn suggest_cube(paths: &[impl AsRef<Path>]) -> bool {
+    if paths.len() > 7 {
+        return false;
+    }
+    let (found, numbered) = best_match(&Vec::from_iter(paths.iter().map(AsRef::as_ref)));
+    let all_take_part = (0..paths.len()).all(|file| found.iter().flatten().any(|&f| f == file));
+    // A few numbered maps are common, and no cube.
+    let enough = if numbered.is_some() { 5 } else { 2 };
+    coverage(&found) == 6 || all_take_part && coverage(&found) >= enough
+}
+
 fn pick(paths: &[&Path]) -> Result<[PathBuf; 6]> {
+    let (found, numbered) = best_match(paths);
+    check(&found, paths)?;
+    if let Some(around) = numbered {
+        refuse_sequence(&around, paths)?;
+    }
+    Ok(found.map(|files| paths[files[0]].to_owned()))
+}
+
+/// The candidates that come closest to a cube and, if they are numbered, what surrounds the number.
+fn best_match(paths: &[&Path]) -> (Candidates, Option<Around>) {
     let mentions = Vec::from_iter(paths.iter().enumerate().flat_map(mentions_in));
     let mut sets: BTreeMap<_, Vec<&Mention>> = BTreeMap::new();
     for mention in &mentions {
         sets.entry((mention.scheme.is_none(), &mention.around)).or_default().push(mention);
     }
+    let numbered = |mention: &Mention| mention.scheme.is_none().then(|| mention.around.clone());
     let complete = sets.values().filter(|set| coverage(&candidates(set.iter().copied())) == 6);
     let complete = Vec::from_iter(complete.flatten().copied());
 
-    let found = if let Some(model) = complete.first() {
-        // Beside a full set, "px copy" is a second +X, unless the set's own names hold that word.
-        let shared = |m: &Mention| {
-            let same = |other: &&Mention| other.face == m.face && other.scheme == m.scheme;
-            mentions.iter().filter(same).filter(|other| other.is_word).any(|other| {
-                complete.iter().any(|member| member.file == other.file && member.face != other.face)
-            })
-        };
-        let rivals =
-            mentions.iter().filter(|m| m.is_word && m.scheme == model.scheme && !shared(m));
-        candidates(complete.iter().copied().chain(rivals))
-    } else {
+    let Some(model) = complete.first() else {
         let words = (0..SCHEMES.len()).map(|scheme| {
             let words = mentions.iter().filter(|m| m.is_word && m.scheme == Some(scheme));
             let last_in_each = BTreeMap::from_iter(words.map(|m| (m.file, m)));
-            candidates(last_in_each.into_values())
+            (candidates(last_in_each.into_values()), None)
         });
-        let partial = sets.values().map(|set| candidates(set.iter().copied()));
-        words.chain(partial).min_by_key(|found| 6 - coverage(found)).unwrap_or_default()
+        let partial = sets.values().map(|set| (candidates(set.iter().copied()), numbered(set[0])));
+        return words
+            .chain(partial)
+            .min_by_key(|(found, _)| 6 - coverage(found))
+            .unwrap_or_default();
     };
-    check(&found, paths)?;
-    if let Some(model) = complete.first().filter(|model| model.scheme.is_none()) {
-        refuse_sequence(model, paths)?;
-    }
-    Ok(found.map(|files| paths[files[0]].to_owned()))
+    // Beside a full set, "px copy" is a second +X. Beside "back_yard_top" and its set, though,
+    // "back_yard_preview" is no second −Z.
+    let words = || mentions.iter().filter(|m| m.is_word && m.scheme == model.scheme);
+    let in_all_names = Vec::from_iter(
+        words().filter(|m| m.file == model.file && m.around != model.around).map(|m| m.face),
+    );
+    let rivals = words().filter(|m| !in_all_names.contains(&m.face));
+    (candidates(complete.iter().copied().chain(rivals)), numbered(model))
 }
 
 fn check(found: &Candidates, paths: &[&Path]) -> Result<()> {
@@ -134,8 +154,7 @@ fn check(found: &Candidates, paths: &[&Path]) -> Result<()> {
 }
 
 /// Files 0 to 5 beside a file 6 are frames or mips, or faces that count from 1.
-fn refuse_sequence(model: &Mention, paths: &[&Path]) -> Result<()> {
-    let (before, after) = &model.around;
+fn refuse_sequence((before, after): &Around, paths: &[&Path]) -> Result<()> {
     let is_seventh = |path: &&&Path| {
         let name = stem(path).to_ascii_lowercase();
         let number = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));

@@ -1,6 +1,6 @@
 //! A cube whose faces are six files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use crate::read::color::{self, Curve, primaries};
 use crate::read::picture::Picture;
 use crate::read::rows::Widened;
 use crate::read::{ReadOptions, identify};
-use crate::texels::{SampleFormat, Sink, Texels};
+use crate::texels::{Band, SampleFormat, Sink, Texels};
 use crate::{Layout, Result, Warning};
 
 /// Opens the files for +X −X +Y −Y +Z −Z as one column.
@@ -50,12 +50,7 @@ pub(crate) fn open_faces(files: &[PathBuf; 6], options: &ReadOptions) -> Result<
 }
 
 /// Checks that a face is one square, and that it goes with the first face.
-fn check(
-    face: &Picture,
-    first: &Picture,
-    first_file: &std::path::Path,
-    options: &ReadOptions,
-) -> Result<()> {
+fn check(face: &Picture, first: &Picture, first_file: &Path, options: &ReadOptions) -> Result<()> {
     let (width, height) = face.layers[0].size();
     let (size, _) = first.layers[0].size();
     let first_file = first_file.display();
@@ -100,16 +95,15 @@ impl Texels for Faces {
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {
         // A failure of the sink, such as a lost device, is no fault of the face being read.
         let sink_failure = OnceLock::new();
-        let stream_face = |(face, (texels, file)): (usize, (&Box<dyn Texels>, &PathBuf))| {
-            let pass_on = |band: crate::texels::Band<'_>| {
-                sink(in_column(band, face))
-                    .map_err(|error| sink_failure.get_or_init(|| error).clone())
+        let stream_face = |face: usize| {
+            let pass_on = |band: Band<'_>| {
+                let result = sink(in_column(band, face));
+                result.map_err(|error| sink_failure.get_or_init(|| error).clone())
             };
-            texels.stream(&pass_on).map_err(|error| error.in_file(file))
+            self.faces[face].stream(&pass_on).map_err(|error| error.in_file(&self.files[face]))
         };
         // PNG and JPEG decode on one thread each, so the faces go side by side.
-        let results: Vec<_> =
-            self.faces.par_iter().zip(&self.files).enumerate().map(stream_face).collect();
+        let results: Vec<_> = (0..6).into_par_iter().map(stream_face).collect();
         sink_failure.into_inner().map_or_else(|| results.into_iter().collect(), Err)
     }
 }

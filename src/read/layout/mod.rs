@@ -12,22 +12,19 @@ pub(super) use faces::open_faces;
 pub(super) use seams::Seams;
 use unfolded::Net;
 
-use super::picture::{MAX_FACE_SIZE, too_large};
+use super::picture::{MAX_FACE_SIZE, Picture, too_large};
 use crate::sphere::{Mapping, Projection};
 use crate::texels::Texels;
-use crate::{Error, ErrorKind, Layout, Result, Shape};
+use crate::{Error, ErrorKind, Layout, Result, Shape, Warning, WarningKind};
 
 type Layers<'a> = Vec<Box<dyn Texels + 'a>>;
 
 const FACE_NAMES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
 
 /// Takes the layout that the user asks for, or else the stated one, or else the shape's.
-pub(super) fn choose(
-    (width, height): (u32, u32),
-    stated: Option<Layout>,
-    asked: Option<Layout>,
-) -> Result<Shape> {
-    let shape = match (stated, asked) {
+pub(super) fn choose(picture: &mut Picture, asked: Option<Layout>) -> Result<Shape> {
+    let (width, height) = picture.layers[0].size();
+    let shape = match (picture.layout, asked) {
         (Some(layout @ (Layout::Faces | Layout::Cube)), asked) => match asked {
             None | Some(Layout::Faces | Layout::Cube) => Shape::new(layout, width, width),
             Some(asked) => {
@@ -36,7 +33,21 @@ pub(super) fn choose(
                 )));
             }
         },
-        (_, Some(layout)) | (Some(layout), None) => fit(Shape::new(layout, width, height))?,
+        (_, Some(asked)) => fit(Shape::new(asked, width, height))?,
+        // Tools copy an EXR's `envmap` attribute along when they reshape the image.
+        (Some(stated), None) => {
+            match (fit(Shape::new(stated, width, height)), guess(width, height)) {
+                (Ok(shape), Ok(Layout::Cross | Layout::Strip)) if stated == Layout::Panorama => {
+                    let message = format!(
+                        "read as the panorama that the file says it is, though {width}×{height} fits a cube; if it is one, pass --layout cross or strip"
+                    );
+                    picture.warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
+                    shape
+                }
+                (Ok(shape), _) => shape,
+                (Err(_), guessed) => Shape::new(guessed?, width, height),
+            }
+        }
         (None, None) => Shape::new(guess(width, height)?, width, height),
     };
     let within_limits = match face_size(shape) {
