@@ -1,16 +1,25 @@
 //! Bakes environment lighting for games.
 
+mod adapter;
+mod bake;
+#[cfg(feature = "capi")]
+mod capi;
+mod cpu;
+mod encode;
 mod error;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod lighting;
 mod read;
 pub mod sh;
+mod simd;
 mod sphere;
 mod texels;
 mod warning;
 pub mod write;
 
+pub use adapter::Adapter;
+pub use bake::*;
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use lighting::*;

@@ -9,6 +9,8 @@ pub(crate) struct Face {
     pub down: DVec3,
 }
 
+pub(crate) const FACE_NAMES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
+
 pub(crate) const FACES: [Face; 6] = [
     Face { normal: DVec3::X, right: DVec3::NEG_Z, down: DVec3::NEG_Y },
     Face { normal: DVec3::NEG_X, right: DVec3::Z, down: DVec3::NEG_Y },

@@ -64,9 +64,14 @@ impl Mapping {
         u64::from(self.width) * u64::from(self.height)
     }
 
+    /// Whether the map is a disc, whose image has corners that are not part of it.
+    pub fn is_disc(&self) -> bool {
+        matches!(self.projection, Projection::Angular | Projection::MirrorBall)
+    }
+
     /// The texels of a row that are part of the map: all of them, but for a probe's corners.
     pub fn span(&self, y: u32) -> Range<u32> {
-        if !matches!(self.projection, Projection::Angular | Projection::MirrorBall) {
+        if !self.is_disc() {
             return 0..self.width;
         }
         // In half texels from the centre, so that the test is exact.

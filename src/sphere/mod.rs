@@ -3,6 +3,8 @@
 pub(crate) mod cube;
 mod layout;
 mod mapping;
+mod panorama_weights;
 
 pub use layout::Layout;
 pub(crate) use mapping::{Mapping, Projection};
+pub(crate) use panorama_weights::PanoramaWeights;

@@ -94,6 +94,35 @@ impl<'a> Band<'a> {
         }
     }
 
+    /// This band in pieces of at most `rows` rows.
+    pub fn split(self, rows: u32) -> impl Iterator<Item = Self> {
+        let end = self.row_range().end;
+        let starts = self.row_range().step_by(rows as usize);
+        starts.map(move |start| self.crop(0..self.width, start..end.min(start + rows)))
+    }
+
+    /// Fills `values` with one channel of row `y`, from column `x` on. The band must be clean.
+    /// Written so that it compiles to vector code inside `vectorized!`.
+    #[inline(always)]
+    pub fn widen(&self, channel: usize, x: u32, y: u32, values: &mut [f32]) {
+        let count = values.len() as u32;
+        let run = |plane: usize| self.indices(plane, y, x..x + count);
+        match self.samples {
+            Samples::Rgbe(bytes) => {
+                let texels = bytes[run(channel)].iter().zip(&bytes[run(3)]);
+                for (value, (&mantissa, &exponent)) in values.iter_mut().zip(texels) {
+                    *value = f32::from(mantissa) * rgbe_scale(exponent);
+                }
+            }
+            Samples::Half(halves) => {
+                for (value, &bits) in values.iter_mut().zip(&halves[run(channel)]) {
+                    *value = clean_half_to_float(bits);
+                }
+            }
+            Samples::Float(floats) => values.copy_from_slice(&floats[run(channel)]),
+        }
+    }
+
     /// One texel as stored. Kernels read whole runs instead.
     pub fn texel(&self, x: u32, y: u32) -> [f32; 3] {
         let at = |plane: usize| self.indices(plane, y, x..x).start;
@@ -107,6 +136,16 @@ impl<'a> Band<'a> {
 
 /// 2^(exponent − 136). Exponents below 10 would be subnormal, under 1e-35, and count as black.
 #[inline(always)]
-pub(super) fn rgbe_scale(exponent: u8) -> f32 {
+fn rgbe_scale(exponent: u8) -> f32 {
     f32::from_bits(u32::from(exponent.saturating_sub(9)) << 23)
+}
+
+/// Exact for finite halves that are not negative, and never makes a slow subnormal float.
+#[inline(always)]
+fn clean_half_to_float(bits: u16) -> f32 {
+    const EXPONENT_BIAS: i32 = (127 - 15) << 23;
+    const SUBNORMAL_STEP: f32 = 1.0 / (1 << 24) as f32;
+    let bits = i32::from(bits);
+    let normal = f32::from_bits(((bits << 13) + EXPONENT_BIAS) as u32);
+    if bits < 0x400 { bits as f32 * SUBNORMAL_STEP } else { normal }
 }

@@ -4,9 +4,11 @@
 //! texels are never interleaved or widened. Every other format fits one of the three exactly.
 
 mod band;
+mod clean;
 mod parallel;
 
 pub(crate) use band::{Band, SampleFormat, Samples};
+pub(crate) use clean::{BadTexels, Clean};
 pub(crate) use parallel::in_parallel;
 
 use crate::Result;

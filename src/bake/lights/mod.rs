@@ -1,0 +1,1 @@
+//! Statistics, the sun, median cut and sampling tables.

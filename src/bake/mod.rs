@@ -1,0 +1,17 @@
+//! Jobs: each takes an environment, runs kernels on a back end, and returns a value.
+
+mod baker;
+mod convert;
+mod device;
+mod harmonics;
+pub mod ibl;
+pub mod lights;
+#[cfg(feature = "gpu")]
+mod resident;
+mod run;
+mod workload;
+
+pub use baker::Baker;
+pub use convert::*;
+pub use device::{Backend, Device, DeviceOptions, Report};
+pub use harmonics::*;

@@ -1,0 +1,18 @@
+//! What is known of a job before it starts, and the rule of `--device auto` that follows from it.
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Workload {
+    /// How often the job reads the map, for its progress.
+    pub passes: u32,
+    /// Whether a hardware GPU, start-up included, is within 10% of the CPU's time. This must follow
+    /// from the job's kind and size alone, so that a machine always makes the same choice.
+    pub suits_gpu: bool,
+}
+
+impl Workload {
+    /// Decoding is nearly all of a bake and costs both back ends the same, so the GPU catches up
+    /// only once its start-up is a small part of the whole.
+    pub fn projection(texels: u64) -> Self {
+        Self { passes: 1, suits_gpu: texels >= 1 << 31 }
+    }
+}

@@ -1,0 +1,96 @@
+//! `--out-dir`: every input is a job of its own, and a bad one does not stop the others.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use shbake::Environment;
+
+use super::console::Console;
+use super::depfile::{Depfile, Rule};
+use super::failure::{Failure, Outcome};
+use super::input::{Input, Paths};
+use super::output;
+
+/// Jobs share the baker's threads. A few at once fill the gaps while one opens or writes a file,
+/// and the bound keeps memory flat.
+const JOBS_AT_ONCE: usize = 4;
+
+/// The jobs, once it is certain that no two of them write one file.
+pub fn plan(
+    paths: &Paths,
+    console: &Console,
+    outputs_of: impl Fn(&Input) -> Vec<PathBuf>,
+) -> Outcome<Vec<Input>> {
+    if paths.inputs.iter().any(|path| path == "-") {
+        return Err(Failure::usage(
+            "standard input has no name to give its output; use -o in place of --out-dir",
+        ));
+    }
+    let inputs: Vec<_> = paths.inputs.iter().cloned().map(Input::Path).collect();
+    let outputs: Vec<_> = inputs.iter().map(outputs_of).collect();
+    let made_from = outputs.iter().zip(&inputs);
+    output::refuse_clashes(
+        made_from
+            .flat_map(|(outputs, input)| outputs.iter().map(|path| (path.as_path(), input.name()))),
+    )?;
+
+    let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+    for path in &paths.inputs {
+        by_folder.entry(path.parent()).or_default().push(path.clone());
+    }
+    for siblings in by_folder.values().filter(|siblings| Environment::are_faces(siblings)) {
+        console.warn(format_args!(
+            "{} and five more look like one cube's faces, but --out-dir bakes each input on its own; give their folder instead",
+            siblings[0].display()
+        ));
+    }
+    Ok(inputs)
+}
+
+pub fn run(
+    inputs: &[Input],
+    depfile: &Depfile,
+    console: &Console,
+    job: impl Fn(&Input) -> Outcome<Rule> + Sync,
+) -> Outcome {
+    let (started, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let worker = || {
+        let mut rules = Vec::new();
+        loop {
+            let index = started.fetch_add(1, Ordering::Relaxed);
+            let Some(input) = inputs.get(index) else { return rules };
+            match job(input) {
+                Ok(rule) => rules.push((index, rule)),
+                Err(failure) => console.error(failure),
+            }
+            let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
+            console.show_progress(
+                done as f32 / inputs.len() as f32,
+                format_args!("{done}/{}", inputs.len()),
+            );
+        }
+    };
+    if let [input] = inputs {
+        return depfile.write(&[job(input)?]);
+    }
+    let rules: BTreeMap<usize, Rule> = thread::scope(|scope| {
+        let workers: Vec<_> =
+            (0..JOBS_AT_ONCE.min(inputs.len())).map(|_| scope.spawn(worker)).collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| {
+                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+            .collect()
+    });
+    let failed = inputs.len() - rules.len();
+    if failed > 0 {
+        return Err(Failure::jobs(format!(
+            "{failed} of {} inputs failed; the others were written",
+            inputs.len()
+        )));
+    }
+    depfile.write(&rules.into_values().collect::<Vec<_>>())
+}

@@ -1,0 +1,106 @@
+//! Standard error: messages, and a progress bar once work has gone on for a while.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use shbake::Report;
+
+const STEPS: u64 = 1000;
+
+/// Work that ends sooner than this never draws a bar.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+#[derive(Clone)]
+pub struct Console {
+    verbosity: Verbosity,
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub fn new(verbosity: Verbosity) -> Self {
+        let bar = if verbosity == Verbosity::Quiet {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::new(STEPS)
+        };
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg}");
+        Self { verbosity, bar: bar.with_style(style.expect("the template is valid")) }
+    }
+
+    pub fn is_verbose(&self) -> bool {
+        self.verbosity == Verbosity::Verbose
+    }
+
+    pub fn show_progress(&self, fraction: f32, label: impl Display) {
+        if !self.bar.is_hidden() && self.bar.elapsed() > PATIENCE {
+            self.bar.set_position((fraction * STEPS as f32) as u64);
+            self.bar.set_message(label.to_string());
+        }
+    }
+
+    /// Call before writing to standard output.
+    pub fn end_progress(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    pub fn error(&self, message: impl Display) {
+        self.say(Verbosity::Quiet, format!("error: {message}"));
+    }
+
+    pub fn warn(&self, message: impl Display) {
+        self.say(Verbosity::Normal, format!("warning: {message}"));
+    }
+
+    /// Something that was done to an input's light, or could be.
+    pub fn note(&self, input: &Path, message: impl Display) {
+        self.say(Verbosity::Normal, format!("note: {}: {message}", input.display()));
+    }
+
+    /// A job's warnings and, with `-v`, what ran it.
+    pub fn report(&self, input: &Path, report: &Report) {
+        let name = input.display();
+        for warning in &report.warnings {
+            self.warn(format_args!("{name}: {warning}"));
+        }
+        self.say(Verbosity::Verbose, format!("{name}: ran on {}", report.backend));
+        for (kernel, time) in &report.kernel_times {
+            self.say(
+                Verbosity::Verbose,
+                format!("{name}: {kernel}: {:.3} ms on the GPU", time.as_secs_f64() * 1e3),
+            );
+        }
+    }
+
+    fn say(&self, needed: Verbosity, message: String) {
+        if self.verbosity < needed {
+            return;
+        }
+        // File names and headers end up in messages, and must not drive the terminal.
+        let mut line = String::new();
+        for character in message.chars() {
+            if character.is_control() && character != '\n' {
+                line.extend(character.escape_default());
+            } else {
+                line.push(character);
+            }
+        }
+        line.push('\n');
+        // With standard error closed there is nobody left to tell.
+        let write = || drop(io::stderr().write_all(line.as_bytes()));
+        if self.bar.elapsed() > PATIENCE && self.bar.position() > 0 {
+            self.bar.suspend(write)
+        } else {
+            write()
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! From the paths on the command line to opened inputs.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use shbake::{Environment, Lighting, ReadOptions};
+
+use super::failure::{Failure, Outcome};
+
+const STDIN: &str = "standard input";
+
+/// Far more paths than a list ever has, so that a map given as one is refused at once.
+const LONGEST_LIST: u64 = 16 << 20;
+
+/// What one job reads.
+pub enum Input {
+    Stdin,
+    /// An image, a folder of faces, or a `.sh9` file.
+    Path(PathBuf),
+    Faces(Vec<PathBuf>),
+}
+
+pub enum Opened {
+    Map(Box<Environment<'static>>),
+    Stored(Lighting),
+}
+
+/// The command line's paths with each `@list` replaced by its lines.
+#[derive(Default)]
+pub struct Paths {
+    pub inputs: Vec<PathBuf>,
+    pub lists: Vec<PathBuf>,
+}
+
+impl Paths {
+    pub fn expand(arguments: &[PathBuf]) -> Outcome<Self> {
+        let mut paths = Self::default();
+        for argument in arguments {
+            match argument.to_str().and_then(|text| text.strip_prefix('@')) {
+                Some(list) if !argument.exists() => {
+                    paths.inputs.extend(read_list(list.as_ref())?);
+                    paths.lists.push(list.into());
+                }
+                _ => paths.inputs.push(argument.clone()),
+            }
+        }
+        Ok(paths)
+    }
+
+    /// The one environment that these paths name. `several` says what to do about more than one.
+    pub fn single(&self, several: &str) -> Outcome<Input> {
+        match self.inputs.as_slice() {
+            [path] if path == "-" => Ok(Input::Stdin),
+            [path] => Ok(Input::Path(path.clone())),
+            paths if Environment::are_faces(paths) => Ok(Input::Faces(paths.to_vec())),
+            paths => Err(Failure::usage(format!(
+                "{} inputs were given, and they are not one cube's faces; {several}",
+                paths.len()
+            ))),
+        }
+    }
+}
+
+/// One path a line. Quotes around it, blank lines and lines that start with `#` are dropped.
+fn read_list(list: &Path) -> Outcome<Vec<PathBuf>> {
+    let mut bytes = Vec::new();
+    let read =
+        File::open(list).and_then(|file| file.take(LONGEST_LIST + 1).read_to_end(&mut bytes));
+    read.map_err(|error| {
+        Failure::job(list, format!("cannot read the list: {error}; check the path after @"))
+    })?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed || text.contains('\0') || bytes.len() as u64 > LONGEST_LIST {
+        return Err(Failure::job(
+            list,
+            "this is not a list of paths in UTF-8, of up to 16 MiB; save it as UTF-8, one path a line",
+        ));
+    }
+    let lines = text
+        .split(['\r', '\n'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let unquoted = lines
+        .map(|line| line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line));
+    let paths: Vec<_> = unquoted.map(PathBuf::from).collect();
+    if paths.is_empty() {
+        return Err(Failure::job(list, "the list is empty; give one path a line"));
+    }
+    Ok(paths)
+}
+
+impl Input {
+    /// For messages.
+    pub fn name(&self) -> &Path {
+        match self {
+            Self::Stdin => Path::new(STDIN),
+            Self::Path(path) => path,
+            Self::Faces(paths) => &paths[0],
+        }
+    }
+
+    /// What outputs and symbols are named after: a file's name less its extension, or a folder's.
+    pub fn stem(&self) -> OsString {
+        let folder_name = |folder: &Path| match folder.file_name() {
+            Some(name) => Some(name.to_owned()),
+            None => fs::canonicalize(Path::new(".").join(folder))
+                .ok()?
+                .file_name()
+                .map(ToOwned::to_owned),
+        };
+        let stem = match self {
+            Self::Stdin => None,
+            Self::Path(path) if path.is_dir() => folder_name(path),
+            Self::Path(path) => path.file_stem().map(ToOwned::to_owned),
+            Self::Faces(paths) => paths[0].parent().and_then(folder_name),
+        };
+        stem.unwrap_or_else(|| "environment".into())
+    }
+
+    /// Reads the headers, and returns every file that the job will read as well.
+    pub fn open(&self, options: &ReadOptions) -> Outcome<(Opened, Vec<PathBuf>)> {
+        let environment = match self {
+            Self::Stdin => return Ok((self.named(open_stdin(options))?, Vec::new())),
+            Self::Path(path) if holds_sh9(path) => {
+                let bytes = fs::read(path)
+                    .map_err(|error| Failure::job(path, format!("cannot read: {error}")))?;
+                let lighting = self.named(Lighting::from_sh9(&bytes).map_err(Failure::from))?;
+                return Ok((Opened::Stored(lighting), vec![path.clone()]));
+            }
+            Self::Path(path) => Environment::open(path, options)?,
+            Self::Faces(paths) => Environment::open_faces(paths, options)?,
+        };
+        let files = environment.files().to_vec();
+        Ok((Opened::Map(Box::new(environment)), files))
+    }
+
+    /// For commands that need texels.
+    pub fn open_map(&self, options: &ReadOptions) -> Outcome<Environment<'static>> {
+        match self.open(options)?.0 {
+            Opened::Map(environment) => Ok(*environment),
+            Opened::Stored(_) => Err(Failure::usage(format!(
+                "{}: a .sh9 file has no texels; give the map that it was baked from",
+                self.name().display()
+            ))),
+        }
+    }
+
+    /// Puts this input's name before a failure that names no file.
+    pub fn named<T>(&self, outcome: Result<T, impl Into<Failure>>) -> Outcome<T> {
+        outcome.map_err(|failure| failure.into().about(self.name()))
+    }
+}
+
+/// A pipe is left unread, as its first bytes could not be put back.
+fn holds_sh9(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && Lighting::is_sh9(&start)
+}
+
+fn open_stdin(options: &ReadOptions) -> Outcome<Opened> {
+    if io::stdin().is_terminal() {
+        return Err(Failure::usage("it is a terminal; pipe an image in, or give its path"));
+    }
+    let unreadable =
+        |error: io::Error| Failure::job(STDIN.as_ref(), format!("cannot read: {error}"));
+    let mut bytes = Vec::new();
+    io::stdin().take(4).read_to_end(&mut bytes).map_err(unreadable)?;
+    if !Lighting::is_sh9(&bytes) {
+        return Ok(Opened::Map(Box::new(Environment::from_reader(
+            bytes.chain(io::stdin()),
+            options,
+        )?)));
+    }
+    io::stdin().read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(Opened::Stored(Lighting::from_sh9(&bytes)?))
+}

@@ -1,0 +1,128 @@
+//! The command line: one file for each command, over shared flags, inputs, outputs and messages.
+
+mod bake;
+mod batch;
+mod cdf;
+mod console;
+mod convert;
+mod depfile;
+mod devices;
+mod failure;
+mod flags;
+mod ibl;
+mod info;
+mod input;
+mod lights;
+mod manual;
+mod output;
+mod preview;
+
+use std::panic;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use console::{Console, Verbosity};
+use failure::Outcome;
+
+const EXAMPLES: &str = "\
+Examples:
+  shbake env.exr                          print the coefficients
+  shbake env.exr -o env.sh9               write them to a file
+  shbake sky/ --for three -o sky.json     a folder of six faces, in three.js's convention
+  shbake maps/*.exr --out-dir baked       many maps at once
+
+Exit status: 0 for success, 1 for a failed job, 2 for a wrong call.";
+
+/// Bakes environment lighting for games: spherical harmonics from an HDR panorama or cubemap
+#[derive(Parser)]
+#[command(name = "shbake", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    bake: bake::Args,
+
+    /// Print errors only
+    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Messages")]
+    quiet: bool,
+
+    /// Also say what did the work, and how long the GPU's kernels took
+    #[arg(short, long, global = true, help_heading = "Messages")]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake spherical harmonics (the default command)
+    Bake(Box<bake::Args>),
+    /// Describe a map: size, layout, range, percentiles, bad texels and sun
+    Info(info::Args),
+    /// Turn a map into directional lights by median cut
+    Lights(lights::Args),
+    /// Write importance-sampling tables for a path tracer
+    Cdf(cdf::Args),
+    /// Draw a picture of the lighting
+    Preview(preview::Args),
+    /// Write a map in another layout or size
+    Convert(convert::Args),
+    /// Bake prefiltered cubemaps, the BRDF table and spherical harmonics
+    Ibl(ibl::Args),
+    /// List the adapters, and the reduction path that each would take
+    Devices(devices::Args),
+    /// Print a completion script for a shell
+    Completions(manual::CompletionArgs),
+    /// Print the man page, or write one for every command
+    Man(manual::ManArgs),
+}
+
+pub fn main() -> ExitCode {
+    hush_lost_devices();
+    let cli = Cli::parse_from(wild::args_os());
+    let console = Console::new(match (cli.quiet, cli.verbose) {
+        (true, _) => Verbosity::Quiet,
+        (_, true) => Verbosity::Verbose,
+        _ => Verbosity::Normal,
+    });
+    let outcome = run(cli.command.unwrap_or(Command::Bake(cli.bake.into())), &console);
+    console.end_progress();
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            console.error(&failure);
+            failure.exit_code()
+        }
+    }
+}
+
+fn run(command: Command, console: &Console) -> Outcome {
+    match command {
+        Command::Bake(args) => bake::run(&args, console),
+        Command::Info(args) => info::run(&args, console),
+        Command::Lights(args) => lights::run(&args, console),
+        Command::Cdf(args) => cdf::run(&args, console),
+        Command::Preview(args) => preview::run(&args, console),
+        Command::Convert(args) => convert::run(&args, console),
+        Command::Ibl(args) => ibl::run(&args, console),
+        Command::Devices(args) => devices::run(&args),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::man(&args),
+    }
+}
+
+/// wgpu panics when a device is lost during a wait. The library catches that and returns an error,
+/// so the panic's own text would only confuse.
+fn hush_lost_devices() {
+    let default = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !info.payload_as_str().is_some_and(|text| text.contains("Device::poll")) {
+            default(info);
+        }
+    }));
+}

@@ -1,0 +1,1 @@
+//! Prefiltered cubemaps.

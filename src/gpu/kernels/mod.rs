@@ -1,0 +1,7 @@
+//! The host side of each lighting kernel in `shaders/kernels`.
+
+pub(crate) mod ibl;
+pub(crate) mod lights;
+mod project;
+
+pub(crate) use project::{Projector, project};

@@ -1,0 +1,1 @@
+//! Probes on the caller's device.

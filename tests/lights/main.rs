@@ -1,0 +1,8 @@
+//! Tests.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+fn main() {
+    support::run([]);
+}
