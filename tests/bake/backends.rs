@@ -1,0 +1,79 @@
+//! The three ways to run a kernel, and the check that each really took its own path.
+
+use std::sync::OnceLock;
+
+use shbake::{Backend, BakeOptions, Baked, Baker, Device, DeviceOptions, Environment};
+
+use crate::support::{self, Outcome, Skip, Trial};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    Cpu,
+    Gpu,
+    GpuNoSubgroups,
+}
+
+/// One test for each way, from a function of the way.
+pub fn each_way(name: &str, test: impl Fn(Way) -> Outcome + Clone + Send + 'static) -> Vec<Trial> {
+    let ways = [(Way::Cpu, "cpu"), (Way::Gpu, "gpu"), (Way::GpuNoSubgroups, "gpu_no_subgroups")];
+    let trial = |(way, suffix): (Way, &str)| {
+        let test = test.clone();
+        support::trial(format!("{name}::{suffix}"), move || {
+            way.available().and_then(|()| test(way))
+        })
+    };
+    ways.into_iter().map(trial).collect()
+}
+
+impl Way {
+    pub fn available(self) -> Outcome {
+        static FOUND: OnceLock<bool> = OnceLock::new();
+        if self == Self::Cpu
+            || *FOUND.get_or_init(|| !DeviceOptions::default().adapters().is_empty())
+        {
+            return Ok(());
+        }
+        Err(Skip::Missing("a GPU or a software Vulkan driver".into()))
+    }
+
+    pub fn flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Cpu => &["--device", "cpu"],
+            Self::Gpu => &["--device", "gpu"],
+            Self::GpuNoSubgroups => &["--device", "gpu", "--no-subgroups"],
+        }
+    }
+
+    /// Bakes with a baker that all tests share, from their own threads.
+    pub fn bake(self, environment: &Environment<'_>, bands: usize) -> Baked {
+        static BAKERS: [OnceLock<Baker>; 3] = [const { OnceLock::new() }; 3];
+        let baker = BAKERS[self as usize].get_or_init(|| {
+            let mut options = DeviceOptions::default();
+            options.device = if self == Self::Cpu { Device::Cpu } else { Device::Gpu };
+            options.no_subgroups = self == Self::GpuNoSubgroups;
+            Baker::new(&options).unwrap()
+        });
+        let mut options = BakeOptions::default();
+        options.bands = bands;
+        let baked = baker.bake(environment, &options).unwrap();
+        assert_eq!(matches!(baked.report.backend, Backend::Cpu { .. }), self == Self::Cpu);
+        self.assert_path(&baked.report.backend.to_string());
+        baked
+    }
+
+    /// `report` is what `-v` printed.
+    pub fn assert_path(self, report: &str) {
+        let size = std::env::var("SHBAKE_EXPECT_SUBGROUP_SIZE")
+            .ok()
+            .map(|size| size.parse::<u32>().unwrap());
+        let expected = match (self, size) {
+            (Self::Cpu, _) => "cpu: ".to_owned(),
+            (Self::GpuNoSubgroups, _) | (Self::Gpu, Some(..8)) => {
+                "reduces with shared memory".to_owned()
+            }
+            (Self::Gpu, Some(size)) => format!("reduces with subgroups of {size}"),
+            (Self::Gpu, None) => "gpu: ".to_owned(),
+        };
+        assert!(report.contains(&expected), "expected {expected:?} in {report:?}");
+    }
+}
