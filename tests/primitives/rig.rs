@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::mpsc;
 
 use bytemuck::Pod;
-use shbake::gpu::primitives::{Context, ContextOptions, WorkgroupPath};
+use shbake::gpu::primitives::{Context, ContextOptions, Fusion, WorkgroupPath};
 use shbake::gpu::wgpu::util::{BufferInitDescriptor, DeviceExt, DownloadBuffer};
 use shbake::gpu::wgpu::{self, Buffer, BufferUsages};
 
@@ -26,10 +26,15 @@ pub fn on_both_paths(test: impl Fn(&Rig)) -> Outcome {
     with_options(ContextOptions::default(), test)
 }
 
-pub fn with_options(options: ContextOptions, test: impl Fn(&Rig)) -> Outcome {
+fn with_options(options: ContextOptions, test: impl Fn(&Rig)) -> Outcome {
     let gpu = support::gpu()?;
     on_device(&gpu.device, &gpu.queue, options, test);
     Ok(())
+}
+
+/// With every look-back falling back, and with wgpu's checks in the shaders.
+pub fn with_fallbacks(test: impl Fn(&Rig)) -> Outcome {
+    with_options(ContextOptions::default().force_fallback(true).runtime_checks(true), test)
 }
 
 /// As [`on_both_paths`], on a device of its own.
@@ -93,6 +98,34 @@ impl Rig {
         receiver.recv().unwrap()
     }
 
+    /// A fusion and its resources: one buffer to read, and then those to write.
+    pub fn fuse(&self, source: &str, buffers: &[&Buffer]) -> (Fusion, wgpu::BindGroup) {
+        let device = self.context.device();
+        let declare = |binding| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Storage { read_only: binding == 0 },
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            },
+            count: None,
+        };
+        let entries: &Vec<_> = &(0..buffers.len() as u32).map(declare).collect();
+        let layout = &device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+        let entries: &Vec<_> = &(0..)
+            .zip(buffers)
+            .map(|(binding, buffer)| wgpu::BindGroupEntry {
+                binding,
+                resource: buffer.as_entire_binding(),
+            })
+            .collect();
+        let group =
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        (Fusion::new(source, layout), group)
+    }
+
     /// Submits what `record` puts into one encoder.
     pub fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
         let mut encoder = self.context.device().create_command_encoder(&Default::default());
@@ -121,6 +154,11 @@ pub fn around(boundaries: impl IntoIterator<Item = u32>) -> Vec<u32> {
     let mut counts = vec![0, 1, 2];
     counts.extend(boundaries.into_iter().flat_map(|count| [count - 1, count, count + 1]));
     counts
+}
+
+/// Both sides of every tile size that a primitive may choose, and of two tiles.
+pub fn any_tile_boundary() -> Vec<u32> {
+    around((1..=32).map(|items| items * 256))
 }
 
 pub fn random<T>(seed: u64, count: u32, item: impl Fn(&mut fastrand::Rng) -> T) -> Vec<T> {

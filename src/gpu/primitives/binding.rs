@@ -31,6 +31,10 @@ impl Binding {
         Self { buffer: buffer.clone(), offset: 0, size: buffer.size() }
     }
 
+    pub fn clear(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.clear_buffer(&self.buffer, self.offset, Some(self.size));
+    }
+
     pub fn resource(&self) -> wgpu::BindingResource<'_> {
         let (buffer, offset, size) = (&self.buffer, self.offset, wgpu::BufferSize::new(self.size));
         wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })

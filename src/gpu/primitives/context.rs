@@ -177,7 +177,11 @@ impl Context {
     }
 
     pub(super) fn target(&self) -> Target {
-        Target { path: self.path(), memory: self.limits().max_compute_workgroup_storage_size }
+        Target {
+            path: self.path(),
+            memory: self.limits().max_compute_workgroup_storage_size,
+            force_fallback: self.options().force_fallback,
+        }
     }
 
     /// Runs `create`, and returns the error that wgpu would otherwise panic with.

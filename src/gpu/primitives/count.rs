@@ -6,8 +6,6 @@ use bytemuck::{Pod, Zeroable};
 use super::binding::UNIFORM_BYTES;
 use super::{Access, Binding, Context, PrimitiveError, Result, Scratch, Shader};
 
-pub(super) const EXTENT_WGSL: &str = include_str!("../../../shaders/primitives/extent.wgsl");
-
 /// How many items a primitive works on. A `u32` converts into it.
 #[derive(Clone, Copy, Debug)]
 pub struct Count<'a> {
@@ -17,7 +15,7 @@ pub struct Count<'a> {
 
 impl<'a> Count<'a> {
     /// Leaves room for the indices of a last, partial tile.
-    const LIMIT: u32 = 1 << 31;
+    pub(super) const LIMIT: u32 = 1 << 31;
 
     /// The `u32` at the start of `count` when the commands run, or `most` if that is less. The
     /// buffer needs only `STORAGE` usage. Other buffers are checked and sized for `most` items.
@@ -55,7 +53,7 @@ pub(super) struct Plan {
 pub(super) fn plan_shader() -> Shader {
     Shader {
         label: "shbake plan",
-        source: [EXTENT_WGSL, include_str!("../../../shaders/primitives/plan.wgsl")].concat(),
+        source: [wgsl!("extent"), wgsl!("plan")].concat(),
         buffers: &[Access::Uniform, Access::Read, Access::ReadWrite],
         built_in: true,
     }

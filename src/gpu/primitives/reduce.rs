@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::BufferSlice;
 
 use super::binding::check_apart;
-use super::count::{EXTENT_WGSL, Planner};
+use super::count::Planner;
 use super::kernel::begin_pass;
 use super::workgroup::Target;
 use super::{Access, Binding, Context, Count, Kernel, Monoid, Result, Scratch, Shader};
@@ -96,10 +96,11 @@ pub(super) fn shader(target: Target, monoid: &Monoid) -> Shader {
     Shader {
         label: "shbake reduce",
         source: format!(
-            "{}{EXTENT_WGSL}const ITEMS = {}u;\n{}",
+            "{}{}const ITEMS = {}u;\n{}",
             target.operations(monoid),
+            wgsl!("extent"),
             items_per_thread(monoid),
-            include_str!("../../../shaders/primitives/reduce.wgsl")
+            wgsl!("reduce")
         ),
         buffers: &[Uniform, Uniform, Read, ReadWrite, ReadWrite],
         built_in: monoid.built_in,

@@ -14,6 +14,22 @@ pub(super) fn validate(source: &str) -> Result<(Module, ModuleInfo)> {
     Ok((module, info))
 }
 
+pub(super) fn function(module: &Module, name: &str) -> Option<Handle<naga::Function>> {
+    module.functions.fetch_if(|function| function.name.as_deref() == Some(name))
+}
+
+/// Replaces each whole identifier for which `new_name` has one.
+pub(super) fn rename(source: &str, new_name: impl Fn(&str) -> Option<String>) -> String {
+    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut renamed = String::new();
+    for piece in source.split_inclusive(|letter| !in_name(letter)) {
+        let name = piece.trim_end_matches(|letter| !in_name(letter));
+        renamed += new_name(name).as_deref().unwrap_or(name);
+        renamed += &piece[name.len()..];
+    }
+    renamed
+}
+
 /// The layout of a type in a storage array.
 #[derive(Clone, Debug)]
 pub(super) struct ElementLayout {

@@ -17,8 +17,7 @@ pub(super) struct Report {
 pub(super) fn shader(target: Target) -> Shader {
     Shader {
         label: "shbake subgroup check",
-        source: target.operations(&Monoid::sum::<u32>())
-            + include_str!("../../../shaders/primitives/self_check.wgsl"),
+        source: target.operations(&Monoid::sum::<u32>()) + wgsl!("self_check"),
         buffers: &[Access::ReadWrite],
         // It indexes by what the driver says, which is the thing in doubt.
         built_in: false,

@@ -11,6 +11,7 @@ pub(super) struct Target {
     pub path: WorkgroupPath,
     /// The bytes of workgroup memory.
     pub memory: u32,
+    pub force_fallback: bool,
 }
 
 impl Target {
@@ -29,6 +30,11 @@ impl Target {
             monoid.commutative,
             include_str!("../../../shaders/common/workgroup.wgsl")
         )
+    }
+
+    pub fn look_back(self) -> String {
+        let ignored = if self.force_fallback { 2 } else { 0 };
+        format!("const LOOK_BACK_IGNORED = {ignored}u;\n{}", wgsl!("look_back"))
     }
 
     /// The bytes of workgroup memory that the operations leave to a kernel.

@@ -1,0 +1,47 @@
+// The second step of a row scan: one segmented scan over the cells of all rectangles, so that
+// every thread has the same number of cells whatever the rectangles' sizes.
+
+@group(2) @binding(0) var<storage, read> row_rectangles: array<Rectangle>;
+@group(2) @binding(1) var<storage, read> row_work: RowWork;
+
+// The rectangle of the thread's last cell, which most often holds the next one too.
+var<private> row_number: u32;
+var<private> row_start: u32;
+var<private> row_rectangle: Rectangle;
+
+// The last rectangle that starts at or before the cell, which skips the empty ones.
+fn row_search(cell: u32) -> u32 {
+    var low = 0u;
+    var candidates = row_work.rectangles;
+    while candidates > 1u {
+        let half = candidates / 2u;
+        low += select(0u, half, row_work.starts[low + half] <= cell);
+        candidates -= half;
+    }
+    return low;
+}
+
+fn row_locate(cell: u32) -> Cell {
+    if cell - row_start >= row_rectangle.width * row_rectangle.height {
+        row_number = row_search(cell);
+        row_start = row_work.starts[row_number];
+        row_rectangle = row_rectangles[row_number];
+    }
+    let width = max(row_rectangle.width, 1u);
+    let y = (cell - row_start) / width;
+    let x = cell - row_start - y * width;
+    return Cell(row_number, x, y, width, row_rectangle.offset + y * row_rectangle.pitch + x);
+}
+
+fn load(index: u32) -> Element {
+    let cell = row_locate(index);
+    return Element(row_load(cell), u32(cell.x == 0u));
+}
+
+fn store(index: u32, own: Element, before: Element) {
+    var in_row = before.value;
+    if own.starts_row != 0u {
+        in_row = row_identity();
+    }
+    row_store(row_locate(index), own.value, in_row);
+}

@@ -1,0 +1,178 @@
+//! Scans along the rows of many rectangles at once.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{BufferSlice, CommandEncoder};
+
+use super::binding::check_apart;
+use super::scan_buffers::OnBuffers;
+use super::scan_passes::{ScanPasses, ScanShader};
+use super::workgroup::Target;
+use super::{
+    Access, Binding, Context, Count, Fusion, Monoid, PrimitiveError, Result, Scratch, reflect,
+};
+
+/// Rows of elements in a buffer, as a row scan reads them: four `u32`, which a shader may write
+/// too. Cell (x, y) is the element at `offset + y * pitch + x`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Rectangle {
+    /// The index of the first row's first element.
+    pub offset: u32,
+    /// The elements from one row's start to the next.
+    pub pitch: u32,
+    /// The elements in a row, which may be 0.
+    pub width: u32,
+    /// The number of rows, which may be 0.
+    pub height: u32,
+}
+
+/// Scans every row of many rectangles. The time depends on the number of cells, and hardly on how
+/// the rectangles share them.
+#[derive(Debug)]
+pub struct RowScan(OnBuffers<FusedRowScan>);
+
+impl RowScan {
+    /// A row scan with `monoid`.
+    pub fn new(context: &Context, monoid: &Monoid) -> Self {
+        Self(OnBuffers::new(context, monoid, wgsl!("row_scan_buffers"), FusedRowScan::new))
+    }
+
+    /// Records the inclusive scan of each row of the first `count` [`Rectangle`]s, from `input` to
+    /// the same places in `output`. One slice may be both.
+    ///
+    /// The rectangles must lie within `input` and not overlap. Otherwise the cells' values are
+    /// unspecified, though nothing outside `output` is written.
+    ///
+    /// # Errors
+    /// If a slice is short, misaligned or not for storage, or `output` shares its buffer with a
+    /// different slice. `output` must be as long as `input`.
+    pub fn inclusive<'a>(
+        &self,
+        encoder: &mut CommandEncoder,
+        input: BufferSlice<'_>,
+        output: BufferSlice<'_>,
+        rectangles: BufferSlice<'_>,
+        count: impl Into<Count<'a>>,
+    ) -> Result<()> {
+        self.record(encoder, [input, output], rectangles, count.into(), true)
+    }
+
+    /// As [`RowScan::inclusive`], but each row starts with the identity.
+    pub fn exclusive<'a>(
+        &self,
+        encoder: &mut CommandEncoder,
+        input: BufferSlice<'_>,
+        output: BufferSlice<'_>,
+        rectangles: BufferSlice<'_>,
+        count: impl Into<Count<'a>>,
+    ) -> Result<()> {
+        self.record(encoder, [input, output], rectangles, count.into(), false)
+    }
+
+    /// The bytes of scratch memory that are kept for the next call.
+    pub fn scratch_size(&self) -> u64 {
+        self.0.made().map(FusedRowScan::scratch_size).sum()
+    }
+
+    fn record(
+        &self,
+        encoder: &mut CommandEncoder,
+        slices @ [input, output]: [BufferSlice<'_>; 2],
+        rectangles: BufferSlice<'_>,
+        count: Count<'_>,
+        inclusive: bool,
+    ) -> Result<()> {
+        check_apart([("output", output), ("rectangles", rectangles)])?;
+        let cells = input.size() / u64::from(self.0.monoid.element_size());
+        PrimitiveError::check_limit("items", cells, Count::LIMIT.into())?;
+        let (scan, buffers) = self.0.bind(slices, cells as u32, inclusive)?;
+        scan.record(encoder, &buffers, rectangles, count, cells as u32)
+    }
+}
+
+/// A row scan whose elements come from your WGSL, and whose prefixes go to it. The [`Fusion`]
+/// declares these two, under the rules of [`FusedScan`](super::FusedScan):
+///
+/// ```wgsl
+/// fn load(cell: Cell) -> Element
+/// // `before` combines the cells to the left.
+/// fn store(cell: Cell, value: Element, before: Element)
+/// ```
+///
+/// A `Cell` has the `u32` members `rectangle` (its number), `x`, `y`, `width` (the rectangle's) and
+/// `index`, which is `offset + y * pitch + x`. Here rectangles may overlap.
+#[derive(Debug)]
+pub struct FusedRowScan {
+    areas: ScanPasses,
+    areas_layout: wgpu::BindGroupLayout,
+    cells: ScanPasses,
+    cells_layout: wgpu::BindGroupLayout,
+    work: Scratch,
+}
+
+impl FusedRowScan {
+    /// A row scan with `monoid`, whose declarations the fusion may use.
+    ///
+    /// # Errors
+    /// If the WGSL is not valid, or an element with one more word has over 256 bytes.
+    pub fn new(context: &Context, monoid: &Monoid, fusion: &Fusion) -> Result<Self> {
+        let target = context.target();
+        let areas_layout = context.buffer_layout(&[Access::Read, Access::ReadWrite]);
+        let areas = ScanPasses::new(context, areas_shader(target)?, &[&areas_layout]);
+        let cells_layout = context.buffer_layout(&[Access::Read, Access::Read]);
+        let shader = cells_shader(target, monoid, &fusion.source, fusion.built_in)?;
+        let cells = ScanPasses::new(context, shader, &[&fusion.layout, &cells_layout]);
+        Ok(Self { areas, areas_layout, cells, cells_layout, work: Scratch::default() })
+    }
+
+    /// Records the scan of each row of the first `count` [`Rectangle`]s, with `resources` as
+    /// group 1. `most_cells` bounds the sum of their areas, and cells past it are left out.
+    ///
+    /// # Errors
+    /// If `rectangles` is short, misaligned or not for storage, or the WGSL does not fit its layout.
+    pub fn record<'a>(
+        &self,
+        encoder: &mut CommandEncoder,
+        resources: &wgpu::BindGroup,
+        rectangles: BufferSlice<'_>,
+        count: impl Into<Count<'a>>,
+        most_cells: u32,
+    ) -> Result<()> {
+        let (context, count) = (&self.cells.context, count.into());
+        let size = size_of::<Rectangle>() as u32;
+        let rectangles = Binding::array(context, "rectangles", rectangles, count.most, size)?;
+        // Two totals, and a start for each rectangle.
+        let work = self.work.reserve(context, 4 * (2 + u64::from(count.most.max(1))))?;
+        let bind = |layout| context.bind_buffers(layout, &[&rectangles, &work]);
+        self.areas.record(encoder, &[&bind(&self.areas_layout)], count)?;
+        let cells = Count::indirect(work.buffer.slice(..), most_cells);
+        self.cells.record(encoder, &[resources, &bind(&self.cells_layout)], cells)
+    }
+
+    /// The bytes of scratch memory that are kept for the next call.
+    pub fn scratch_size(&self) -> u64 {
+        self.areas.scratch_size() + self.cells.scratch_size() + self.work.capacity()
+    }
+}
+
+pub(super) fn areas_shader(target: Target) -> Result<ScanShader> {
+    let fused = [wgsl!("row_scan_types"), wgsl!("row_scan_work")].concat();
+    ScanShader::new(target, &Monoid::sum::<u32>(), &fused, true)
+}
+
+pub(super) fn cells_shader(
+    target: Target,
+    monoid: &Monoid,
+    fused: &str,
+    built_in: bool,
+) -> Result<ScanShader> {
+    // The segmented scan needs these names for itself.
+    let wrapped = |source| {
+        let names = ["Element", "identity", "combine", "load", "store", "finish"];
+        reflect::rename(source, |name| names.contains(&name).then(|| format!("row_{name}")))
+    };
+    let mut segmented = Monoid::from_wgsl(&(wrapped(&monoid.source) + wgsl!("row_scan_monoid")))?;
+    segmented.built_in = monoid.built_in;
+    let fused = [&wrapped(fused), wgsl!("row_scan_types"), wgsl!("row_scan")].concat();
+    ScanShader::new(target, &segmented, &fused, built_in)
+}

@@ -1,0 +1,170 @@
+//! The dispatches of a scan with any loader and consumer. Compaction and the row scan are such
+//! scans too.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::naga::valid::ModuleInfo;
+use wgpu::naga::{AddressSpace, ImageClass, Module, StorageAccess, TypeInner};
+
+use super::count::{Level, Planner};
+use super::kernel::begin_pass;
+use super::monoid::Operation;
+use super::workgroup::Target;
+use super::{
+    Access, Context, Count, Kernel, Monoid, Result, Scratch, Shader, WORKGROUP_SIZE, reflect,
+};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ScanPass {
+    pub level: u32,
+    pub parents: u32,
+    pub is_leaf: u32,
+    pub is_root: u32,
+    pub upwards: u32,
+}
+
+/// A scan's shader, and what the host has to know of it.
+pub(super) struct ScanShader {
+    pub shader: Shader,
+    pub single_pass: bool,
+    tile: u32,
+    element_size: u32,
+}
+
+impl ScanShader {
+    /// `fused` declares `load`, `store` and perhaps `finish`.
+    pub fn new(target: Target, monoid: &Monoid, fused: &str, built_in: bool) -> Result<Self> {
+        use Access::{ReadWrite, Uniform};
+        let element_size = monoid.element_size();
+        let (staged, items) = tile_shape(target, monoid);
+        let mut source = format!(
+            "{fused}{}{}const SCAN_STAGED = {staged};\nconst SCAN_ITEMS = {items}u;\n{}",
+            target.operations(monoid),
+            wgsl!("extent"),
+            wgsl!("scan_tile"),
+        );
+        let (module, info) = reflect::validate(&source)?;
+        if reflect::function(&module, "finish").is_none() {
+            source += "fn finish(total: Element) {}\n";
+        }
+
+        // A fallback loads a tile that its own workgroup may be storing at that moment.
+        let single_pass = !loads_writable(&module, &info)
+            && monoid.integer
+            && monoid.operation == Some(Operation::Add);
+        let buffers: &[Access] = if single_pass {
+            source += &(target.look_back() + wgsl!("scan_single_pass"));
+            &[Uniform, ReadWrite]
+        } else {
+            source += wgsl!("scan_tree");
+            &[Uniform, Uniform, ReadWrite]
+        };
+        let built_in = built_in && monoid.built_in;
+        let shader = Shader { label: "shbake scan", source, buffers, built_in };
+        Ok(Self { shader, single_pass, tile: items * WORKGROUP_SIZE, element_size })
+    }
+}
+
+/// Whether a tile goes through workgroup memory, and the items that a thread takes.
+fn tile_shape(target: Target, monoid: &Monoid) -> (bool, u32) {
+    let size = monoid.element_size();
+    if size >= 16 {
+        return (false, (128 / size).clamp(1, 4));
+    }
+    // A few words are left for the look-back.
+    let room = target.memory_left(monoid).saturating_sub(64) / (WORKGROUP_SIZE * size);
+    let items = room.clamp(1, 92 / size.max(4));
+    (true, (items - 1) | 1)
+}
+
+/// Whether `load` uses a resource that the shader may write.
+fn loads_writable(module: &Module, info: &ModuleInfo) -> bool {
+    let load = reflect::function(module, "load");
+    module.global_variables.iter().any(|(handle, global)| {
+        let writable = match (global.space, &module.types[global.ty].inner) {
+            (AddressSpace::Storage { access }, _) => access.contains(StorageAccess::STORE),
+            (_, TypeInner::Image { class, .. }) => {
+                matches!(class, ImageClass::Storage { .. })
+            }
+            _ => false,
+        };
+        writable && load.is_some_and(|load| !info[load][handle].is_empty())
+    })
+}
+
+#[derive(Debug)]
+pub(super) struct ScanPasses {
+    pub context: Context,
+    kernel: Kernel,
+    single_pass: bool,
+    tile: u32,
+    element_size: u32,
+    planner: Planner,
+    scratch: Scratch,
+}
+
+impl ScanPasses {
+    pub fn new(context: &Context, scan: ScanShader, layouts: &[&wgpu::BindGroupLayout]) -> Self {
+        Self {
+            context: context.clone(),
+            kernel: Kernel::new(context, scan.shader, layouts),
+            single_pass: scan.single_pass,
+            tile: scan.tile,
+            element_size: scan.element_size,
+            planner: Planner::default(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// `groups` are the bind groups from 1 up.
+    pub fn record(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        groups: &[&wgpu::BindGroup],
+        count: Count<'_>,
+    ) -> Result<()> {
+        let context = &self.context;
+        let mut progress = None;
+        if self.single_pass {
+            // The tile counter and each tile take two words.
+            let tiles = u64::from(count.most.div_ceil(self.tile).max(1));
+            progress.insert(self.scratch.reserve(context, 8 * (1 + tiles))?).clear(encoder);
+        }
+        let mut pass = begin_pass(encoder, "shbake scan");
+        let levels = self.planner.levels(context, &mut pass, count, self.tile)?;
+        for (index, &group) in (1..).zip(groups) {
+            pass.set_bind_group(index, group, &[]);
+        }
+        let Some(progress) = progress else { return self.climb_and_descend(&mut pass, &levels) };
+        self.kernel.set(context, &mut pass, &[&levels[0].extent, &progress])?;
+        levels[0].dispatch(&mut pass);
+        Ok(())
+    }
+
+    pub fn scratch_size(&self) -> u64 {
+        self.scratch.capacity()
+    }
+
+    fn climb_and_descend(&self, pass: &mut wgpu::ComputePass<'_>, levels: &[Level]) -> Result<()> {
+        let context = &self.context;
+        // The totals of each level's tiles follow those of the level below.
+        let start = |level: usize| levels[..level].iter().map(|below| below.most_groups).sum();
+        let elements: u32 = start(levels.len());
+        let size = u64::from(elements) * u64::from(self.element_size);
+        let partials = self.scratch.reserve(context, size)?;
+        let root = levels.len() - 1;
+        let up = (0..root).map(|level| (level, true));
+        for (level, upwards) in up.chain((0..=root).rev().map(|level| (level, false))) {
+            let scan_pass = context.uniform(&ScanPass {
+                level: start(level.saturating_sub(1)),
+                parents: start(level),
+                is_leaf: (level == 0).into(),
+                is_root: (level == root).into(),
+                upwards: upwards.into(),
+            });
+            self.kernel.set(context, pass, &[&levels[level].extent, &scan_pass, &partials])?;
+            levels[level].dispatch(pass);
+        }
+        Ok(())
+    }
+}
