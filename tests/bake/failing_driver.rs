@@ -19,6 +19,7 @@ const RTLD_NOW: c_int = 2;
 
 static DEVICE_LOOKUP: OnceLock<Lookup> = OnceLock::new();
 static REAL_CALL: OnceLock<Call> = OnceLock::new();
+static WAIT_FOR_QUEUE: OnceLock<Call> = OnceLock::new();
 static CALLS: AtomicU32 = AtomicU32::new(0);
 
 unsafe extern "C" {
@@ -60,6 +61,9 @@ unsafe extern "C" fn device_lookup(device: Handle, name: *const c_char) -> Handl
             return function;
         }
         REAL_CALL.get_or_init(|| transmute(function));
+        if failing == "vkQueueSubmit" {
+            WAIT_FOR_QUEUE.get_or_init(|| transmute(DEVICE_LOOKUP.wait()(device, c"vkQueueWaitIdle".as_ptr())));
+        }
         failing_call as Handle
     }
 }
@@ -69,6 +73,10 @@ unsafe extern "C" fn failing_call(a: usize, b: usize, c: usize, d: usize) -> i32
     let result = unsafe { REAL_CALL.wait()(a, b, c, d) };
     if CALLS.fetch_add(1, Ordering::Relaxed) < env::var("GOOD_CALLS").unwrap().parse().unwrap() {
         return result;
+    }
+    // A lost device runs nothing more, so its caller may free what the commands use.
+    if let Some(wait) = WAIT_FOR_QUEUE.get() {
+        unsafe { wait(a, 0, 0, 0) };
     }
     eprintln!("driver: lost");
     VK_ERROR_DEVICE_LOST
