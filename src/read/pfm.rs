@@ -13,17 +13,26 @@ pub(super) fn open(source: Source<'_>) -> Result<Picture<'_>> {
     let mut buffer = Vec::new();
     let start = source.bytes_at(0, source.len().min(MAX_HEADER_BYTES) as usize, &mut buffer)?;
     let mut rest = start;
-    let channels = if next_word::<String>(&mut rest)? == "Pf" { 1 } else { 3 };
+    let channels = match next_word::<String>(&mut rest)?.as_str() {
+        "Pf" => 1,
+        "PF" => 3,
+        "PF4" => 4,
+        _ => return Err(damaged()),
+    };
     let size = checked_size(next_word(&mut rest)?, next_word(&mut rest)?)?;
     let scale: f32 = next_word(&mut rest)?;
+    if !scale.is_normal() {
+        return Err(damaged());
+    }
+    let encoding = Encoding::rgb(Scalar::Float, channels);
+    let (stride, len) = (encoding.row_bytes(size.0), encoding.image_bytes(size));
+
     // One blank ends the header, unless the writer ended its line with several.
     let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\r')).count();
     let line_end = if rest.get(blanks) == Some(&b'\n') { blanks + 1 } else { 1 };
     let offset = (start.len() - rest.len() + line_end) as u64;
-
-    let encoding = Encoding::rgb(Scalar::Float, channels);
-    let stride = encoding.row_bytes(size.0);
-    source.require(offset, stride as u64 * u64::from(size.1))?;
+    source.require(offset, len)?;
+    source.require_end(offset + len)?;
     let unpacker = Unpacker::new(encoding, scale > 0.0, None);
     let texels = Stored { source: Arc::new(source), offsets: vec![offset], size, stride, unpacker };
     let upright = Orientation::FLIP_Y.apply(Box::new(texels));
@@ -46,7 +55,11 @@ fn next_word<T: std::str::FromStr>(text: &mut &[u8]) -> Result<T> {
         (word, *text) = rest.split_at(rest.iter().position(ends).ok_or_else(Error::truncated)?);
         if !is_comment {
             let value = str::from_utf8(word).ok().and_then(|word| word.parse().ok());
-            return value.ok_or_else(|| Error::corrupt("the PFM header is damaged"));
+            return value.ok_or_else(damaged);
         }
     }
+}
+
+fn damaged() -> Error {
+    Error::corrupt("the PFM header is damaged")
 }

@@ -30,6 +30,20 @@ impl Source<'_> {
         if offset.saturating_add(len) <= self.len() { Ok(()) } else { Err(Error::truncated()) }
     }
 
+    /// Reports damage unless the file ends at `offset`, a line end aside. Raw texels have no other
+    /// check, and a byte that was added among them shifts all that follow.
+    pub fn require_end(&self, offset: u64) -> Result<()> {
+        let spare = self.len() - offset;
+        if spare <= 2
+            && self.bytes_at(offset, spare as usize, &mut Vec::new())?.trim_ascii().is_empty()
+        {
+            return Ok(());
+        }
+        Err(Error::corrupt(format!(
+            "{spare} bytes follow the last texel, as they do when a transfer converts line ends"
+        )))
+    }
+
     /// `len` bytes from `offset` on, which are copied to `buffer` only if they are not in memory.
     pub fn bytes_at<'s>(
         &'s self,

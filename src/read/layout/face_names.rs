@@ -13,18 +13,20 @@ use crate::read::identify;
 use crate::{Error, ErrorKind, Result};
 
 /// The ways to name +X −X +Y −Y +Z −Z in words, the most telling first. `|` parts synonyms.
-const SCHEMES: [[&str; 6]; 7] = [
+const SCHEMES: [[&str; 6]; 9] = [
     ["px", "nx", "py", "ny", "pz", "nz"],
     ["posx", "negx", "posy", "negy", "posz", "negz"],
     ["pos_x", "neg_x", "pos_y", "neg_y", "pos_z", "neg_z"],
     ["positivex", "negativex", "positivey", "negativey", "positivez", "negativez"],
     ["positive_x", "negative_x", "positive_y", "negative_y", "positive_z", "negative_z"],
+    ["xpos", "xneg", "ypos", "yneg", "zpos", "zneg"],
+    ["xp", "xn", "yp", "yn", "zp", "zn"],
     ["+x", "-x", "+y", "-y", "+z", "-z"],
     ["right", "left", "top|up", "bottom|down", "front", "back"],
 ];
 
-const EXTENSIONS: [&str; 12] =
-    ["exr", "hdr", "rgbe", "pic", "png", "jpg", "jpeg", "tif", "tiff", "pfm", "dds", "ktx2"];
+const EXTENSIONS: [&str; 13] =
+    ["exr", "hdr", "rgbe", "pic", "png", "jpg", "jpeg", "tif", "tiff", "pfm", "dds", "ktx", "ktx2"];
 
 /// The files that could be each face, as indices.
 type Candidates = [Vec<usize>; 6];
@@ -44,19 +46,24 @@ struct Mention {
 
 /// Finds the faces among a folder's files, in the order +X −X +Y −Y +Z −Z.
 pub(crate) fn find_in_folder(folder: &Path) -> Result<[PathBuf; 6]> {
-    let mut images = Vec::new();
+    let mut files = Vec::new();
     for entry in folder.read_dir().map_err(Error::reading)? {
         let entry = entry.map_err(Error::reading)?;
-        let path = entry.path();
-        let extension = path.extension().unwrap_or_default();
-        let is_image = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if !is_hidden && !path.is_dir() && (is_image || identify::is_image(&path)) {
-            images.push(path);
+        if !is_hidden && !entry.path().is_dir() {
+            files.push(entry.path());
         }
     }
-    images.sort();
-    pick(&Vec::from_iter(images.iter().map(PathBuf::as_path)))
+    files.sort();
+    let (images, others): (Vec<&Path>, Vec<&Path>) =
+        files.iter().map(PathBuf::as_path).partition(|path| {
+            let extension = path.extension().unwrap_or_default();
+            EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+                || identify::is_image(path)
+        });
+    // Faces in a format without a reader are found too, so that opening them names the cause.
+    let has_faces = coverage(&best_match(&images).0) >= 2;
+    pick(&images).or_else(|error| if has_faces { Err(error) } else { pick(&others).or(Err(error)) })
 }
 
 /// Puts six files in the order +X −X +Y −Y +Z −Z.

@@ -33,6 +33,19 @@ impl Coding {
         }
     }
 
+    /// Where the first four bytes stand that could be the mark of a line of runs.
+    pub fn find_marked(bytes: &[u8], width: usize) -> Option<usize> {
+        const BLOCK: usize = 64;
+        let [high, low] = u16::try_from(width).ok()?.to_be_bytes();
+        (0..bytes.len()).step_by(BLOCK).find_map(|start| {
+            let block = &bytes[start..bytes.len().min(start + BLOCK + 3)];
+            // Without an early exit this vectorises, and it rules out nearly every block.
+            let pairs = block.iter().zip(&block[1..]);
+            pairs.fold(false, |found, (&a, &b)| found | (a == 2) & (b == 2)).then_some(())?;
+            Some(start + block.windows(4).position(|mark| mark == [2, 2, high, low])?)
+        })
+    }
+
     /// Checks the line that `bytes` starts with, and returns its length.
     pub fn measure(self, bytes: &[u8], width: usize) -> Result<usize, Fault> {
         let len = match self {

@@ -71,6 +71,11 @@ impl Encoding {
         }
     }
 
+    /// The code for 1 in an integer encoding.
+    pub fn largest_code(self) -> u16 {
+        if matches!(self, Self::Channels { scalar: Scalar::U16, .. }) { u16::MAX } else { 255 }
+    }
+
     /// The format of the bands that it unpacks to.
     pub fn format(self) -> SampleFormat {
         match self {

@@ -17,8 +17,7 @@ pub(crate) struct Unpacker {
 impl Unpacker {
     /// Integer encodings need a curve.
     pub fn new(encoding: Encoding, big_endian: bool, curve: Option<&Curve>) -> Self {
-        let is_16_bit = matches!(encoding, Encoding::Channels { scalar: Scalar::U16, .. });
-        let top = if is_16_bit { u16::MAX } else { u8::MAX.into() };
+        let top = encoding.largest_code();
         let linear = curve.into_iter().flat_map(|curve| {
             (0..=top).map(move |code| curve.to_linear(f64::from(code) / f64::from(top)) as f32)
         });

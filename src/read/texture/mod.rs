@@ -14,7 +14,7 @@ use super::picture::{checked_size, header_too_long, too_large, unsupported};
 use super::rows::{Encoding, Orientation, Stored, Unpacker};
 use super::source::Source;
 use crate::texels::Texels;
-use crate::{Error, ErrorKind, Layout, Result};
+use crate::{Error, ErrorKind, Layout, Result, Warning, WarningKind};
 
 const MAX_LAYERS: u32 = 65536;
 
@@ -37,6 +37,8 @@ struct Texture {
     encoding: Encoding,
     big_endian: bool,
     stated: Stated,
+    /// Tools put sRGB pictures into 8-bit formats that are called linear, unless they are told not to.
+    is_linear_by_default: bool,
     /// Of a 2D map. A GPU samples a cube's faces as they are stored.
     orientation: Orientation,
 }
@@ -77,6 +79,8 @@ impl Texture {
                 format!("{layers} layers are past the limit of {MAX_LAYERS}; split the array"),
             ));
         }
+        let is_8_bit = encoding.is_integer() && encoding.largest_code() == 255;
+        let is_linear_by_default = is_8_bit && curve == Some(Curve::Linear);
         let stated = Stated { curve, ..Stated::default() };
         let orientation = Orientation::UPRIGHT;
         Ok(Self {
@@ -87,6 +91,7 @@ impl Texture {
             encoding,
             big_endian: false,
             stated,
+            is_linear_by_default,
             orientation,
         })
     }
@@ -136,7 +141,13 @@ impl Texture {
             let upright = layers.into_iter().map(|texels| self.orientation.apply(texels));
             Picture::of_layers(format, upright.collect())
         };
-        self.stated.label(picture, self.encoding, options)
+        let doubtful = self.is_linear_by_default && options.color_space.is_none();
+        let mut picture = self.stated.label(picture, self.encoding, options);
+        if doubtful {
+            let message = "the format is not an sRGB one, so texels count as linear, as a GPU samples them; pass --color-space srgb if they hold an ordinary picture, or linear-rec709 to confirm";
+            picture.warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
+        }
+        picture
     }
 }
 

@@ -1,0 +1,124 @@
+//! TIFF, through the `tiff` crate. Only the first image is read.
+
+mod chunks;
+mod claims;
+
+use std::io::{Read, Seek};
+use std::sync::Arc;
+
+use tiff::decoder::{ChunkType, Decoder, Limits};
+use tiff::tags::{ByteOrder, Tag};
+use tiff::{ColorType, TiffError};
+
+use chunks::Chunked;
+
+use super::ReadOptions;
+use super::color::Stated;
+use super::picture::{Picture, checked_size, header_too_long, unsupported};
+use super::rows::{Encoding, Orientation, Scalar, Stored, Unpacker};
+use super::source::Source;
+use crate::texels::Texels;
+use crate::{Error, Result};
+
+const MAX_CHANNELS: usize = 16;
+
+pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+    claims::check_tags(&source)?;
+    let mut decoder = start(&source)?;
+    let (width, height) = decoder.dimensions().map_err(explain)?;
+    let size = checked_size(width.into(), height.into())?;
+    let (scalar, channels) = texel_type(&mut decoder)?;
+    let encoding = Encoding::rgb(scalar, channels);
+    claims::check_chunks(&mut decoder, &source, encoding.image_bytes(size))?;
+    let is_planar = number(&mut decoder, Tag::PlanarConfiguration)? == 2;
+    let orientation = Orientation::from_tag(number(&mut decoder, Tag::Orientation)?);
+    let profile = decoder.get_tag_u8_vec(Tag::IccProfile);
+    let stated = profile.map(|profile| Stated::from_icc(&profile)).unwrap_or_default();
+    let (chunk_width, chunk_height) = decoder.chunk_dimensions();
+    let (stride, big_endian) =
+        (encoding.row_bytes(width), decoder.byte_order() == ByteOrder::BigEndian);
+    let plain_rows = if is_planar { None } else { plain_rows(&mut decoder, channels, stride)? };
+    drop(decoder);
+
+    let curve = stated.curve_for(encoding, options);
+    let texels: Box<dyn Texels> = if let Some(offset) = plain_rows {
+        source.require(offset, encoding.image_bytes(size))?;
+        let unpacker = Unpacker::new(encoding, big_endian, curve.as_ref());
+        Box::new(Stored { source: Arc::new(source), offsets: vec![offset], size, stride, unpacker })
+    } else {
+        Box::new(Chunked {
+            source,
+            size,
+            chunk_size: (chunk_width.clamp(1, width), chunk_height.clamp(1, height)),
+            planes: if is_planar { channels } else { 1 },
+            unpacker: Unpacker::new(encoding, cfg!(target_endian = "big"), curve.as_ref()),
+        })
+    };
+    let layers = vec![orientation.apply(texels)];
+    Ok(stated.label(Picture::of_layers(format!("TIFF ({encoding})"), layers), encoding, options))
+}
+
+fn start<'s>(source: &'s Source) -> Result<Decoder<impl Read + Seek + 's>> {
+    // A strip may be the whole image, and its length is checked against the file's.
+    let mut limits = Limits::default();
+    limits.intermediate_buffer_size = usize::MAX;
+    Ok(Decoder::new(source.reader()).map_err(explain)?.with_limits(limits))
+}
+
+/// Where the rows start, if they lie one after another just as they are. Such a file is streamed
+/// even where it is one strip, as many are.
+fn plain_rows(
+    decoder: &mut Decoder<impl Read + Seek>,
+    channels: usize,
+    stride: usize,
+) -> Result<Option<u64>> {
+    const WHITE_IS_ZERO: u16 = 0;
+    if decoder.get_chunk_type() != ChunkType::Strip
+        || number(decoder, Tag::Compression)? != 1
+        || number(decoder, Tag::Predictor)? != 1
+        || number(decoder, Tag::PhotometricInterpretation)? == WHITE_IS_ZERO
+        || usize::from(number(decoder, Tag::SamplesPerPixel)?) != channels
+    {
+        return Ok(None);
+    }
+    let strip_len = stride as u64 * u64::from(decoder.chunk_dimensions().1);
+    let offsets = decoder.get_tag_u64_vec(Tag::StripOffsets).map_err(explain)?;
+    let follow_on = offsets.windows(2).all(|pair| pair[0] + strip_len == pair[1]);
+    Ok(offsets.first().copied().filter(|_| follow_on))
+}
+
+/// The first value of a tag whose default is 1.
+fn number(decoder: &mut Decoder<impl Read + Seek>, tag: Tag) -> Result<u16> {
+    let values = decoder.find_tag_unsigned_vec(tag).map_err(explain)?;
+    Ok(values.and_then(|values| values.first().copied()).unwrap_or(1))
+}
+
+fn texel_type(decoder: &mut Decoder<impl Read + Seek>) -> Result<(Scalar, usize)> {
+    const UNSIGNED: u16 = 1;
+    const FLOAT: u16 = 3;
+    let color = decoder.colortype().map_err(explain)?;
+    let channels = usize::from(color.num_samples());
+    let is_grey_or_rgb = matches!(
+        color,
+        ColorType::Gray(_) | ColorType::RGB(_) | ColorType::RGBA(_) | ColorType::Multiband { .. }
+    );
+    let refuse = || Err(unsupported(format_args!("a TIFF file of this type ({color:?})")));
+    let scalar = match (number(decoder, Tag::SampleFormat)?, color.bit_depth()) {
+        _ if !is_grey_or_rgb || channels > MAX_CHANNELS => return refuse(),
+        (UNSIGNED, 8) => Scalar::U8,
+        (UNSIGNED, 16) => Scalar::U16,
+        (FLOAT, 16) => Scalar::Half,
+        (FLOAT, 32) => Scalar::Float,
+        _ => return refuse(),
+    };
+    Ok((scalar, channels))
+}
+
+fn explain(error: TiffError) -> Error {
+    match error {
+        TiffError::IoError(error) if error.raw_os_error().is_some() => Error::reading(error),
+        TiffError::UnsupportedError(what) => unsupported(format_args!("this TIFF file ({what})")),
+        TiffError::LimitsExceeded => header_too_long(),
+        error => Error::corrupt(format!("the TIFF data is truncated or damaged ({error})")),
+    }
+}
