@@ -27,23 +27,57 @@ pub(super) fn minimum(f: &[f64]) -> f64 {
     if f.iter().any(|c| !c.is_finite()) {
         f64::NAN
     } else if f.iter().skip(9).all(|&c| c == 0.0) {
-        quadratic_minimum(f)
+        quadratic_minimum(Quadratic::new(f))
     } else {
         searched_minimum(f)
     }
 }
 
-/// Three bands are constant + b·n + nᵀQn. On the unit sphere, the minimum of that is the maximum of
-/// its Lagrange dual λ − ¼·bᵀ(Q − λ)⁻¹b, which is concave below Q's lowest eigenvalue.
-fn quadratic_minimum(f: &[f64]) -> f64 {
-    let k = basis::polynomial_factors();
-    let q: [f64; 9] = std::array::from_fn(|i| f.get(i).map_or(0.0, |c| c * k[i]));
-    let (eigenvalues, eigenvectors) = eigen(DMat3::from_cols_array_2d(&[
-        [q[8], q[4] / 2.0, q[7] / 2.0],
-        [q[4] / 2.0, -q[8], q[5] / 2.0],
-        [q[7] / 2.0, q[5] / 2.0, 3.0 * q[6]],
-    ]));
-    let half_b = eigenvectors.transpose() * DVec3::new(q[3], q[1], q[2]) / 2.0;
+/// The lower bound of Sloan's "Deringing Spherical Harmonics", for up to three bands.
+///
+/// About the axis of the linear band, it lets the terms of order 1 and of order 2 each take their
+/// worst azimuth. That is the true minimum of the function in which those two azimuths coincide.
+pub(super) fn sloan_bound(f: &[f64]) -> f64 {
+    let Quadratic { constant, linear, form } = Quadratic::new(f);
+    let z = linear.normalize_or(DVec3::Z);
+    let (x, y) = z.any_orthonormal_pair();
+    let entry = |a: DVec3, b: DVec3| a.dot(form * b);
+    let order_1 = DVec2::new(entry(x, z), entry(y, z)).length();
+    let order_2 = DVec2::new((entry(x, x) - entry(y, y)) / 2.0, entry(x, y)).length();
+    let around = (entry(x, x) + entry(y, y)) / 2.0;
+    let form = DMat3::from_cols_array_2d(&[
+        [around - order_2, 0.0, order_1],
+        [0.0, around + order_2, 0.0],
+        [order_1, 0.0, entry(z, z)],
+    ]);
+    quadratic_minimum(Quadratic { constant, linear: DVec3::Z * linear.length(), form })
+}
+
+/// The first three bands as constant + b·n + nᵀQn.
+struct Quadratic {
+    constant: f64,
+    linear: DVec3,
+    form: DMat3,
+}
+
+impl Quadratic {
+    fn new(f: &[f64]) -> Self {
+        let k = basis::polynomial_factors();
+        let q: [f64; 9] = std::array::from_fn(|i| f.get(i).map_or(0.0, |c| c * k[i]));
+        let form = DMat3::from_cols_array_2d(&[
+            [q[8], q[4] / 2.0, q[7] / 2.0],
+            [q[4] / 2.0, -q[8], q[5] / 2.0],
+            [q[7] / 2.0, q[5] / 2.0, 3.0 * q[6]],
+        ]);
+        Self { constant: q[0] - q[6], linear: DVec3::new(q[3], q[1], q[2]), form }
+    }
+}
+
+/// On the unit sphere, the minimum of b·n + nᵀQn is the maximum of its Lagrange dual
+/// λ − ¼·bᵀ(Q − λ)⁻¹b, which is concave below Q's lowest eigenvalue.
+fn quadratic_minimum(Quadratic { constant, linear, form }: Quadratic) -> f64 {
+    let (eigenvalues, eigenvectors) = eigen(form);
+    let half_b = eigenvectors.transpose() * linear / 2.0;
     let lowest = eigenvalues.min_element();
     let gaps = eigenvalues - lowest;
 
@@ -58,7 +92,7 @@ fn quadratic_minimum(f: &[f64]) -> f64 {
             shift = middle;
         }
     }
-    q[0] - q[6] + lowest - shift - half_b.dot(half_b / (gaps + shift))
+    constant + lowest - shift - half_b.dot(half_b / (gaps + shift))
 }
 
 /// The eigenvalues and eigenvectors (as columns) of a symmetric matrix, by Jacobi rotations.

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::str::FromStr;
 
-use super::minimum::minimum;
+use super::minimum::{minimum, sloan_bound};
 use super::{Sh, basis};
 use crate::{Error, Result};
 
@@ -87,7 +87,7 @@ impl Sh {
             while good + 0.1 < bad {
                 let width = (good + bad) / 2.0;
                 let windowed = diffuse.iter().enumerate().map(|(i, c)| c * sinc4(i.isqrt(), width));
-                if minimum(&windowed.collect::<Vec<_>>()) < 0.0 {
+                if sloan_bound(&windowed.collect::<Vec<_>>()) < 0.0 {
                     bad = width;
                 } else {
                     good = width;
