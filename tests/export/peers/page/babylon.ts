@@ -1,0 +1,85 @@
+import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import { Engine } from "@babylonjs/core/Engines/engine.js";
+import "@babylonjs/core/Helpers/sceneHelpers.js";
+import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import { CubeTexture } from "@babylonjs/core/Materials/Textures/cubeTexture.js";
+import { HDRCubeTexture } from "@babylonjs/core/Materials/Textures/hdrCubeTexture.js";
+import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { SphericalPolynomial } from "@babylonjs/core/Maths/sphericalPolynomial.js";
+import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { Scene } from "@babylonjs/core/scene.js";
+
+import { FACES, SIZE, offer } from "./measure";
+
+offer((canvas) => {
+  canvas.width = canvas.height = SIZE;
+  const scene = new Scene(new Engine(canvas, false, { useExactSrgbConversions: true }));
+  // Materials then write linear light, and leave tone mapping to a pass that never runs.
+  scene.imageProcessingConfiguration.applyByPostProcess = true;
+  scene.imageProcessingConfiguration.skipFinalColorClamp = true;
+  const camera = new FreeCamera("camera", Vector3.Zero(), scene);
+  camera.minZ = 0.1;
+  const target = new RenderTargetTexture("target", SIZE, scene, {
+    type: Constants.TEXTURETYPE_FLOAT,
+    generateMipMaps: false,
+    samplingMode: Constants.TEXTURE_NEAREST_SAMPLINGMODE,
+  });
+  camera.outputRenderTarget = target;
+
+  const sphere = CreateSphere("sphere", { diameter: 2, segments: 16 }, scene);
+  const material = new PBRMaterial("diffuse", scene);
+  Object.assign(material, { metallic: 0, roughness: 1, metallicF0Factor: 0, specularIntensity: 0 });
+  sphere.material = material;
+  sphere.setEnabled(false);
+  let texture: BaseTexture;
+  let skybox: Mesh | null = null;
+  let light: DirectionalLight | null = null;
+
+  return {
+    async showSky(sky) {
+      skybox?.dispose();
+      await new Promise<void>((loaded, failed) => {
+        texture =
+          sky === "cube"
+            ? new CubeTexture("", scene, { files: FACES, onLoad: loaded, onError: failed })
+            : new HDRCubeTexture("sky.hdr", scene, 256, false, false, false, false, loaded, failed);
+      });
+      skybox = scene.createDefaultSkybox(texture, true, 50, 0);
+    },
+
+    showSphere({ coefficients, sun }) {
+      texture.sphericalPolynomial = SphericalPolynomial.FromArray(coefficients);
+      sphere.setEnabled(true);
+      if (sun) {
+        light = new DirectionalLight("sun", Vector3.FromArray(sun.forward), scene);
+        light.diffuse = Color3.FromArray(sun.color);
+        light.intensity = sun.intensity;
+      }
+    },
+
+    hideSphere() {
+      sphere.setEnabled(false);
+      light?.dispose();
+    },
+
+    async look(view) {
+      camera.fov = (view.fovDegrees * Math.PI) / 180;
+      camera.position = Vector3.FromArray(view.position);
+      camera.upVector = Vector3.FromArray(view.up);
+      camera.setTarget(Vector3.FromArray(view.target));
+      if (!scene.isReady()) await scene.whenReadyAsync();
+      scene.render();
+      const toWorld = scene.getTransformMatrix().clone().invert();
+      return {
+        pixels: (await target.readPixels()) as Float32Array,
+        unproject: (x, y) => Vector3.TransformCoordinates(new Vector3(x, y, 0), toWorld).asArray(),
+      };
+    },
+  };
+});
