@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x8};
+use half::f16;
+use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 
 /// The best level that the processor has, or the lower one that `SHBAKE_SIMD` names.
 pub(crate) fn level() -> Level {
@@ -46,3 +49,46 @@ macro_rules! vectorized {
     };
 }
 pub(crate) use vectorized;
+
+/// Exact. One instruction from AVX2 on.
+#[inline(always)]
+pub(crate) fn halves_to_floats<S: Simd>(simd: S, halves: &[u16; 8]) -> f32x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return f16c::widen(avx2, bytemuck::cast(*halves)).simd_into(simd);
+    }
+    let mut floats = [0.0; 8];
+    halves.reinterpret_cast::<f16>().convert_to_f32_slice(&mut floats);
+    f32x8::load_array(simd, floats)
+}
+
+/// To the nearest half, and ties to even. One instruction from AVX2 on.
+#[inline(always)]
+pub(crate) fn floats_to_halves<S: Simd>(floats: f32x8<S>) -> [u16; 8] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = floats.simd.level().as_avx2() {
+        return bytemuck::cast(f16c::narrow(avx2, floats.into()));
+    }
+    let mut halves = [0; 8];
+    halves.reinterpret_cast_mut::<f16>().convert_from_f32_slice(floats.as_slice());
+    halves
+}
+
+#[cfg(target_arch = "x86_64")]
+mod f16c {
+    use std::arch::x86_64::*;
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn widen(avx2: Avx2, halves: __m128i) -> __m256 {
+            _mm256_cvtph_ps(halves)
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn narrow(avx2: Avx2, floats: __m256) -> __m128i {
+            _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(floats)
+        }
+    );
+}

@@ -11,6 +11,8 @@ mod display;
 mod header;
 mod layer;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 use exr::meta::attribute::{EnvironmentMap, SampleType};
 

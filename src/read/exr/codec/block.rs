@@ -1,5 +1,7 @@
 //! What every decoder takes and gives: the shape of a block, and where its channels end up.
 
+use std::ops::Range;
+
 use exr::math::Vec2;
 use exr::meta::attribute::{ChannelDescription, SampleType};
 
@@ -23,6 +25,13 @@ pub struct Plane {
     pub stride: usize,
     /// May be narrower than the channel's own type, where that loses nothing.
     pub kind: SampleType,
+}
+
+impl Plane {
+    /// The bytes of a row, where rows have no gaps between them.
+    pub fn row(self, row: usize) -> Range<usize> {
+        self.start + row * self.stride..self.start + (row + 1) * self.stride
+    }
 }
 
 pub struct Decoded<'a> {
@@ -54,6 +63,21 @@ impl Block<'_> {
     pub fn bytes(&self) -> u64 {
         let bytes = |channel| self.row_bytes(channel) as u64 * self.size_of(channel).1 as u64;
         self.channels.iter().map(bytes).sum()
+    }
+
+    /// The wanted channels without repeats.
+    pub fn distinct_wanted(&self) -> impl Iterator<Item = usize> {
+        let wanted = self.wanted;
+        (0..3).filter(move |&i| !wanted[..i].contains(&wanted[i])).map(move |i| wanted[i])
+    }
+
+    /// The lines of an uncompressed block in their order: a channel, and which of its rows.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, usize)> {
+        (self.top..self.top + self.height).flat_map(move |y| {
+            let steps = self.channels.iter().map(|channel| channel.sampling.y()).enumerate();
+            let present = steps.filter(move |(_, step)| y.is_multiple_of(*step));
+            present.map(move |(index, step)| (index, (y - self.top) / step))
+        })
     }
 
     pub fn is_subsampled(&self) -> bool {

@@ -14,6 +14,7 @@ pub enum Compression {
     B44a,
     Dwaa,
     Dwab,
+    Zstd,
 }
 
 impl Compression {
@@ -34,7 +35,7 @@ impl Compression {
             10 => return unsupported("HTJ2K256"),
             11 => return unsupported("HTJ2K32"),
             12 => return unsupported("LJ2K"),
-            13 => return unsupported("ZSTD"),
+            13 => Self::Zstd,
             _ => return unsupported(&format!("the unknown type {number} of")),
         })
     }
@@ -49,7 +50,7 @@ impl Compression {
     /// The height of a block of scan lines.
     pub fn rows(self) -> usize {
         match self {
-            Self::None | Self::Rle | Self::Zips => 1,
+            Self::None | Self::Rle | Self::Zips | Self::Zstd => 1,
             Self::Zip | Self::Pxr24 => 16,
             Self::Piz | Self::B44 | Self::B44a | Self::Dwaa => 32,
             Self::Dwab => 256,
@@ -70,6 +71,8 @@ impl Compression {
             // 16 equal halves take 3 bytes.
             Self::B44 | Self::B44a => 11,
             Self::Dwaa | Self::Dwab => RUN * DEFLATE,
+            // A run of 128 KiB takes 4 bytes.
+            Self::Zstd => 32768,
         };
         block.bytes() / best_ratio
     }

@@ -1,12 +1,20 @@
-//! Block decoders. They use nothing else of this crate, so that the fuzz targets can build them alone.
+//! Block decoders. Of this crate they use only `simd`, so that the fuzz targets can build them alone.
 
+mod b44;
 mod block;
-mod borrowed;
 mod compression;
+mod dwa;
+mod huffman;
+mod inflate;
+mod piz;
+mod predictor;
+mod pxr24;
+mod rle;
+mod zstd;
 
-pub use block::{Block, Buffer, Decoded};
-pub use compression::Compression;
-use exr::compression::Compression as Exr;
+use self::block::Plane;
+pub use self::block::{Block, Buffer, Decoded};
+pub use self::compression::Compression;
 
 const _: () = assert!(cfg!(target_endian = "little"), "samples are used as the file stores them");
 
@@ -19,6 +27,13 @@ pub enum Fault {
     TooLarge,
 }
 
+impl Fault {
+    const SHORT: Self = Self::Damaged("it ends too soon");
+    const LENGTH: Self = Self::Damaged("it has the wrong length");
+    const CODE: Self = Self::Damaged("its Huffman code is not valid");
+    const UNDECODABLE: Self = Self::Damaged("it does not decode");
+}
+
 type Result<T> = std::result::Result<T, Fault>;
 
 /// Decodes one block after another in the same memory.
@@ -26,6 +41,12 @@ type Result<T> = std::result::Result<T, Fault>;
 pub struct Decoder {
     output: Buffer,
     spare: Buffer,
+    // Their tables are made when a block first needs them.
+    huffman: Option<huffman::Huffman>,
+    inflate: Option<inflate::Inflate>,
+    piz: Option<piz::Piz>,
+    dwa: dwa::Dwa,
+    zstd: zstd::Zstd,
 }
 
 impl Decoder {
@@ -38,54 +59,93 @@ impl Decoder {
         if (packed.len() as u64) < compression.least_bytes(block) {
             return Err(Fault::Damaged("it is too short for its texels"));
         }
-        // The format counts a block's bytes in 31 bits.
-        let size = i32::try_from(block.bytes()).map_err(|_| Fault::TooLarge)? as usize;
-        let output = self.output.resized(size)?;
-        match compression {
-            // A block that would not shrink is stored as it is.
-            _ if packed.len() == size => output.copy_from_slice(packed),
-            Compression::None => return Err(Fault::Damaged("it has the wrong length")),
-            Compression::Rle => borrowed::decode(Exr::RLE, packed, block, output)?,
-            Compression::Zips | Compression::Zip => {
-                borrowed::decode(Exr::ZIP16, packed, block, output)?
-            }
-            Compression::Piz => borrowed::decode(Exr::PIZ, packed, block, output)?,
-            Compression::Pxr24 => borrowed::decode(Exr::PXR24, packed, block, output)?,
-            Compression::B44 | Compression::B44a => {
-                borrowed::decode(Exr::B44, packed, block, output)?
-            }
-            Compression::Dwaa | Compression::Dwab => {
-                borrowed::decode(Exr::DWAA(None), packed, block, output)?
-            }
-        }
-        let planes = if block.is_subsampled() {
-            self.lines_to_planes(block)?;
-            block.wanted.map(|index| block.in_planes(index))
-        } else {
-            block.wanted.map(|index| block.in_lines(index))
-        };
+        let planes = self.fill_output(compression, packed, block)?;
         Ok(Decoded { bytes: self.output.bytes(), planes, width: block.width, height: block.height })
     }
 
-    /// Makes each channel whole. Lines that leave out subsampled channels are unevenly spaced.
+    fn fill_output(
+        &mut self,
+        compression: Compression,
+        packed: &[u8],
+        block: &Block<'_>,
+    ) -> Result<[Plane; 3]> {
+        // The format counts a block's bytes in 31 bits.
+        let size = i32::try_from(block.bytes()).map_err(|_| Fault::TooLarge)? as usize;
+        let Self { output, spare, huffman, inflate, piz, dwa, zstd } = self;
+        let mut in_lines = false;
+        match compression {
+            // A block that would not shrink is stored as it is.
+            _ if packed.len() == size => {
+                output.resized(size)?.copy_from_slice(packed);
+                in_lines = true;
+            }
+            Compression::None => return Err(Fault::LENGTH),
+            Compression::Rle | Compression::Zips | Compression::Zip => {
+                match compression {
+                    Compression::Rle => rle::expand(packed, spare.resized(size)?)?,
+                    _ => inflate.get_or_insert_default().decode(packed, spare.resized(size)?)?,
+                }
+                predictor::undo(spare.bytes(), output.resized(size)?);
+                in_lines = true;
+            }
+            Compression::Pxr24 => {
+                let inflate = inflate.get_or_insert_default();
+                pxr24::decode(inflate, packed, block, spare, output.resized(size)?)?;
+            }
+            Compression::B44 | Compression::B44a => {
+                b44::decode(packed, block, output.resized(size)?)?;
+            }
+            Compression::Piz => {
+                let planes = bytemuck::cast_slice_mut(output.resized(size)?);
+                let huffman = huffman.get_or_insert_default();
+                piz.get_or_insert_default().decode(huffman, packed, block, planes)?;
+            }
+            Compression::Dwaa | Compression::Dwab => {
+                let coders = (huffman.get_or_insert_default(), inflate.get_or_insert_default());
+                return dwa.decode(coders, packed, block, output);
+            }
+            Compression::Zstd => zstd.decode(packed, block, spare, output.resized(size)?)?,
+        }
+        if in_lines && !block.is_subsampled() {
+            return Ok(block.wanted.map(|index| block.in_lines(index)));
+        } else if in_lines {
+            self.lines_to_planes(block)?;
+        }
+        Ok(block.wanted.map(|index| block.in_planes(index)))
+    }
+
+    /// Makes each wanted channel whole. Lines that leave out subsampled channels are unevenly spaced.
     fn lines_to_planes(&mut self, block: &Block<'_>) -> Result<()> {
         std::mem::swap(&mut self.output, &mut self.spare);
         let mut lines = self.spare.bytes();
-        let mut rest = self.output.resized(lines.len())?;
-        let mut planes: Vec<&mut [u8]> = (block.channels.iter())
-            .filter_map(|channel| rest.split_off_mut(..block.bytes_of(channel)))
-            .collect();
-        for y in block.top..block.top + block.height {
-            for (channel, plane) in block.channels.iter().zip(&mut planes) {
-                let length = block.row_bytes(channel);
-                if y.is_multiple_of(channel.sampling.y())
-                    && let (Some(to), Some(from)) =
-                        (plane.split_off_mut(..length), lines.split_off(..length))
-                {
-                    to.copy_from_slice(from);
-                }
+        let planes = self.output.resized(lines.len())?;
+        for (index, row) in block.lines() {
+            let line;
+            (line, lines) = lines.split_at(block.row_bytes(&block.channels[index]));
+            if block.wanted.contains(&index) {
+                planes[block.in_planes(index).row(row)].copy_from_slice(line);
             }
         }
         Ok(())
+    }
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
+    let (taken, rest) = bytes.split_first_chunk().ok_or(Fault::SHORT)?;
+    *bytes = rest;
+    Ok(*taken)
+}
+
+/// Joins samples of 2 or 4 bytes, whose first bytes lie together, `distance` before their second.
+fn interleave(parted: &[u8], distance: usize, size: usize, samples: &mut [u8]) {
+    fn join<const SIZE: usize>(parted: &[u8], distance: usize, samples: &mut [[u8; SIZE]]) {
+        let runs: [_; SIZE] = std::array::from_fn(|i| &parted[i * distance..][..samples.len()]);
+        for (index, sample) in samples.iter_mut().enumerate() {
+            *sample = runs.map(|run| run[index]);
+        }
+    }
+    match size {
+        2 => join::<2>(parted, distance, samples.as_chunks_mut().0),
+        _ => join::<4>(parted, distance, samples.as_chunks_mut().0),
     }
 }

@@ -1,0 +1,110 @@
+//! The Huffman coding of 16-bit words that PIZ and DWA share.
+//!
+//! Where one code starts is known only when the one before it has been decoded, which leaves most
+//! of a core idle. But a decoder that starts at a wrong bit soon falls into step with the right one.
+//! So [`Lanes`] decodes several stretches of the stream at once, each from a guess, and the true
+//! decoder here reads only as far as it takes to meet each of them.
+
+mod code;
+mod lanes;
+
+use self::code::{Code, Token};
+use self::lanes::{LANES, Lanes};
+use super::{Fault, Result};
+
+#[derive(Default)]
+pub struct Huffman {
+    code: Code,
+    lanes: Lanes,
+}
+
+impl Huffman {
+    /// Fills `words`, which the stream has to match in length.
+    pub fn decode(&mut self, mut packed: &[u8], words: &mut [u16]) -> Result<()> {
+        let header = packed.split_off(..20).ok_or(Fault::SHORT)?.as_chunks().0;
+        let [first, last, bit_count] = [0, 1, 3].map(|i| u32::from_le_bytes(header[i]) as usize);
+        let table_bytes = self.code.read(packed, first..=last)?;
+        let bits = packed[table_bytes..].get(..bit_count.div_ceil(8)).ok_or(Fault::SHORT)?;
+
+        let mut output = Output { words, filled: 0 };
+        let mut position = 0;
+        while self.lanes.run_ahead(&self.code, bits, position) {
+            for lane in 0..LANES {
+                position = self.join(lane, bits, position, &mut output)?;
+            }
+        }
+        while position < bit_count {
+            position = output.push(self.code.token_at(bits, position))?;
+        }
+        if position != bit_count || output.filled != output.words.len() {
+            return Err(Fault::LENGTH);
+        }
+        Ok(())
+    }
+
+    /// Decodes until a lane has been at the same bit, takes over its work from there on, and
+    /// returns where that ends. A lane that is never met is dropped.
+    fn join(
+        &self,
+        lane: usize,
+        bits: &[u8],
+        mut position: usize,
+        output: &mut Output<'_>,
+    ) -> Result<usize> {
+        for step in self.lanes.first_step_from(lane, position)..self.lanes.steps() {
+            let mark = self.lanes.mark(lane, step);
+            while position < mark {
+                position = output.push(self.code.token_at(bits, position))?;
+            }
+            if position == mark {
+                self.lanes.copy_out(lane, step, output)?;
+                return Ok(self.lanes.mark(lane, self.lanes.steps()));
+            }
+        }
+        Ok(position)
+    }
+}
+
+struct Output<'a> {
+    words: &'a mut [u16],
+    filled: usize,
+}
+
+impl Output<'_> {
+    /// Appends a token, and passes on the position that comes with it.
+    #[inline(always)]
+    fn push(&mut self, (token, end): (Token, usize)) -> Result<usize> {
+        match token {
+            Token::Word(word) => self.claim(1)?[0] = word,
+            Token::Run(count) => self.repeat(count)?,
+        }
+        Ok(end)
+    }
+
+    fn repeat(&mut self, count: u8) -> Result<()> {
+        let last = self.words[..self.filled].last();
+        let last = *last.ok_or(Fault::Damaged("it starts with a repetition"))?;
+        self.claim(count.into())?.fill(last);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn claim(&mut self, count: usize) -> Result<&mut [u16]> {
+        self.filled += count;
+        self.words.get_mut(self.filled - count..self.filled).ok_or(Fault::LENGTH)
+    }
+}
+
+const WINDOW_BITS: usize = 57;
+
+/// At least [`WINDOW_BITS`] from `position` on, the first of them highest. Zeros follow the last byte.
+#[inline(always)]
+fn window(bytes: &[u8], position: usize) -> u64 {
+    #[cold]
+    fn padded(bytes: &[u8], start: usize) -> [u8; 8] {
+        std::array::from_fn(|i| bytes.get(start + i).copied().unwrap_or(0))
+    }
+    let start = position / 8;
+    let eight = bytes.get(start..start + 8).and_then(|eight| eight.try_into().ok());
+    u64::from_be_bytes(eight.unwrap_or_else(|| padded(bytes, start))) << (position % 8)
+}
