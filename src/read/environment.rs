@@ -25,7 +25,7 @@ pub struct ReadOptions {
     pub layout: Option<Layout>,
     /// The colour space, in place of the one that the file states or implies.
     pub color_space: Option<ColorSpace>,
-    /// The EXR layer or part to read.
+    /// The EXR layer or part to read, or the number, from 0, of one map of a DDS or KTX array.
     pub layer: Option<String>,
     /// Fail on NaN and infinite texels instead of replacing them.
     pub strict: bool,

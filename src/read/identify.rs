@@ -61,10 +61,11 @@ pub(super) fn open_file(path: &Path, options: &ReadOptions) -> Result<Picture<'s
 
 pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let format = format_of(&source)?;
-    if format != Format::Exr {
+    let is_texture = matches!(format, Format::Dds | Format::Ktx1 | Format::Ktx2);
+    if format != Format::Exr && !is_texture {
         refuse_layer(options)?;
     }
-    match format {
+    let picture = match format {
         Format::Exr => exr::open(source, options),
         Format::Radiance => radiance::open(source),
         Format::Png => png::open(source, options),
@@ -74,6 +75,10 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         Format::Dds => texture::dds::open(source, options),
         Format::Ktx1 => texture::ktx1::open(source, options),
         Format::Ktx2 => texture::ktx2::open(source, options),
+    }?;
+    match &options.layer {
+        Some(number) if is_texture => texture::keep_layer(picture, number),
+        _ => Ok(picture),
     }
 }
 
@@ -85,7 +90,9 @@ pub(super) fn is_image(path: &Path) -> bool {
 /// For inputs that have no layers to choose from.
 pub(super) fn refuse_layer(options: &ReadOptions) -> Result<()> {
     match options.layer {
-        Some(_) => Err(Error::invalid("only OpenEXR files have named layers; leave out --layer")),
+        Some(_) => {
+            Err(Error::invalid("only OpenEXR, DDS and KTX files have layers; leave out --layer"))
+        }
         None => Ok(()),
     }
 }

@@ -15,7 +15,7 @@ pub struct ReadFlags {
     #[arg(long, value_name = "SPACE", value_parser = one_of(ColorSpace::ALL, ColorSpace::name))]
     color_space: Option<ColorSpace>,
 
-    /// The EXR layer or part to read
+    /// The EXR layer or part to read, or the number of one map of a DDS or KTX array
     #[arg(long, value_name = "NAME")]
     layer: Option<String>,
 

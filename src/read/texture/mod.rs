@@ -151,6 +151,19 @@ impl Texture {
     }
 }
 
+/// An array with only the layer of this number left in it.
+pub(super) fn keep_layer<'a>(mut picture: Picture<'a>, number: &str) -> Result<Picture<'a>> {
+    let count = picture.layers.len();
+    let Some(index) = number.parse().ok().filter(|&index| index < count) else {
+        return Err(Error::invalid(format!(
+            "there is no layer {number:?}; give --layer a number from 0 to {}",
+            count - 1
+        )));
+    };
+    picture.layers = vec![picture.layers.swap_remove(index)];
+    Ok(picture)
+}
+
 fn word(bytes: [u8; 4], big_endian: bool) -> u32 {
     if big_endian { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) }
 }
