@@ -87,8 +87,9 @@ impl Baker {
         self
     }
 
-    /// Runs `work` on this baker's threads.
-    pub(super) fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    /// Runs `work` on this baker's threads, which then also do what it hands to rayon, such as the
+    /// compression of [`Image::to_exr`](crate::Image::to_exr).
+    pub fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.pool {
             Some(pool) => pool.install(work),
             None => work(),
@@ -131,6 +132,26 @@ impl Baker {
             }
         });
         outcome.map_err(|error| match &environment.name {
+            Some(name) => error.in_file(name),
+            None => error,
+        })
+    }
+
+    /// Runs a job of one pass that has no GPU twin.
+    pub(super) fn run_on_cpu<T: Send>(
+        &self,
+        environment: &Environment<'_>,
+        job: impl FnOnce(&Run<'_>) -> Result<T> + Send,
+    ) -> Result<(T, Report)> {
+        let outcome = self.on_threads(|| {
+            let workload = Workload { passes: 1, suits_gpu: false };
+            let run = Run::new(environment, Processor::Cpu, workload, self.progress.as_deref());
+            let value = job(&run)?;
+            let threads = rayon::current_num_threads();
+            let backend = Backend::Cpu { threads, simd: crate::simd::level_name() };
+            Ok((value, Report { warnings: run.finish()?, backend, kernel_times: Vec::new() }))
+        });
+        outcome.map_err(|error: Error| match &environment.name {
             Some(name) => error.in_file(name),
             None => error,
         })

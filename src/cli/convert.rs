@@ -1,11 +1,149 @@
-//! A command.
+//! `shbake convert`: a map in another layout or size, as EXR or Radiance.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ValueEnum, ValueHint};
+use shbake::write::Engine;
+use shbake::{ConvertOptions, Image, Layout};
 
 use super::console::Console;
+use super::depfile::Depfile;
 use super::failure::{Failure, Outcome};
+use super::flags::{DeviceFlags, ReadFlags, angles, one_of};
+use super::input::Paths;
+use super::output::{self, Output};
+
+const FACE_NAMES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// An image, a folder of six faces, six face files, or - for standard input
+    #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
+    inputs: Vec<PathBuf>,
 
-pub fn run(_: &Args, _: &Console) -> Outcome {
-    Err(Failure::usage("this command is not built yet"))
+    /// The .exr or .hdr to write. For faces, sky.exr gives sky_px.exr and so on, and a folder gives px.exr and so on
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: PathBuf,
+
+    /// The layout to write
+    #[arg(long, value_name = "LAYOUT", value_parser = one_of(ConvertOptions::LAYOUTS, Layout::name), help_heading = "Output")]
+    to: Layout,
+
+    /// The width of a panorama, of an octahedral map or of one face [default: the input's detail]
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    size: Option<u32>,
+
+    /// Write a cross as 3:4 or a strip as 1:6
+    #[arg(long, help_heading = "Output")]
+    vertical: bool,
+
+    /// Turn the map so that this engine shows it as it shows the input
+    #[arg(long = "for", value_name = "ENGINE", value_parser = one_of(Engine::ALL, Engine::name), help_heading = "Output")]
+    engine: Option<Engine>,
+
+    /// The file format [default: from the extension, or exr for a folder]
+    #[arg(long, help_heading = "Output")]
+    format: Option<MapFormat>,
+
+    /// Write which files were read, for Make or Ninja
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    depfile: Option<PathBuf>,
+
+    /// Brighten by this many stops
+    #[arg(long, value_name = "STOPS", allow_hyphen_values = true, help_heading = "Light")]
+    exposure: Option<f32>,
+
+    /// Turn the map, in degrees about +Y, +X and +Z; a yaw of 90 moves +X to -Z
+    #[arg(long, value_name = "YAW[,PITCH,ROLL]", allow_hyphen_values = true, value_parser = angles, help_heading = "Light")]
+    rotate: Option<[f32; 3]>,
+
+    #[command(flatten)]
+    read: ReadFlags,
+
+    #[command(flatten)]
+    device: DeviceFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum MapFormat {
+    Exr,
+    Hdr,
+}
+
+impl MapFormat {
+    fn of(path: &Path) -> Option<Self> {
+        Self::from_str(path.extension()?.to_str()?, true).ok()
+    }
+
+    fn extension(self) -> &'static str {
+        if self == Self::Exr { "exr" } else { "hdr" }
+    }
+
+    fn encode(self, image: &Image) -> shbake::Result<Vec<u8>> {
+        if self == Self::Exr { image.to_exr() } else { Ok(image.to_radiance()) }
+    }
+}
+
+pub fn run(args: &Args, console: &Console) -> Outcome {
+    let paths = Paths::expand(&args.inputs)?;
+    let input = paths.single("convert them one at a time")?;
+    let (files, format) = args.files()?;
+    output::refuse_clashes(
+        files.iter().chain(&args.depfile).map(|path| (path.as_path(), input.name())),
+    )?;
+    let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
+    let baker = args.device.baker(console)?;
+    let environment = input.open_map(&args.read.options())?;
+    let outputs = files.iter().map(|path| Output::prepare(path, true));
+    let outputs = outputs.collect::<Outcome<Vec<_>>>()?;
+    let rule = depfile.rule(&outputs, environment.files().to_vec())?;
+
+    let converted = input.named(baker.convert(&environment, &args.options()))?;
+    console.report(input.name(), &converted.report);
+    args.device.note_cpu_only(input.name(), "convert", console);
+    let encode = || converted.images.iter().map(|image| format.encode(image)).collect();
+    let contents: shbake::Result<Vec<_>> = baker.on_threads(encode);
+    console.end_progress();
+    output::write_all(&Vec::from_iter(outputs.iter().zip(contents?)))?;
+    depfile.write(&[rule])
+}
+
+impl Args {
+    fn options(&self) -> ConvertOptions {
+        let mut options = ConvertOptions::new(self.to);
+        options.size = self.size;
+        options.vertical = self.vertical;
+        options.engine = self.engine;
+        options.exposure = self.exposure.unwrap_or_default();
+        options.rotate = self.rotate.unwrap_or_default();
+        options
+    }
+
+    /// The files to write, and their format.
+    fn files(&self) -> Outcome<(Vec<PathBuf>, MapFormat)> {
+        let path = &self.output;
+        let wrong = |message: &str| Err(Failure::usage(message).about(path));
+        let ends_in_separator = path.to_string_lossy().ends_with(std::path::is_separator);
+        let is_folder = ends_in_separator || path.is_dir() || path.extension().is_none();
+        if path == "-" && (self.to == Layout::Faces || self.depfile.is_some()) {
+            return wrong("--to faces and --depfile need files; give -o a path");
+        }
+        if self.to == Layout::Faces && is_folder {
+            let format = self.format.unwrap_or(MapFormat::Exr);
+            let face = |name| path.join(name).with_extension(format.extension());
+            return Ok((FACE_NAMES.map(face).into(), format));
+        }
+        let Some(format) = self.format.or(MapFormat::of(path)) else {
+            return wrong("the extension names no map format; use .exr or .hdr, or give --format");
+        };
+        if self.to != Layout::Faces {
+            return Ok((vec![path.clone()], format));
+        }
+        let face = |name: &str| {
+            let mut stem = path.file_stem().unwrap_or_default().to_owned();
+            stem.push(format!("_{name}"));
+            path.with_file_name(stem).with_added_extension(path.extension().unwrap_or_default())
+        };
+        Ok((FACE_NAMES.map(face).into(), format))
+    }
 }

@@ -1,6 +1,7 @@
 //! Where to run.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use shbake::{Baker, Device, DeviceOptions};
 
@@ -33,6 +34,13 @@ impl DeviceFlags {
     pub fn baker(&self, console: &Console) -> Outcome<Baker> {
         let bar = console.clone();
         Ok(self.batch_baker(console)?.on_progress(move |fraction| bar.show_progress(fraction, "")))
+    }
+
+    /// Tells a user who asked for a GPU that a command has no use for one.
+    pub fn note_cpu_only(&self, input: &Path, command: &str, console: &Console) {
+        if self.device == Device::Gpu || self.adapter.is_some() {
+            console.note(input, format!("{command} always runs on the CPU"));
+        }
     }
 
     /// A baker for several jobs at once, which leaves the progress bar to the batch.

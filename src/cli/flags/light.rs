@@ -86,7 +86,7 @@ impl LightFlags {
     }
 }
 
-fn angles(text: &str) -> Result<[f32; 3], String> {
+pub fn angles(text: &str) -> Result<[f32; 3], String> {
     let numbers: Result<Vec<f32>, _> = text.split(',').map(|part| part.trim().parse()).collect();
     match numbers.as_deref() {
         Ok(&[yaw]) => Ok([yaw, 0.0, 0.0]),

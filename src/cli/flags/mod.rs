@@ -6,7 +6,7 @@ mod numbers;
 mod read;
 
 pub use device::DeviceFlags;
-pub use light::LightFlags;
+pub use light::{LightFlags, angles};
 pub use numbers::NumberFlags;
 pub use read::ReadFlags;
 
