@@ -5,7 +5,7 @@ pub(super) const SLACK: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Coding {
-    /// Four bytes a texel.
+    /// Four bytes a texel. Old runs can have that length too, if each repeats its texel just once.
     Flat,
     /// As `Flat`, but the texel (1, 1, 1, n) repeats the one before it.
     OldRuns,
@@ -64,6 +64,14 @@ impl Coding {
                 for (plane, shift) in planes.chunks_exact_mut(width).zip([0, 8, 16, 24]) {
                     for (sample, &texel) in plane.iter_mut().zip(texels) {
                         *sample = (u32::from_le_bytes(texel) >> shift) as u8;
+                    }
+                }
+                let is_repeat = |texel: &[u8; 4]| u32::from_ne_bytes(*texel) == 0x0101_0101;
+                if texels.iter().fold(false, |found, texel| found | is_repeat(texel)) {
+                    for x in (1..width).filter(|&x| is_repeat(&texels[x])) {
+                        (0..4).for_each(|plane| {
+                            planes[plane * width + x] = planes[plane * width + x - 1]
+                        });
                     }
                 }
             }

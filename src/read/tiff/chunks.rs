@@ -36,11 +36,18 @@ impl Chunked<'_> {
         let texel_bytes = self.unpacker.encoding.row_bytes(1);
         let stride = width as usize * texel_bytes;
         let unit = texel_bytes / self.planes;
-        let mut chunk = zeroed(chunk_width as usize * unit * (rows.len() / stride))?;
+        let mut chunk = Vec::new();
         for plane in 0..self.planes {
             for (column, (left, columns)) in bands(width, chunk_width).enumerate() {
                 let chunk_row = plane * down as usize + (top / chunk_height) as usize;
                 let index = chunk_row * across as usize + column;
+                // Past the first plane, the crate decodes the padding below the last tiles too.
+                let len = columns as usize
+                    * unit
+                    * decoder.chunk_data_dimensions(index as u32).1 as usize;
+                if chunk.len() < len {
+                    chunk = zeroed(len)?;
+                }
                 decoder.read_chunk_bytes(index as u32, &mut chunk).map_err(explain)?;
                 let lines = chunk.chunks_exact(columns as usize * unit);
                 for (row, line) in rows.chunks_exact_mut(stride).zip(lines) {
