@@ -6,6 +6,7 @@ mod compression;
 mod dwa;
 mod huffman;
 mod inflate;
+mod lockstep;
 mod piz;
 mod predictor;
 mod pxr24;

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use bytemuck::Zeroable;
 
-use super::{WINDOW_BITS, window};
+use super::window;
+use crate::read::exr::codec::lockstep::WINDOW_BITS;
 use crate::read::exr::codec::{Fault, Result};
 
 /// The format allows 58 bits, but it takes over 10¹¹ words to make a code longer than this.
@@ -30,7 +31,7 @@ struct Prefix {
 }
 
 /// Stands for prefixes that may start a run, or codes of several lengths.
-const UNCLEAR: Prefix = Prefix { length: 64, shift: 0, offset: 0 };
+const UNCLEAR: Prefix = Prefix { length: 63, shift: 0, offset: 0 };
 
 #[derive(Zeroable)]
 pub struct Tables {

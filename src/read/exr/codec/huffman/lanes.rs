@@ -1,60 +1,42 @@
 //! Decodes evenly spaced stretches of a stream in lockstep, not knowing where their codes start.
 
-use super::code::{Code, Tables, Token};
-use super::{Output, WINDOW_BITS};
+use super::code::{Code, Token};
+use super::{Output, window};
 use crate::read::exr::codec::Result;
+use crate::read::exr::codec::lockstep::{LANES, WINDOW_BITS, for_each_lane, pace};
 use crate::simd::vectorized;
 
-pub const LANES: usize = 4;
-
-macro_rules! for_each_lane {
-    ($lane:ident => $body:expr) => {{
-        let $lane = 0;
-        $body
-    };
-    {
-        let $lane = 1;
-        $body
-    };
-    {
-        let $lane = 2;
-        $body
-    };
-    {
-        let $lane = 3;
-        $body
-    };};
-}
-
-/// A step takes this many tokens of each lane from one window.
+/// A step takes this many tokens of each lane from one window, which they nearly always fit in.
 const STEP: usize = 3;
 
 const MOST_STEPS: usize = 4096;
 
 /// The bits from one lane's start to the next. Meeting a lane takes about a hundred.
-const SPACINGS: std::ops::Range<usize> = 512..16384;
+const SPACINGS: std::ops::Range<usize> = 512..32768;
 
-/// No step reads further than this: three runs with the longest code.
+/// A step's longest tokens are runs of 64 bits.
 const STEP_BITS: usize = STEP * 64;
 
-pub struct Lanes {
-    steps: usize,
-    /// Where each lane was before each step, and after the last.
-    marks: Box<[[usize; MOST_STEPS + 1]; LANES]>,
+#[derive(bytemuck::Zeroable)]
+struct Lane {
+    /// The bits from the origin, before each step and after the last.
+    marks: [u32; MOST_STEPS + 1],
     /// One for each token. A run only holds its place, with its count.
-    words: Box<[[[u16; STEP]; MOST_STEPS]; LANES]>,
-    /// Which tokens are runs.
+    words: [[u16; STEP]; MOST_STEPS],
+}
+
+pub struct Lanes {
+    lanes: Box<[Lane; LANES]>,
+    /// Which tokens of each lane are runs.
     runs: [Vec<usize>; LANES],
+    /// The first bit of the byte in which the first lane starts.
+    origin: usize,
+    steps: usize,
 }
 
 impl Default for Lanes {
     fn default() -> Self {
-        Self {
-            steps: 0,
-            marks: bytemuck::zeroed_box(),
-            words: bytemuck::zeroed_box(),
-            runs: Default::default(),
-        }
+        Self { lanes: bytemuck::zeroed_box(), runs: Default::default(), origin: 0, steps: 0 }
     }
 }
 
@@ -62,51 +44,21 @@ impl Lanes {
     /// Decodes from `start` on, until each lane has reached the next one's start. Returns false
     /// where too little of the stream is left for that to pay.
     pub fn run_ahead(&mut self, code: &Code, bytes: &[u8], start: usize) -> bool {
+        let bytes = bytes.get(start / 8..).unwrap_or_default();
         // The lanes stay clear of the last byte, whose padding is no code.
         let limit = (8 * bytes.len()).saturating_sub(STEP_BITS + 8);
-        let spacing = (limit.saturating_sub(start) / LANES).min(SPACINGS.end);
+        let spacing = (limit / LANES).min(SPACINGS.end);
         if spacing < SPACINGS.start {
             return false;
         }
+        self.origin = start / 8 * 8;
         self.runs.iter_mut().for_each(Vec::clear);
-        let starts = std::array::from_fn(|lane| start + lane * spacing);
-        self.steps = vectorized!(_ => self.run(code, bytes, starts, spacing, limit));
-        true
-    }
-
-    #[inline(always)]
-    fn run(
-        &mut self,
-        code: &Code,
-        bytes: &[u8],
-        starts: [usize; LANES],
-        spacing: usize,
-        limit: usize,
-    ) -> usize {
-        let Self { marks, words, runs, .. } = self;
-        let (marks, words, tables) = (&mut **marks, &mut **words, &*code.tables);
-        for_each_lane!(lane => marks[lane][0] = starts[lane]);
-        let mut positions = starts;
-        let mut step = 0;
-        loop {
-            let furthest = positions.into_iter().fold(0, usize::max);
-            let arrived = (0..LANES).all(|lane| positions[lane] >= starts[lane] + spacing);
-            let safe_steps = limit.saturating_sub(furthest).div_ceil(STEP_BITS);
-            let end = (step + safe_steps.min(16)).min(MOST_STEPS);
-            if arrived || end == step {
-                return step;
-            }
-            for step in step..end {
-                for_each_lane!(lane => {
-                    let (position, words) = (positions[lane], &mut words[lane][step]);
-                    positions[lane] = quick_step(tables, bytes, position, words).unwrap_or_else(|| {
-                        careful_step(code, bytes, position, words, STEP * step, &mut runs[lane])
-                    });
-                    marks[lane][step + 1] = positions[lane];
-                });
-            }
-            step = end;
+        let (lanes, runs) = (&mut *self.lanes, &mut self.runs);
+        for (number, lane) in lanes.iter_mut().enumerate() {
+            lane.marks[0] = (start % 8 + number * spacing) as u32;
         }
+        self.steps = vectorized!(_ => run(lanes, code, bytes, spacing, limit, runs));
+        true
     }
 
     pub fn steps(&self) -> usize {
@@ -114,16 +66,17 @@ impl Lanes {
     }
 
     pub fn mark(&self, lane: usize, step: usize) -> usize {
-        self.marks[lane][step]
+        self.origin + self.lanes[lane].marks[step] as usize
     }
 
     pub fn first_step_from(&self, lane: usize, position: usize) -> usize {
-        self.marks[lane][..self.steps].partition_point(|&mark| mark < position)
+        let marks = &self.lanes[lane].marks[..self.steps];
+        marks.partition_point(|&mark| self.origin + (mark as usize) < position)
     }
 
     /// Appends what a lane decoded from a step on.
     pub fn copy_out(&self, lane: usize, step: usize, output: &mut Output<'_>) -> Result<()> {
-        let words = self.words[lane][..self.steps].as_flattened();
+        let words = self.lanes[lane].words[..self.steps].as_flattened();
         let mut next = STEP * step;
         for &run in self.runs[lane].iter().filter(|&&run| run >= STEP * step) {
             output.claim(run - next)?.copy_from_slice(&words[next..run]);
@@ -135,44 +88,64 @@ impl Lanes {
     }
 }
 
+/// Returns the number of steps.
 #[inline(always)]
-fn quick_step(
-    tables: &Tables,
-    bytes: &[u8],
-    position: usize,
-    words: &mut [u16; STEP],
-) -> Option<usize> {
-    let mut bits = u64::from_be_bytes(*bytes.array_windows().nth(position / 8)?) << (position % 8);
-    let mut total = 0;
-    for word in words {
-        let length;
-        (*word, length) = tables.guess(bits);
-        bits = bits.wrapping_shl(length as u32);
-        total += length;
-    }
-    (total <= WINDOW_BITS).then_some(position + total)
-}
-
-#[cold]
-#[inline(never)]
-fn careful_step(
+fn run(
+    lanes: &mut [Lane; LANES],
     code: &Code,
     bytes: &[u8],
-    mut position: usize,
-    words: &mut [u16; STEP],
-    first_token: usize,
-    runs: &mut Vec<usize>,
+    spacing: usize,
+    limit: usize,
+    runs: &mut [Vec<usize>; LANES],
 ) -> usize {
-    for (index, word) in (first_token..).zip(words) {
-        let token;
-        (token, position) = code.token_at(bytes, position);
-        *word = match token {
-            Token::Word(word) => word,
-            Token::Run(count) => {
-                runs.push(index);
-                count.into()
+    let tables = &*code.tables;
+    let mut done = 0;
+    loop {
+        let marks = lanes.each_ref().map(|lane| lane.marks[done]);
+        let end = (done + pace(marks, spacing, limit, STEP_BITS)).min(MOST_STEPS);
+        if end == done {
+            return done;
+        }
+        for step in done..end {
+            let mut bits = [0; LANES];
+            // The lowest bit moves up with the others, and so counts those that are used.
+            for_each_lane!(lane => bits[lane] = window(bytes, lanes[lane].marks[step] as usize) | 1);
+            for index in 0..STEP {
+                for_each_lane!(lane => {
+                    let (word, length) = tables.guess(bits[lane]);
+                    lanes[lane].words[step][index] = word;
+                    bits[lane] = bits[lane].wrapping_shl(length as u32);
+                });
             }
-        };
+            for_each_lane!(lane => {
+                let used = bits[lane].trailing_zeros();
+                lanes[lane].marks[step + 1] = lanes[lane].marks[step] + used;
+                if used as usize > WINDOW_BITS {
+                    lanes[lane].redo(code, bytes, step, &mut runs[lane]);
+                }
+            });
+        }
+        done = end;
     }
-    position
+}
+
+impl Lane {
+    /// Takes a step again, one token at a time.
+    #[cold]
+    #[inline(never)]
+    fn redo(&mut self, code: &Code, bytes: &[u8], step: usize, runs: &mut Vec<usize>) {
+        let mut position = self.marks[step] as usize;
+        for (index, word) in (STEP * step..).zip(&mut self.words[step]) {
+            let token;
+            (token, position) = code.token_at(bytes, position);
+            *word = match token {
+                Token::Word(word) => word,
+                Token::Run(count) => {
+                    runs.push(index);
+                    count.into()
+                }
+            };
+        }
+        self.marks[step + 1] = position as u32;
+    }
 }

@@ -1,15 +1,11 @@
-//! The Huffman coding of 16-bit words that PIZ and DWA share.
-//!
-//! Where one code starts is known only when the one before it has been decoded, which leaves most
-//! of a core idle. But a decoder that starts at a wrong bit soon falls into step with the right one.
-//! So [`Lanes`] decodes several stretches of the stream at once, each from a guess, and the true
-//! decoder here reads only as far as it takes to meet each of them.
+//! The Huffman coding of 16-bit words that PIZ and DWA share, decoded as `lockstep` describes.
 
 mod code;
 mod lanes;
 
 use self::code::{Code, Token};
-use self::lanes::{LANES, Lanes};
+use self::lanes::Lanes;
+use super::lockstep::{LANES, eight_at};
 use super::{Fault, Result};
 
 #[derive(Default)]
@@ -43,7 +39,7 @@ impl Huffman {
     }
 
     /// Decodes until a lane has been at the same bit, takes over its work from there on, and
-    /// returns where that ends. A lane that is never met is dropped.
+    /// returns where that ends.
     fn join(
         &self,
         lane: usize,
@@ -95,16 +91,8 @@ impl Output<'_> {
     }
 }
 
-const WINDOW_BITS: usize = 57;
-
-/// At least [`WINDOW_BITS`] from `position` on, the first of them highest. Zeros follow the last byte.
+/// A window's bits from `position` on, the first of them highest. Zeros follow the last byte.
 #[inline(always)]
 fn window(bytes: &[u8], position: usize) -> u64 {
-    #[cold]
-    fn padded(bytes: &[u8], start: usize) -> [u8; 8] {
-        std::array::from_fn(|i| bytes.get(start + i).copied().unwrap_or(0))
-    }
-    let start = position / 8;
-    let eight = bytes.get(start..start + 8).and_then(|eight| eight.try_into().ok());
-    u64::from_be_bytes(eight.unwrap_or_else(|| padded(bytes, start))) << (position % 8)
+    u64::from_be_bytes(eight_at(bytes, position / 8)) << (position % 8)
 }
