@@ -21,7 +21,8 @@ def read(path: str, threads: int) -> list[NDArray[Any]]:
         return [channels[name].pixels for name in "RGB"]
     import OpenImageIO
 
-    texels = OpenImageIO.ImageInput.open(path).read_image("float")
+    image: Any = OpenImageIO.ImageInput.open(path)
+    texels = image.read_image("float")
     return [texels[..., channel] for channel in range(3)]
 
 

@@ -111,7 +111,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--tools", nargs="+", choices=DEVICES + PEERS, default=["auto", *PEERS])
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--runs", type=int, default=7, help="the fastest one counts")
-    parser.add_argument("--patience", type=float, default=5, help="seconds until a tool stops early")
+    parser.add_argument(
+        "--patience", type=float, default=5, help="seconds until a tool stops early"
+    )
     return parser.parse_args()
 
 

@@ -16,6 +16,7 @@ mod zstd;
 use self::block::Plane;
 pub use self::block::{Block, Buffer, Decoded};
 pub use self::compression::Compression;
+pub use self::inflate::Inflate;
 
 const _: () = assert!(cfg!(target_endian = "little"), "samples are used as the file stores them");
 
@@ -44,7 +45,7 @@ pub struct Decoder {
     spare: Buffer,
     // Their tables are made when a block first needs them.
     huffman: Option<huffman::Huffman>,
-    inflate: Option<inflate::Inflate>,
+    inflate: Option<Inflate>,
     piz: Option<piz::Piz>,
     dwa: dwa::Dwa,
     zstd: zstd::Zstd,

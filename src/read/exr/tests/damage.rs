@@ -35,13 +35,33 @@ fn mutated_files_never_panic() {
                 file[at] =
                     [0, 255, random.u8(..), file[at] ^ (1 << random.u8(..8))][random.usize(..4)];
             }
-            // A display window may be far larger than its data, which is only slow.
-            if let Ok(picture) = open(&file, None)
-                && picture.layers[0].size().0.max(picture.layers[0].size().1) < 1000
-            {
-                decode(&file, None).ok();
-            }
+            decode_if_small(&file, None);
         }
+    }
+}
+
+#[test]
+fn mutated_subsampled_and_zstd_parts_never_panic() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let subsampled = (openexr::SUBSAMPLED, &openexr::SUBSAMPLED_PARTS[..]);
+    for (file, parts) in [subsampled, (openexr::ZSTD, &["lines", "tiles", "float lines"])] {
+        for _ in 0..500 {
+            let mut file = file.to_vec();
+            for _ in 0..20 {
+                let at = random.usize(..file.len());
+                file[at] ^= 1 << random.u8(..8);
+            }
+            parts.iter().for_each(|part| decode_if_small(&file, Some(part)));
+        }
+    }
+}
+
+/// A display window may be far larger than its data, which is only slow.
+fn decode_if_small(file: &[u8], layer: Option<&str>) {
+    if let Ok(picture) = open(file, layer)
+        && picture.layers[0].size().0.max(picture.layers[0].size().1) < 1000
+    {
+        decode(file, layer).ok();
     }
 }
 

@@ -70,3 +70,35 @@ fn every_bit_pattern_survives_the_lossless_compressions() {
         assert_decodes_as_exr_does(&layer, ["R", "G", "B"], &compression.to_string());
     }
 }
+
+/// Lanes start to matter where a block has tens of thousands of codes.
+#[test]
+fn wide_images_match_the_oracle() {
+    for seed in 0..24 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let compression = [Compression::ZIP16, Compression::PIZ, Compression::DWAA(None)];
+        let compression = compression[seed as usize % 3];
+        let size = Vec2(random.usize(1000..4000), random.usize(30..50));
+        let kind = [SampleType::F16, SampleType::F32][seed as usize % 2];
+        let channels = ["A", "B", "G", "R"].map(|name| channel(name, kind, size, &mut random));
+        let encoding = Encoding { compression, ..Encoding::SMALL_LOSSLESS };
+        let channels = AnyChannels::sort(channels.into());
+        let layer = Layer::new(size, Default::default(), encoding, channels);
+        assert_decodes_as_exr_does(&layer, ["R", "G", "B"], &format!("seed {seed}, {compression}"));
+    }
+}
+
+/// B44 and DWA put a channel on another curve when its header says that it looks linear.
+#[test]
+fn both_curves_of_the_lossy_compressions_match_the_oracle() {
+    let mut layer = layer((256, 256), &["Y"]);
+    let below_100 = (0..=u16::MAX).map(|bits| f16::from_bits(bits % 0x5640));
+    layer.channel_data.list[0].sample_data = FlatSamples::F16(below_100.collect());
+    for compression in [Compression::B44, Compression::DWAB(None)] {
+        for linear in [false, true] {
+            layer.encoding.compression = compression;
+            layer.channel_data.list[0].quantize_linearly = linear;
+            assert_decodes_as_exr_does(&layer, ["Y"; 3], &format!("{compression}, {linear}"));
+        }
+    }
+}

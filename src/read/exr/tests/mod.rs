@@ -2,6 +2,8 @@
 
 mod damage;
 mod decoding;
+mod inflating;
+mod openexr;
 mod structure;
 
 use std::io::Cursor;
