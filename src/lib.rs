@@ -4,13 +4,16 @@ mod adapter;
 mod bake;
 #[cfg(feature = "capi")]
 mod capi;
+mod convolution;
 mod cpu;
 mod encode;
 mod error;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod lighting;
+mod measure;
 mod read;
+mod sampling;
 pub mod sh;
 mod simd;
 mod sphere;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::workload::Workload;
-use crate::texels::{BadTexels, Clean, SampleFormat, Sink, Texels};
+use crate::measure::Meter;
+use crate::texels::{BadTexels, Clean, Kept, SampleFormat, Sink, Texels};
 use crate::{Environment, Error, ErrorKind, Result, Warning, WarningKind};
 
 pub(super) type Progress = dyn Fn(f32) + Send + Sync;
@@ -45,7 +46,7 @@ pub(super) struct Run<'a> {
 
 /// A probe's clean texels. Streaming them moves the job's progress on.
 pub(super) struct Layer<'a> {
-    clean: Clean<'a>,
+    clean: Kept<Clean<'a>>,
     progress: Option<&'a Progress>,
     rows_read: Arc<AtomicU64>,
     rows_to_read: u64,
@@ -60,13 +61,29 @@ impl<'a> Run<'a> {
     ) -> Self {
         let rows_read = Arc::default();
         let rows = u64::from(environment.mapping.height) * environment.layers.len() as u64;
+        let worth_keeping = workload.passes > 1 && environment.layers.len() == 1;
         let layers = environment.layers.iter().map(|stored| Layer {
-            clean: Clean::new(stored.as_ref(), environment.mapping),
+            clean: Kept::new(Clean::new(stored.as_ref(), environment.mapping), worth_keeping),
             progress,
             rows_read: Arc::clone(&rows_read),
             rows_to_read: rows * u64::from(workload.passes),
         });
         Self { environment, processor, layers: layers.collect() }
+    }
+
+    /// The map of a job that cannot take a cube array.
+    pub fn only_layer(&self) -> Result<&Layer<'a>> {
+        match self.layers.as_slice() {
+            [layer] => Ok(layer),
+            layers => Err(Error::new(
+                ErrorKind::Ambiguous,
+                format!("this array has {} cubes; choose one with --layer N", layers.len()),
+            )),
+        }
+    }
+
+    pub fn meter(&self) -> Meter {
+        Meter::new(self.environment.mapping, self.environment.to_rec709)
     }
 
     /// The warnings that reading gave, or the error of `--strict`.
@@ -99,7 +116,7 @@ fn describe(bad: BadTexels, environment: &Environment<'_>) -> Option<String> {
 impl Layer<'_> {
     /// What the last whole stream replaced.
     pub fn bad_texels(&self) -> BadTexels {
-        self.clean.bad_texels()
+        self.clean.source.bad_texels()
     }
 }
 

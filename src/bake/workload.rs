@@ -15,4 +15,9 @@ impl Workload {
     pub fn projection(texels: u64) -> Self {
         Self { passes: 1, suits_gpu: texels >= 1 << 31 }
     }
+
+    /// Each filtered texel weighs a few thousand cells, which soon outweighs a GPU's start-up.
+    pub fn convolution(filtered_texels: u64, passes: u32) -> Self {
+        Self { passes, suits_gpu: filtered_texels >= 1 << 21 }
+    }
 }

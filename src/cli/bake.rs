@@ -10,7 +10,7 @@ use super::batch;
 use super::console::Console;
 use super::depfile::{Depfile, Rule};
 use super::failure::{Failure, Outcome};
-use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, one_of};
+use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, note_clamp, one_of};
 use super::input::{Input, Opened, Paths};
 use super::output::{self, Output};
 
@@ -127,6 +127,7 @@ fn light_of(
         Opened::Map(environment) => {
             let baked = baker.bake(&environment, &args.light.bake_options())?;
             console.report(name, &baked.report);
+            note_clamp(&baked.clamped, name, console);
             Ok(baked.lighting)
         }
         Opened::Stored(mut lighting) => {

@@ -1,11 +1,71 @@
-//! A command.
+//! `shbake cdf`: importance-sampling tables.
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use shbake::lights::{SamplingTables, TableOptions};
 
 use super::console::Console;
-use super::failure::{Failure, Outcome};
+use super::depfile::Depfile;
+use super::failure::Outcome;
+use super::flags::{AxesFlags, ClampFlags, DeviceFlags, PoseFlags, ReadFlags, note_clamp};
+use super::input::Paths;
+use super::output::Output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// An image, a folder of six faces, six face files, or - for standard input
+    #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
+    inputs: Vec<PathBuf>,
 
-pub fn run(_: &Args, _: &Console) -> Outcome {
-    Err(Failure::usage("this command is not built yet"))
+    /// Write the tables to this file, such as env.cdf
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: PathBuf,
+
+    /// Columns of the tables, which have half as many rows [default: as fine as the map, up to 2048]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(SamplingTables::MOST_COLUMNS)), help_heading = "Output")]
+    size: Option<u32>,
+
+    /// Write which files were read, for Make or Ninja
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    depfile: Option<PathBuf>,
+
+    #[command(flatten)]
+    axes: AxesFlags,
+
+    #[command(flatten)]
+    clamp: ClampFlags,
+
+    #[command(flatten)]
+    pose: PoseFlags,
+
+    #[command(flatten)]
+    read: ReadFlags,
+
+    #[command(flatten)]
+    device: DeviceFlags,
+}
+
+pub fn run(args: &Args, console: &Console) -> Outcome {
+    let paths = Paths::expand(&args.inputs)?;
+    let input = paths.single("tabulate one at a time")?;
+    let adjustments = args.pose.adjustments();
+    adjustments.check(1)?;
+
+    let environment = input.open_map(&args.read.options())?;
+    let outputs = [Output::prepare(&args.output, true)?];
+    let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
+    let rule = depfile.rule(&outputs, environment.files().to_vec())?;
+
+    let mut options = TableOptions::default();
+    options.width = args.size;
+    options.clamp = args.clamp.clamp();
+    options.rotate = adjustments.rotate;
+    options.axes = args.axes.convention().axes(environment.shape().layout);
+    let made = input.named(args.device.baker(console)?.sampling_tables(&environment, &options))?;
+    console.end_progress();
+    console.report(input.name(), &made.report);
+    note_clamp(made.clamped.as_slice(), input.name(), console);
+    outputs[0].write(&made.tables.to_bytes())?;
+    depfile.write(&[rule])
 }

@@ -9,7 +9,7 @@ use shbake::{ConvertOptions, Image, Layout};
 use super::console::Console;
 use super::depfile::Depfile;
 use super::failure::{Failure, Outcome};
-use super::flags::{DeviceFlags, ReadFlags, angles, one_of};
+use super::flags::{DeviceFlags, PoseFlags, ReadFlags, one_of};
 use super::input::Paths;
 use super::output::{self, Output};
 
@@ -49,13 +49,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     depfile: Option<PathBuf>,
 
-    /// Brighten by this many stops
-    #[arg(long, value_name = "STOPS", allow_hyphen_values = true, help_heading = "Light")]
-    exposure: Option<f32>,
-
-    /// Turn the map, in degrees about +Y, +X and +Z; a yaw of 90 moves +X to -Z
-    #[arg(long, value_name = "YAW[,PITCH,ROLL]", allow_hyphen_values = true, value_parser = angles, help_heading = "Light")]
-    rotate: Option<[f32; 3]>,
+    #[command(flatten)]
+    pose: PoseFlags,
 
     #[command(flatten)]
     read: ReadFlags,
@@ -114,8 +109,8 @@ impl Args {
         options.size = self.size;
         options.vertical = self.vertical;
         options.engine = self.engine;
-        options.exposure = self.exposure.unwrap_or_default();
-        options.rotate = self.rotate.unwrap_or_default();
+        options.exposure = self.pose.adjustments().exposure;
+        options.rotate = self.pose.adjustments().rotate;
         options
     }
 

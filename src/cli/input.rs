@@ -103,13 +103,6 @@ impl Input {
 
     /// What outputs and symbols are named after: a file's name less its extension, or a folder's.
     pub fn stem(&self) -> OsString {
-        let folder_name = |folder: &Path| match folder.file_name() {
-            Some(name) => Some(name.to_owned()),
-            None => fs::canonicalize(Path::new(".").join(folder))
-                .ok()?
-                .file_name()
-                .map(ToOwned::to_owned),
-        };
         let stem = match self {
             Self::Stdin => None,
             Self::Path(path) if path.is_dir() => folder_name(path),
@@ -151,6 +144,12 @@ impl Input {
     pub fn named<T>(&self, outcome: Result<T, impl Into<Failure>>) -> Outcome<T> {
         outcome.map_err(|failure| failure.into().about(self.name()))
     }
+}
+
+/// Also of `.` and `..`, which have none of their own.
+pub fn folder_name(folder: &Path) -> Option<OsString> {
+    let real = || fs::canonicalize(Path::new(".").join(folder)).ok()?.file_name().map(Into::into);
+    folder.file_name().map(Into::into).or_else(real)
 }
 
 /// A pipe is left unread, as its first bytes could not be put back.

@@ -25,7 +25,8 @@ pub(crate) struct Batch {
     map: wgpu::Buffer,
     tiles: wgpu::Buffer,
     samples: wgpu::Buffer,
-    pub tile_count: u32,
+    /// The first row of each tile.
+    pub first_rows: Vec<u32>,
 }
 
 impl Batch {
@@ -34,8 +35,12 @@ impl Batch {
             map: map.clone(),
             tiles: job.constants("tiles", tiles),
             samples: samples.clone(),
-            tile_count: tiles.len() as u32,
+            first_rows: tiles.iter().map(|tile| tile.first_row).collect(),
         }
+    }
+
+    pub fn tile_count(&self) -> u32 {
+        self.first_rows.len() as u32
     }
 
     /// The three buffers that [`texels_wgsl`] declares (uniform, read, read), then a kernel's own.

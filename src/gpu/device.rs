@@ -1,6 +1,8 @@
 //! Finding an adapter, and the device that a baker keeps.
 
+use std::any::Any;
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -22,7 +24,8 @@ pub(crate) struct Gpu {
     pub adapter: Adapter,
     /// Sums nine RGB values at a time.
     pub sum_sh9: Reduce,
-    kernels: Mutex<HashMap<String, Arc<Kernel>>>,
+    /// Kernels and primitives, by their source or their name.
+    kept: Mutex<HashMap<String, Arc<dyn Any + Send + Sync>>>,
     /// The first thing that went wrong. wgpu reports most failures only through callbacks.
     failure: Arc<OnceLock<String>>,
 }
@@ -119,7 +122,7 @@ impl Gpu {
         };
         let sum_sh9 = Reduce::new(&context, &Monoid::sum::<[[f32; 3]; 9]>());
         let gpu =
-            Self { device, queue, context, adapter, sum_sh9, kernels: Mutex::default(), failure };
+            Self { device, queue, context, adapter, sum_sh9, kept: Mutex::default(), failure };
         gpu.check().map(|()| gpu)
     }
 
@@ -138,9 +141,24 @@ impl Gpu {
 
     /// The kernel of a shader. It is compiled on first use, and kept.
     pub fn kernel(&self, shader: Shader) -> Arc<Kernel> {
-        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        let new = || Arc::new(Kernel::new(&self.context, shader.clone(), &[]));
-        kernels.entry(shader.source.clone()).or_insert_with(new).clone()
+        let new = || Ok::<_, Infallible>(Kernel::new(&self.context, shader.clone(), &[]));
+        let Ok(kernel) = self.keep(&shader.source, new);
+        kernel
+    }
+
+    /// What `make` gave when `key` was first asked for, so that pipelines are compiled only once.
+    pub fn keep<T: Any + Send + Sync, E>(
+        &self,
+        key: &str,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = kept.get(key).and_then(|found| found.clone().downcast().ok()) {
+            return Ok(found);
+        }
+        let made = Arc::new(make()?);
+        kept.insert(key.to_owned(), made.clone());
+        Ok(made)
     }
 }
 

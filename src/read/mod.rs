@@ -23,3 +23,4 @@ mod tiff;
 pub use color::ColorSpace;
 pub use environment::{Environment, ReadOptions};
 pub use pixels::Pixels;
+pub(crate) use rows::{r11g11b10, rgb9e5};

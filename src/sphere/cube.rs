@@ -40,3 +40,10 @@ pub(crate) fn solid_angle(s: f64, t: f64, half_side: f64) -> f64 {
     to_corner(right, bottom) - to_corner(left, bottom) - to_corner(right, top)
         + to_corner(left, top)
 }
+
+/// A texel's solid angle over that of one at its face's centre, to first order.
+pub(crate) fn relative_area(x: u32, y: u32, size: u32) -> f32 {
+    let [s, t] = [x, y].map(|i| (2 * i + 1) as f32 / size as f32 - 1.0);
+    let distance_squared = 1.0 + s * s + t * t;
+    1.0 / (distance_squared * distance_squared.sqrt())
+}

@@ -5,10 +5,12 @@
 
 mod band;
 mod clean;
+mod kept;
 mod parallel;
 
 pub(crate) use band::{Band, SampleFormat, Samples};
 pub(crate) use clean::{BadTexels, Clean};
+pub(crate) use kept::Kept;
 pub(crate) use parallel::in_parallel;
 
 use crate::Result;

@@ -35,6 +35,9 @@ pub use format::Format;
 pub use light::ExportedLight;
 pub use values::Quantity;
 
+pub(crate) use json::{number as json_number, text as json_text};
+pub(crate) use names::named_enum;
+
 use crate::{Error, Light, Lighting, Result, Shape};
 use exported::{Context, Exported};
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use shbake::{Backend, BakeOptions, Baked, Baker, Device, DeviceOptions, Environment};
+use shbake::{Backend, BakeOptions, Baked, Baker, Device, DeviceOptions, Environment, Report};
 
 use crate::support::{self, Outcome, Skip, Trial};
 
@@ -44,21 +44,28 @@ impl Way {
         }
     }
 
-    /// Bakes with a baker that all tests share, from their own threads.
-    pub fn bake(self, environment: &Environment<'_>, bands: usize) -> Baked {
+    /// A baker that all tests share, from their own threads.
+    pub fn baker(self) -> &'static Baker {
         static BAKERS: [OnceLock<Baker>; 3] = [const { OnceLock::new() }; 3];
-        let baker = BAKERS[self as usize].get_or_init(|| {
+        BAKERS[self as usize].get_or_init(|| {
             let mut options = DeviceOptions::default();
             options.device = if self == Self::Cpu { Device::Cpu } else { Device::Gpu };
             options.no_subgroups = self == Self::GpuNoSubgroups;
             Baker::new(&options).unwrap()
-        });
+        })
+    }
+
+    pub fn bake(self, environment: &Environment<'_>, bands: usize) -> Baked {
         let mut options = BakeOptions::default();
         options.bands = bands;
-        let baked = baker.bake(environment, &options).unwrap();
-        assert_eq!(matches!(baked.report.backend, Backend::Cpu { .. }), self == Self::Cpu);
-        self.assert_path(&baked.report.backend.to_string());
+        let baked = self.baker().bake(environment, &options).unwrap();
+        self.assert_ran(&baked.report);
         baked
+    }
+
+    pub fn assert_ran(self, report: &Report) {
+        assert_eq!(matches!(report.backend, Backend::Cpu { .. }), self == Self::Cpu);
+        self.assert_path(&report.backend.to_string());
     }
 
     /// `report` is what `-v` printed.
@@ -77,3 +84,16 @@ impl Way {
         assert!(report.contains(&expected), "expected {expected:?} in {report:?}");
     }
 }
+
+/// Lists functions of type `fn(Way) -> Outcome` as tests, once for each way.
+#[allow(unused_macros)]
+macro_rules! every_way {
+    ($($test:ident),* $(,)?) => {
+        [$($crate::backends::each_way(concat!(module_path!(), "::", stringify!($test)), $test)),*]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+    };
+}
+#[allow(unused_imports)]
+pub(crate) use every_way;

@@ -63,7 +63,7 @@ pub fn panorama_texel(x: u32, y: u32, width: u32, height: u32) -> Vec<(DVec3, f6
 }
 
 /// The centre and solid angle of a texel of a vertical strip or a square layout, if it is used.
-fn centre(layout: Layout, x: u32, y: u32, size: u32) -> Option<(DVec3, f64)> {
+pub fn centre(layout: Layout, x: u32, y: u32, size: u32) -> Option<(DVec3, f64)> {
     let side = 2.0 / f64::from(size);
     let (u, v) = ((f64::from(x) + 0.5) * side - 1.0, (f64::from(y % size) + 0.5) * side - 1.0);
     let r = u.hypot(v);

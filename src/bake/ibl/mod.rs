@@ -1,1 +1,31 @@
-//! Prefiltered cubemaps.
+//! Image-based lighting: prefiltered cubemaps, the BRDF table and spherical harmonics, together.
+//!
+//! ```
+//! use shbake::ibl::IblOptions;
+//! use shbake::write::Engine;
+//! use shbake::{Baker, Environment, ReadOptions};
+//!
+//! let sky = Environment::open("assets/sun_and_sky.exr", &ReadOptions::default())?;
+//! let mut options = IblOptions::default();
+//! options.size = 32;
+//! options.convention = Engine::Bevy.into();
+//! let baker = Baker::default();
+//! let ibl = baker.ibl(&sky, &options)?;
+//! assert_eq!(ibl.specular.iter().map(|mip| mip.roughness).collect::<Vec<_>>(), [0.0, 0.5, 1.0]);
+//! let files = baker.encode_ibl(&ibl, "sky")?.files;
+//! assert!(files.iter().any(|(name, _)| name == "specular.ktx2"));
+//! # Ok::<(), shbake::Error>(())
+//! ```
+
+mod files;
+mod filter;
+mod options;
+mod stored;
+mod target;
+
+pub use files::Encoded;
+pub use filter::Ibl;
+pub use options::{Container, IblOptions, Part, TexelFormat};
+pub use stored::BakedFolder;
+
+pub use crate::encode::texture::Mip;

@@ -5,6 +5,7 @@ use std::path::Path;
 use shbake::sh::Window;
 use shbake::{Adjusted, Adjustments, BakeOptions, Lighting};
 
+use super::{ClampFlags, PoseFlags};
 use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
 
@@ -15,13 +16,15 @@ pub struct LightFlags {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=8))]
     bands: Option<u8>,
 
-    /// Brighten by this many stops
-    #[arg(long, value_name = "STOPS", allow_hyphen_values = true)]
-    exposure: Option<f32>,
+    #[command(flatten)]
+    clamp: ClampFlags,
 
-    /// Turn the light, in degrees about +Y, +X and +Z; a yaw of 90 moves +X to -Z
-    #[arg(long, value_name = "YAW[,PITCH,ROLL]", allow_hyphen_values = true, value_parser = angles)]
-    rotate: Option<[f32; 3]>,
+    /// Take the sun out of the light, and give it as a directional light
+    #[arg(long)]
+    extract_sun: bool,
+
+    #[command(flatten)]
+    pose: PoseFlags,
 
     /// Scale the bands above 0 just enough that irradiance is never negative
     #[arg(long)]
@@ -41,18 +44,18 @@ impl LightFlags {
     pub fn bake_options(&self) -> BakeOptions {
         let mut options = BakeOptions::default();
         options.bands = self.bands().unwrap_or(options.bands);
+        options.clamp = self.clamp.clamp();
+        options.extract_sun = self.extract_sun;
         options
     }
 
     /// One of the given flags that works on texels, and so not on a stored file.
     pub fn needing_texels(&self) -> Option<&'static str> {
-        None
+        self.clamp.given().or(self.extract_sun.then_some("--extract-sun"))
     }
 
     pub fn adjustments(&self) -> Adjustments {
-        let mut adjustments = Adjustments::default();
-        adjustments.exposure = self.exposure.unwrap_or_default();
-        adjustments.rotate = self.rotate.unwrap_or_default();
+        let mut adjustments = self.pose.adjustments();
         adjustments.window = self.window;
         adjustments.dering = self.dering;
         adjustments
@@ -61,6 +64,20 @@ impl LightFlags {
     /// Applies the steps that follow a bake, and says what they did and what is left to do.
     pub fn adjust(&self, lighting: &mut Lighting, input: &Path, console: &Console) -> Outcome {
         let adjusted = self.adjustments().apply(lighting)?;
+        self.note(lighting, &adjusted, input, console);
+        Ok(())
+    }
+
+    pub fn note(
+        &self,
+        lighting: &Lighting,
+        adjusted: &[Adjusted],
+        input: &Path,
+        console: &Console,
+    ) {
+        if self.extract_sun && lighting.probes.iter().all(|probe| probe.sun.is_none()) {
+            console.note(input, "no sun was found, so --extract-sun changed nothing");
+        }
         let least = |figure: fn(&Adjusted) -> Option<f32>| {
             adjusted.iter().filter_map(figure).reduce(f32::min)
         };
@@ -82,15 +99,5 @@ impl LightFlags {
                 if lighting.sun_extracted { "--dering" } else { "--extract-sun or --dering" };
             console.note(input, format!("irradiance goes negative on some normals; try {remedy}"));
         }
-        Ok(())
-    }
-}
-
-pub fn angles(text: &str) -> Result<[f32; 3], String> {
-    let numbers: Result<Vec<f32>, _> = text.split(',').map(|part| part.trim().parse()).collect();
-    match numbers.as_deref() {
-        Ok(&[yaw]) => Ok([yaw, 0.0, 0.0]),
-        Ok(&[yaw, pitch, roll]) => Ok([yaw, pitch, roll]),
-        _ => Err("give one angle or three, in degrees, such as 90 or 22.5,-10,0".to_owned()),
     }
 }

@@ -1,13 +1,17 @@
 //! The groups of flags that commands share. Each turns into the library's options in one step.
 
+mod clamp;
 mod device;
 mod light;
 mod numbers;
+mod pose;
 mod read;
 
+pub use clamp::{ClampFlags, note_clamp};
 pub use device::DeviceFlags;
-pub use light::{LightFlags, angles};
-pub use numbers::NumberFlags;
+pub use light::LightFlags;
+pub use numbers::{AxesFlags, NumberFlags};
+pub use pose::PoseFlags;
 pub use read::ReadFlags;
 
 use std::str::FromStr;

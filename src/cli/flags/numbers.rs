@@ -6,34 +6,46 @@ use super::one_of;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Numbers")]
-pub struct NumberFlags {
+pub struct AxesFlags {
     /// Light a scene the way this engine shows the same map as its sky
     #[arg(long = "for", value_name = "ENGINE", value_parser = one_of(Engine::ALL, Engine::name))]
-    #[arg(conflicts_with_all = ["axes", "quantity", "condon_shortley"])]
     engine: Option<Engine>,
 
     /// Your engine's x, y and z in terms of shbake's, such as x,-z,y
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, conflicts_with = "engine")]
     axes: Option<Axes>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Numbers")]
+pub struct NumberFlags {
+    #[command(flatten)]
+    axes: AxesFlags,
 
     /// What the coefficients hold [default: radiance]
-    #[arg(long, value_parser = one_of(Quantity::ALL, Quantity::name))]
+    #[arg(long, conflicts_with = "engine", value_parser = one_of(Quantity::ALL, Quantity::name))]
     quantity: Option<Quantity>,
 
     /// Negate the coefficients of odd order
-    #[arg(long)]
+    #[arg(long, conflicts_with = "engine")]
     condon_shortley: bool,
+}
+
+impl AxesFlags {
+    pub fn convention(&self) -> Convention {
+        self.convention_of(Quantity::default(), false)
+    }
+
+    fn convention_of(&self, quantity: Quantity, condon_shortley: bool) -> Convention {
+        match self.engine {
+            Some(engine) => engine.into(),
+            None => Convention::custom(self.axes.unwrap_or_default(), quantity, condon_shortley),
+        }
+    }
 }
 
 impl NumberFlags {
     pub fn convention(&self) -> Convention {
-        match self.engine {
-            Some(engine) => engine.into(),
-            None => Convention::custom(
-                self.axes.unwrap_or_default(),
-                self.quantity.unwrap_or_default(),
-                self.condon_shortley,
-            ),
-        }
+        self.axes.convention_of(self.quantity.unwrap_or_default(), self.condon_shortley)
     }
 }

@@ -1,1 +1,124 @@
-//! GPU texture containers.
+//! Textures with mips, in the formats that GPUs sample and the containers that engines load.
+
+pub(crate) mod babylon;
+pub(crate) mod dds;
+pub(crate) mod ktx1;
+pub(crate) mod ktx2;
+mod packing;
+mod spread;
+
+pub(crate) use packing::Packing;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use crate::measure::REC709_LUMINANCE;
+use crate::sphere::cube;
+
+/// One level of a square texture or of a cube.
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Mip {
+    /// The width and the height of a face.
+    pub size: u32,
+    /// The perceptual roughness that it is filtered for, whose square is GGX's α.
+    pub roughness: f32,
+    /// Linear Rec.709, in rows from the top. A cube's faces are one below the other, in the order
+    /// +X −X +Y −Y +Z −Z.
+    pub texels: Vec<[f32; 3]>,
+}
+
+impl std::fmt::Debug for Mip {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Mip")
+            .field("size", &self.size)
+            .field("roughness", &self.roughness)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Mip {
+    pub(crate) fn faces(&self) -> std::slice::Chunks<'_, [f32; 3]> {
+        self.texels.chunks((self.size * self.size) as usize)
+    }
+
+    /// This cube and its halvings down to one texel, each with the same light.
+    pub(crate) fn with_smaller_mips(&self) -> Vec<Self> {
+        let halve = |larger: &Self| {
+            let size = larger.size / 2;
+            let texel = |i: u32| {
+                let (mut light, mut area) = (Vec3::ZERO, 0.0);
+                for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)]
+                    .map(|(x, y)| (2 * (i % size) + x, 2 * (i / size) + y))
+                {
+                    let own = cube::relative_area(x, y % larger.size, larger.size) / 4.0;
+                    light += Vec3::from(larger.texels[(y * larger.size + x) as usize]) * own;
+                    area += own;
+                }
+                (light / area).to_array()
+            };
+            (size > 0).then(|| Self {
+                size,
+                texels: (0..6 * size * size).map(texel).collect(),
+                ..*larger
+            })
+        };
+        std::iter::successors(Some(self.clone()), halve).collect()
+    }
+}
+
+/// A texture's bytes, ready for a container.
+pub(crate) struct Packed {
+    pub packing: Packing,
+    pub size: u32,
+    /// For each mip, each face.
+    pub mips: Vec<Vec<Vec<u8>>>,
+    /// The largest share of a mip's light that the bytes do not hold.
+    pub lost_share: f64,
+}
+
+impl Packed {
+    pub fn new(mips: &[Mip], packing: Packing) -> Self {
+        let (packed, lost): (Vec<_>, Vec<_>) =
+            mips.par_iter().map(|mip| pack(mip, packing)).unzip();
+        Self {
+            packing,
+            size: mips[0].size,
+            mips: packed,
+            lost_share: lost.into_iter().fold(0.0, f64::max),
+        }
+    }
+
+    pub fn face_count(&self) -> u32 {
+        self.mips[0].len() as u32
+    }
+}
+
+fn pack(mip: &Mip, packing: Packing) -> (Vec<Vec<u8>>, f64) {
+    let size = mip.size;
+    let spread = spread::within(mip, packing.largest());
+    let faces = spread
+        .par_chunks((size * size) as usize)
+        .zip(mip.texels.par_chunks((size * size) as usize));
+    let (faces, light): (Vec<_>, Vec<_>) = faces
+        .map(|(spread, original)| {
+            let bytes = packing.pack(spread, size);
+            let light = [light(original, size), light(&packing.unpack(&bytes, size), size)];
+            (bytes, light)
+        })
+        .unzip();
+    let [before, after] = [0, 1].map(|i| light.iter().map(|face| face[i]).sum::<f64>());
+    (faces, if before > 0.0 { 1.0 - after / before } else { 0.0 })
+}
+
+/// In proportion to a face's ∫ luminance dω.
+fn light(face: &[[f32; 3]], size: u32) -> f64 {
+    let row = |(y, row): (u32, &[[f32; 3]])| {
+        let texel = |(x, &rgb): (u32, &[f32; 3])| {
+            REC709_LUMINANCE.dot(Vec3::from(rgb).as_dvec3())
+                * f64::from(cube::relative_area(x, y, size))
+        };
+        (0..).zip(row).map(texel).sum::<f64>()
+    };
+    (0..).zip(face.chunks(size as usize)).map(row).sum()
+}

@@ -64,7 +64,7 @@ impl<'a> Projector<'a> {
 
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, batch: &Batch) -> Result<()> {
         let buffers = batch.buffers_and(&[&self.partials, &self.tables]);
-        self.job.dispatch(encoder, &self.kernel, &buffers, [batch.tile_count, self.layers])
+        self.job.dispatch(encoder, &self.kernel, &buffers, [batch.tile_count(), self.layers])
     }
 
     pub fn record_reduction(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
@@ -104,19 +104,19 @@ pub(super) fn shader(
     use Access::{Read, ReadWrite, Uniform};
     let patches = patches_wgsl(projection);
     let terms = match (&patches, bands) {
-        (None, 3) => include_str!("../../../shaders/kernels/terms_panorama.wgsl"),
-        (None, _) => include_str!("../../../shaders/kernels/terms_panorama_bands.wgsl"),
-        (Some(_), 3) => include_str!("../../../shaders/kernels/terms_directions.wgsl"),
-        (Some(_), _) => include_str!("../../../shaders/kernels/terms_directions_bands.wgsl"),
+        (None, 3) => wgsl!("kernels/terms_panorama"),
+        (None, _) => wgsl!("kernels/terms_panorama_bands"),
+        (Some(_), 3) => wgsl!("kernels/terms_directions"),
+        (Some(_), _) => wgsl!("kernels/terms_directions_bands"),
     };
     let source = [
         operations,
         &texels_wgsl(format),
         &patches.unwrap_or_default(),
         &format!("const BANDS = {bands}u;\n"),
-        include_str!("../../../shaders/common/harmonic.wgsl"),
+        wgsl!("common/harmonic"),
         terms,
-        include_str!("../../../shaders/kernels/project.wgsl"),
+        wgsl!("kernels/project"),
     ];
     Shader {
         label: "shbake project",

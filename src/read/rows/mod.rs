@@ -12,6 +12,7 @@ pub(super) use encoding::{Block, Encoding, Scalar};
 pub(super) use orientation::{Orientation, Turner};
 pub(super) use stored::{Stored, stream_in_order};
 pub(super) use unpack::Unpacker;
+pub(crate) use unpack::{r11g11b10, rgb9e5};
 pub(super) use widen::Widened;
 
 use crate::texels::Samples;

@@ -75,12 +75,12 @@ impl Unpacker {
 }
 
 /// These are half floats without a sign and with shorter mantissas.
-fn r11g11b10(bits: u32) -> [u16; 3] {
+pub(crate) fn r11g11b10(bits: u32) -> [u16; 3] {
     [(bits & 0x7ff) << 4, (bits >> 11 & 0x7ff) << 4, bits >> 22 << 5].map(|half| half as u16)
 }
 
 /// Each channel is m·2^(e − 24).
-fn rgb9e5(bits: u32) -> [f32; 3] {
+pub(crate) fn rgb9e5(bits: u32) -> [f32; 3] {
     let scale = f32::from_bits(((bits >> 27) + 127 - 24) << 23);
     [0, 9, 18].map(|shift| (bits >> shift & 0x1ff) as f32 * scale)
 }

@@ -1,0 +1,192 @@
+//! From the textures as floats to named files and their manifest.
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::target::{Target, roughnesses};
+use super::{Container, Ibl, IblOptions, Mip, Part};
+use crate::encode::map::exr::{self, Precision};
+use crate::encode::texture::{Packed, Packing, babylon, dds, ktx1, ktx2};
+use crate::write::{Export, Format, json_number, json_text};
+use crate::{Baker, Error, Result, Warning, WarningKind};
+
+pub(super) const MANIFEST: &str = "manifest.json";
+
+const TEXTURES: [Part; 4] = [Part::Specular, Part::Diffuse, Part::Skybox, Part::Brdf];
+
+/// A smaller loss than this gets no warning.
+const NOTABLE_LOSS: f64 = 0.01;
+
+/// The result of [`Baker::encode_ibl`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Encoded {
+    /// Each file's relative path and its bytes. The manifest is the last, so write them in order.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// One for each texture that could not hold all of its light.
+    pub warnings: Vec<Warning>,
+}
+
+impl IblOptions {
+    /// The paths that [`Baker::encode_ibl`] will give, in its order.
+    pub fn file_names(&self, name: &str) -> Vec<String> {
+        let parts = TEXTURES.into_iter().chain([Part::Sh]).filter(|&part| self.makes(part));
+        parts.flat_map(|part| self.files_of(part, name)).chain([MANIFEST.into()]).collect()
+    }
+
+    fn files_of(&self, part: Part, name: &str) -> Vec<String> {
+        let faces = |folder: String| {
+            ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("{folder}/{face}.exr"))
+        };
+        match (Target::of(self), part) {
+            (Target::Filament, Part::Sh) => vec!["env.sh9".into(), "sh.txt".into()],
+            (_, Part::Sh) => vec!["env.sh9".into()],
+            (Target::Filament, Part::Specular) => vec![format!("{name}_ibl.ktx")],
+            (Target::Filament, _) => vec![format!("{name}_{part}.ktx")],
+            (Target::Babylon, Part::Specular) => vec![format!("{name}.env")],
+            (Target::Babylon, _) => vec![format!("{name}_{part}.env")],
+            (Target::Container(Container::Exr), Part::Specular) => (0..roughnesses(self).len())
+                .flat_map(|mip| faces(format!("{part}_m{mip}")))
+                .collect(),
+            (Target::Container(Container::Exr), Part::Diffuse | Part::Skybox) => {
+                faces(part.to_string()).into()
+            }
+            (Target::Container(container), _) => vec![format!("{part}.{container}")],
+        }
+    }
+}
+
+/// One texture's files, its entry in the manifest, and the share of its light that was lost.
+struct Stored {
+    part: Part,
+    files: Vec<Vec<u8>>,
+    entry: Value,
+    lost_share: f64,
+}
+
+impl Baker {
+    /// Packs the textures into their containers. Filament's and Babylon's files start with `name`,
+    /// for which cmgen takes the output folder's.
+    pub fn encode_ibl(&self, ibl: &Ibl, name: &str) -> Result<Encoded> {
+        self.on_threads(|| ibl.encode(name))
+    }
+}
+
+impl Ibl {
+    fn encode(&self, name: &str) -> Result<Encoded> {
+        let parts = TEXTURES.into_par_iter().filter(|&part| self.options.makes(part));
+        let stored: Vec<Stored> =
+            parts.map(|part| self.store(part, name)).collect::<Result<_>>()?;
+
+        let lighting: Value =
+            serde_json::from_slice(&self.export(Format::Json)?).unwrap_or_default();
+        let kept = ["version", "convention", "axes", "source", "sun"].into_iter();
+        let mut manifest: Value =
+            kept.filter_map(|key| Some((key, lighting.get(key)?.clone()))).collect();
+        let (mut contents, mut warnings) = (Vec::new(), Vec::new());
+        for Stored { part, files, entry, lost_share } in stored {
+            if lost_share >= NOTABLE_LOSS {
+                let message = format!(
+                    "the {part} texture loses {:.1}% of its light as {}; use --extract-sun, a lower --exposure or another texel format",
+                    100.0 * lost_share,
+                    entry["texel_format"].as_str().unwrap_or_default(),
+                );
+                warnings.push(Warning::new(WarningKind::LostLight, message));
+            }
+            manifest[part.name()] = entry;
+            contents.extend(files);
+        }
+        if self.options.makes(Part::Sh) {
+            let files = self.options.files_of(Part::Sh, name);
+            for (_, format) in files.iter().zip([Format::Sh9, Format::Cmgen]) {
+                contents.push(self.export(format)?);
+            }
+            manifest["sh"] = json!({"files": files});
+        }
+        contents.push(json_text(&manifest).into_bytes());
+        Ok(Encoded {
+            files: self.options.file_names(name).into_iter().zip(contents).collect(),
+            warnings,
+        })
+    }
+
+    fn export(&self, format: Format) -> Result<Vec<u8>> {
+        Export::new(format).convention(self.options.convention).to_bytes(&self.lighting)
+    }
+
+    /// The fields are public, so their shape is checked before it is relied on.
+    fn mips_of(&self, part: Part) -> Result<&[Mip]> {
+        let (mips, faces, count) = match part {
+            Part::Specular => (self.specular.as_slice(), 6, roughnesses(&self.options).len()),
+            Part::Diffuse => (self.diffuse.as_slice(), 6, 1),
+            Part::Skybox => (self.skybox.as_slice(), 6, 1),
+            _ => (self.brdf.as_slice(), 1, 1),
+        };
+        let is_whole = |(level, mip): (usize, &Mip)| {
+            mip.size.is_power_of_two()
+                && mip.size == mips[0].size >> level
+                && mip.texels.len() as u128 == faces * u128::from(mip.size).pow(2)
+                && mip.texels.as_flattened().iter().all(|value| (0.0..=f32::MAX).contains(value))
+        };
+        if mips.len() == count && mips.iter().enumerate().all(is_whole) {
+            return Ok(mips);
+        }
+        Err(Error::invalid(format!(
+            "the {part} texture has lost its shape, or has a negative or non-finite texel"
+        )))
+    }
+
+    fn store(&self, part: Part, name: &str) -> Result<Stored> {
+        let (target, mips) = (Target::of(&self.options), self.mips_of(part)?);
+        let packing = target.packing(&self.options);
+        let packing =
+            packing.map(|packing| if part == Part::Brdf { Packing::Rgba16F } else { packing });
+        let (files, lost_share) = match packing {
+            Some(packing) => {
+                let chain = (target == Target::Babylon && part == Part::Skybox)
+                    .then(|| mips[0].with_smaller_mips());
+                let packed = Packed::new(chain.as_deref().unwrap_or(mips), packing);
+                (vec![self.contain(target, part, &packed)?], packed.lost_share)
+            }
+            None => {
+                let faces = mips.iter().flat_map(|mip| mip.faces().map(|face| (mip.size, face)));
+                (
+                    faces
+                        .map(|(size, face)| exr::encode(size, face, Precision::Float))
+                        .collect::<Result<_>>()?,
+                    0.0,
+                )
+            }
+        };
+        let mut entry = json!({
+            "files": self.options.files_of(part, name),
+            "size": mips[0].size,
+            "texel_format": packing.map_or("float", Packing::name),
+        });
+        match part {
+            Part::Specular => {
+                entry["roughness"] = mips.iter().map(|mip| json_number(mip.roughness)).collect()
+            }
+            Part::Skybox => entry["blur"] = json_number(mips[0].roughness),
+            _ => {}
+        }
+        Ok(Stored { part, files, entry, lost_share })
+    }
+
+    fn contain(&self, target: Target, part: Part, packed: &Packed) -> Result<Vec<u8>> {
+        let rows = || {
+            self.lighting.check()?;
+            let sh = self.lighting.probes[0].sh.with_bands(3)?;
+            self.options.convention.coefficients(&sh, self.lighting.source.layout)
+        };
+        Ok(match target {
+            Target::Container(Container::Dds) => dds::write(packed),
+            Target::Container(_) => ktx2::write(packed),
+            Target::Babylon => babylon::write(packed, &rows()?),
+            Target::Filament => {
+                let sh: String = rows()?.iter().map(|[r, g, b]| format!("{r} {g} {b}\n")).collect();
+                ktx1::write(packed, (part == Part::Specular).then_some(&sh))
+            }
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! From a map to the textures as floats.
+
+use std::collections::BTreeMap;
+
+use glam::{DMat3, Vec3};
+use rayon::prelude::*;
+
+use super::target::{Target, roughnesses};
+use super::{IblOptions, Mip, Part};
+use crate::bake::harmonics::split_light;
+use crate::bake::run::{Run, on_processor};
+use crate::bake::workload::Workload;
+use crate::convolution::{BRDF_SIZE, Lobe, Tree, brdf_texel};
+use crate::cpu::resample::resample;
+use crate::lights::Clamped;
+use crate::sh::rotate::euler;
+use crate::sphere::{Mapping, Projection};
+use crate::texels::Texels;
+use crate::{Adjusted, Baker, Environment, Error, ErrorKind, Lighting, Probe, Report, Result};
+
+const DIFFUSE_SIZE: u32 = 32;
+
+/// The result of [`Baker::ibl`]. Cubemaps are turned as their engine needs them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ibl {
+    /// The mips, from a mirror to a roughness of 1. Empty if they were not asked for.
+    pub specular: Vec<Mip>,
+    /// E/π: what a white diffuse surface shows.
+    pub diffuse: Option<Mip>,
+    /// The background.
+    pub skybox: Option<Mip>,
+    /// With n·v growing to the right and roughness downwards, both at texel centres: F₀'s scale A,
+    /// the bias B, and 1/(A + B) − 1 for multiple scattering.
+    pub brdf: Option<Mip>,
+    /// The harmonics and the sun, adjusted, in shbake's own frame.
+    pub lighting: Lighting,
+    /// What the adjustments chose.
+    pub adjusted: Adjusted,
+    /// What the clamp did.
+    pub clamped: Option<Clamped>,
+    /// Warnings, and what did the work.
+    pub report: Report,
+    pub(super) options: IblOptions,
+}
+
+impl Baker {
+    /// Bakes all that image-based lighting needs. [`Baker::encode_ibl`] turns that into files.
+    pub fn ibl(&self, environment: &Environment<'_>, options: &IblOptions) -> Result<Ibl> {
+        options.check()?;
+        let skybox_size = options.skybox_size.unwrap_or_else(|| as_fine_as(&environment.mapping));
+        let plan = |part, size, roughness| options.makes(part).then_some((size, roughness));
+        let mips = (0..).zip(roughnesses(options));
+        let lit: Vec<_> = mips
+            .filter_map(|(mip, roughness)| plan(Part::Specular, options.size >> mip, roughness))
+            .chain(plan(Part::Diffuse, DIFFUSE_SIZE, 1.0))
+            .collect();
+        let sky: Vec<_> =
+            plan(Part::Skybox, skybox_size, options.skybox_blur).into_iter().collect();
+
+        let rough = lit.iter().chain(&sky).filter(|&&(_, roughness)| roughness > 0.0);
+        let filtered = rough.map(|&(size, _)| Mapping::cube(size).texel_count()).sum();
+        let workload = Workload::convolution(filtered, options.light.passes() + 1);
+        let (made, report) =
+            self.run(environment, workload, |run| textures(run, options, &lit, &sky))?;
+
+        let Textures { mut cubes, brdf, probe, clamped } = made;
+        let (source, sun_extracted) = (environment.shape, options.light.extract_sun);
+        let mut lighting = Lighting { source, probes: vec![probe], sun_extracted };
+        let adjusted = options.adjustments.apply(&mut lighting)?[0];
+        let skybox = cubes.pop_if(|_| options.makes(Part::Skybox));
+        let diffuse = cubes.pop_if(|_| options.makes(Part::Diffuse));
+        Ok(Ibl {
+            specular: cubes,
+            diffuse,
+            skybox,
+            brdf,
+            lighting,
+            adjusted,
+            clamped,
+            report,
+            options: options.clone(),
+        })
+    }
+}
+
+/// The size of cube that keeps a map's detail.
+fn as_fine_as(source: &Mapping) -> u32 {
+    let size = match source.projection {
+        Projection::Cube => source.width,
+        Projection::Panorama => source.width / 4,
+        _ => source.width / 2,
+    };
+    // A map that is a few texels over a power of two does not need the next one.
+    (size - size / 16).next_power_of_two().clamp(16, 2048)
+}
+
+struct Textures {
+    cubes: Vec<Mip>,
+    brdf: Option<Mip>,
+    probe: Probe,
+    clamped: Option<Clamped>,
+}
+
+/// `lit` and `sky` are the size and the roughness of each cube, without the sun and with it.
+fn textures(
+    run: &Run<'_>,
+    options: &IblOptions,
+    lit: &[(u32, f32)],
+    sky: &[(u32, f32)],
+) -> Result<Textures> {
+    let meter = run.meter();
+    let light = split_light(run, run.only_layer()?, &meter, &options.light)?;
+    let axes = Target::of(options).sampler_axes(options, run.environment.shape.layout);
+    let turn = axes * euler(options.adjustments.rotate);
+    let mut cubes = match light.probe.sun {
+        None => cubes(run, &light.whole, turn, &[lit, sky].concat())?,
+        Some(_) => [cubes(run, &light.rest, turn, lit)?, cubes(run, &light.whole, turn, sky)?]
+            .into_iter()
+            .flatten()
+            .collect(),
+    };
+
+    let gain = libm::exp2(options.adjustments.exposure.into());
+    let to_output = (run.environment.to_rec709 * gain).as_mat3();
+    for cube in &mut cubes {
+        let finite = cube.texels.par_iter_mut().all(|texel| {
+            let rgb = to_output * Vec3::from(*texel);
+            // A colour outside Rec.709 has a negative channel, which few texel formats hold.
+            *texel = rgb.max(Vec3::ZERO).to_array();
+            rgb.is_finite()
+        });
+        if !finite {
+            let message = "the light is too bright for float32; lower the exposure, or use --clamp";
+            return Err(Error::new(ErrorKind::NotFinite, message));
+        }
+    }
+
+    let table = options.makes(Part::Brdf).then(|| on_processor!(run.processor, ibl::brdf()));
+    let brdf = table.transpose()?.map(|sums| Mip {
+        size: BRDF_SIZE,
+        roughness: 0.0,
+        texels: sums.into_iter().map(brdf_texel).collect(),
+    });
+    Ok(Textures { cubes, brdf, probe: light.probe, clamped: light.clamped })
+}
+
+/// A cube of each size and roughness. A mirror's is filtered by area, and the rest are convolved.
+fn cubes(
+    run: &Run<'_>,
+    texels: &dyn Texels,
+    turn: DMat3,
+    wanted: &[(u32, f32)],
+) -> Result<Vec<Mip>> {
+    let rough = wanted.iter().filter(|&&(_, roughness)| roughness > 0.0);
+    let lobes: Vec<_> = rough.map(|&(size, roughness)| Lobe::new(size, roughness)).collect();
+    let leaves_across = (!lobes.is_empty()).then(|| Tree::leaves_across_for(&lobes));
+    let mirrors = wanted.iter().filter(|&&(_, roughness)| roughness == 0.0).map(|&(size, _)| size);
+    let mut sharp = BTreeMap::new();
+    for size in mirrors.chain(leaves_across) {
+        if let std::collections::btree_map::Entry::Vacant(entry) = sharp.entry(size) {
+            entry.insert(resample(texels, &run.environment.mapping, turn, &Mapping::cube(size))?);
+        }
+    }
+
+    let tree = leaves_across.map(|size| Tree::new(&sharp[&size], size));
+    let convolved = tree.map(|tree| on_processor!(run.processor, ibl::prefilter(&tree, &lobes)));
+    let mut convolved = convolved.transpose()?.into_iter().flatten();
+    let mip = |&(size, roughness): &(u32, f32)| {
+        let texels = if roughness > 0.0 { convolved.next() } else { sharp.get(&size).cloned() };
+        Mip { size, roughness, texels: texels.expect("each was made above") }
+    };
+    Ok(wanted.iter().map(mip).collect())
+}

@@ -1,0 +1,72 @@
+//! A limit on luminance.
+
+use super::percentile::luminance_at;
+use crate::bake::run::{Run, on_processor};
+use crate::cpu::lights::Edited;
+use crate::measure::{Bins, Meter};
+use crate::texels::Texels;
+use crate::{Error, Result};
+
+/// A limit on each texel's luminance, before any exposure. Brighter texels keep their hue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Clamp {
+    /// This luminance, which is above 0.
+    Luminance(f32),
+    /// The luminance that this much of the sphere does not exceed: above 0 and at most 100.
+    Percentile(f32),
+}
+
+/// What a [`Clamp`] did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Clamped {
+    /// The limit.
+    pub luminance: f32,
+    /// The share of the map's light that was removed, from 0 to 1.
+    pub removed_share: f32,
+}
+
+impl Clamp {
+    /// Checks the number's range, so that a wrong call is known before a map is decoded.
+    pub fn check(self) -> Result<()> {
+        match self {
+            Self::Luminance(limit) if limit > 0.0 && limit.is_finite() => Ok(()),
+            Self::Percentile(percent) if percent > 0.0 && percent <= 100.0 => Ok(()),
+            Self::Luminance(limit) => Err(Error::invalid(format!(
+                "cannot clamp at a luminance of {limit}; give a finite number above 0"
+            ))),
+            Self::Percentile(percent) => Err(Error::invalid(format!(
+                "cannot clamp at percentile {percent}; give a number above 0 and up to 100, such as 99.9"
+            ))),
+        }
+    }
+
+    pub(crate) fn passes(self) -> u32 {
+        if matches!(self, Self::Percentile(_)) { 2 } else { 0 }
+    }
+}
+
+impl Clamped {
+    /// For texels that have been streamed.
+    pub(crate) fn of(texels: &Edited<'_>) -> Option<Self> {
+        Some(Self { luminance: texels.limit()?, removed_share: texels.removed_share() as f32 })
+    }
+}
+
+pub(in crate::bake) fn apply<'a>(
+    run: &Run<'_>,
+    texels: &'a dyn Texels,
+    meter: &'a Meter,
+    clamp: Option<Clamp>,
+) -> Result<Edited<'a>> {
+    let limit = match clamp {
+        None => None,
+        Some(Clamp::Luminance(limit)) => Some(limit),
+        Some(Clamp::Percentile(percent)) => {
+            let survey = on_processor!(run.processor, lights::survey(texels, meter, Bins::ALL))?;
+            Some(luminance_at(run, texels, meter, &survey, percent, None)?)
+        }
+    };
+    Ok(Edited::new(texels, meter, limit))
+}

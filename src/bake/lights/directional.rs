@@ -1,0 +1,142 @@
+//! A map as directional lights.
+
+use glam::{DVec3, UVec2, Vec3};
+
+use super::median_cut::{self, Patch};
+use super::{Clamp, Clamped, clamp};
+use crate::bake::harmonics::too_much_light;
+use crate::bake::run::{Run, on_processor};
+use crate::bake::workload::Workload;
+use crate::cpu::lights::texels_of_cells;
+use crate::measure::{CellGrid, CellRect, CellSums, Meter, REC709_LUMINANCE};
+use crate::texels::Texels;
+use crate::{Baker, Environment, Error, Light, Report, Result};
+
+/// +X +Y +Z −X −Y −Z: each face touches the next, and each half surrounds a corner.
+const FACE_TOUR: [u32; 6] = [0, 2, 4, 1, 3, 5];
+
+/// How to cut a map into lights.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CutOptions {
+    /// From 1 to [`Self::MOST_LIGHTS`].
+    pub count: u32,
+    /// A limit on each texel's luminance.
+    pub clamp: Option<Clamp>,
+}
+
+impl CutOptions {
+    /// The most lights that can be asked for.
+    pub const MOST_LIGHTS: u32 = 4096;
+
+    /// So many lights, and no clamp.
+    pub fn new(count: u32) -> Self {
+        Self { count, clamp: None }
+    }
+}
+
+/// The result of [`Baker::lights`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lights {
+    /// The strongest first. There are fewer than were asked for only if fewer texels are lit.
+    pub lights: Vec<Light>,
+    /// What the clamp did.
+    pub clamped: Option<Clamped>,
+    /// Warnings, and what did the work.
+    pub report: Report,
+}
+
+impl Baker {
+    /// Cuts a map into regions of equal light, and gives each as a light at its centroid.
+    pub fn lights(&self, environment: &Environment<'_>, options: &CutOptions) -> Result<Lights> {
+        let CutOptions { count, clamp } = *options;
+        if !(1..=CutOptions::MOST_LIGHTS).contains(&count) {
+            return Err(Error::invalid(format!(
+                "cannot make {count} lights; choose from 1 to {}",
+                CutOptions::MOST_LIGHTS
+            )));
+        }
+        clamp.map_or(Ok(()), Clamp::check)?;
+        let passes = 1 + clamp.map_or(0, Clamp::passes);
+        let workload =
+            Workload { passes, ..Workload::projection(environment.mapping.texel_count()) };
+        let ((lights, clamped), report) = self.run(environment, workload, |run| {
+            let meter = run.meter();
+            let texels = clamp::apply(run, run.only_layer()?, &meter, clamp)?;
+            Ok((lights(run, &texels, &meter, count)?, Clamped::of(&texels)))
+        })?;
+        Ok(Lights { lights, clamped, report })
+    }
+}
+
+struct Cells {
+    sums: Vec<CellSums>,
+    pitch: u32,
+    roots: Vec<Patch>,
+}
+
+fn lights(run: &Run<'_>, texels: &dyn Texels, meter: &Meter, count: u32) -> Result<Vec<Light>> {
+    let Cells { sums, pitch, mut roots } = cells(run, texels, meter, count)?;
+    if !sums.as_flattened().iter().all(|sum| sum.is_finite()) {
+        return Err(too_much_light());
+    }
+    let light =
+        |cell: &CellSums| is_lit(cell).then(|| meter.luminance_of([cell[0], cell[1], cell[2]]));
+    let shares = median_cut::shares(&sums.iter().map(light).collect::<Vec<_>>(), count);
+    roots.retain(|root| root.cells.rows(pitch).flatten().any(|cell| shares[cell] > 0));
+    let profiler = on_processor!(run.processor, lights::profiler(&shares, pitch))?;
+    let regions = median_cut::cut(&roots, count, &meter.mapping, &profiler)?;
+
+    let to_light = |patches: Vec<Patch>| {
+        let rows = patches.iter().flat_map(|patch| patch.cells.rows(pitch));
+        let [rgb, moment] = rows.flat_map(|row| &sums[row]).fold([DVec3::ZERO; 2], |sum, cell| {
+            [0, 1].map(|half| sum[half] + Vec3::from_slice(&cell[3 * half..]).as_dvec3())
+        });
+        let irradiance = run.environment.to_rec709 * rgb;
+        // Over an even cone of radius r, the mean direction has the length (1 + cos r)/2.
+        let length = moment.length() / REC709_LUMINANCE.dot(irradiance).max(f64::MIN_POSITIVE);
+        let radius = libm::acos((2.0 * length - 1.0).clamp(-1.0, 1.0));
+        let centre = meter.mapping.direction_at(patches[0].centre());
+        Light {
+            direction: moment.normalize_or(centre.normalize_or(DVec3::Y)).as_vec3().to_array(),
+            irradiance: irradiance.as_vec3().to_array(),
+            angular_radius_degrees: radius.max(meter.texel_side() / 2.0).to_degrees() as f32,
+        }
+    };
+    let mut lights: Vec<Light> = regions.into_iter().map(to_light).collect();
+    let strength = |light: &Light| REC709_LUMINANCE.dot(Vec3::from(light.irradiance).as_dvec3());
+    lights.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+    if lights.iter().all(Light::is_finite) { Ok(lights) } else { Err(too_much_light()) }
+}
+
+fn is_lit(cell: &CellSums) -> bool {
+    cell[..3].iter().any(|&sum| sum > 0.0)
+}
+
+/// The map's cells or, where fewer of them are lit than there are lights, the lit ones' texels.
+fn cells(run: &Run<'_>, texels: &dyn Texels, meter: &Meter, count: u32) -> Result<Cells> {
+    let grid = CellGrid::over(&meter.mapping);
+    let CellGrid { side, columns, faces, rows_in_face, face_height } = grid;
+    let sums = on_processor!(run.processor, lights::cells(texels, meter, grid))?;
+    let lit = (0..sums.len() as u32).filter(|&cell| is_lit(&sums[cell as usize]));
+    let lit: Vec<u32> = lit.take(count as usize).collect();
+    if lit.len() == count as usize || lit.is_empty() || side == 1 {
+        let face = |&face: &u32| Patch {
+            cells: CellRect { corner: [0, face * rows_in_face], size: [columns, rows_in_face] },
+            corner: UVec2::new(0, face * face_height),
+            size: UVec2::new(meter.mapping.width, face_height),
+            cell_side: side,
+        };
+        let roots = FACE_TOUR[..faces as usize].iter().map(face).collect();
+        return Ok(Cells { sums, pitch: columns, roots });
+    }
+    let square = |(number, &cell): (u32, &u32)| {
+        let (x, rows) = (cell % columns * side, grid.texel_rows(cell / columns));
+        let size = [side.min(meter.mapping.width - x), rows.len() as u32];
+        let cells = CellRect { corner: [0, number * side], size };
+        Patch { cells, corner: UVec2::new(x, rows.start), size: size.into(), cell_side: 1 }
+    };
+    let roots = (0..).zip(&lit).map(square).collect();
+    Ok(Cells { sums: texels_of_cells(texels, meter, grid, &lit)?, pitch: side, roots })
+}

@@ -1,0 +1,111 @@
+//! Importance-sampling tables of a map.
+
+use rayon::prelude::*;
+
+use super::{Clamp, Clamped, clamp};
+use crate::bake::harmonics::too_much_light;
+use crate::bake::run::{Run, on_processor};
+use crate::bake::workload::Workload;
+use crate::cpu::resample::resample;
+use crate::measure::{Meter, RowDistributions};
+use crate::sampling::SamplingTables;
+use crate::sh::rotate::euler;
+use crate::sphere::{Mapping, Projection};
+use crate::write::Axes;
+use crate::{Adjustments, Baker, Environment, Error, Report, Result};
+
+const WIDEST_DEFAULT: u32 = 2048;
+
+/// The least value of a lit cell, beside a brightest of 1. A GPU may take a subnormal for zero.
+const FAINTEST: f32 = 1e-30;
+
+/// Which tables to make.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TableOptions {
+    /// The columns, which have half as many rows. By default as fine as the map, up to 2048.
+    pub width: Option<u32>,
+    /// A limit on each texel's luminance.
+    pub clamp: Option<Clamp>,
+    /// Yaw, pitch and roll in degrees, as in [`Adjustments::rotate`].
+    pub rotate: [f32; 3],
+    /// The axes of the directions that the tables give.
+    pub axes: Axes,
+}
+
+/// The result of [`Baker::sampling_tables`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tabulated {
+    /// The tables.
+    pub tables: SamplingTables,
+    /// What the clamp did.
+    pub clamped: Option<Clamped>,
+    /// Warnings, and what did the work.
+    pub report: Report,
+}
+
+impl Baker {
+    /// Tabulates luminance × solid angle over a panorama's grid, whatever the map's own layout.
+    pub fn sampling_tables(
+        &self,
+        environment: &Environment<'_>,
+        options: &TableOptions,
+    ) -> Result<Tabulated> {
+        let TableOptions { width, clamp, rotate, axes } = *options;
+        let source = &environment.mapping;
+        let as_fine = match source.projection {
+            Projection::Panorama => source.width,
+            Projection::Cube => 4 * source.width,
+            _ => 2 * source.width,
+        };
+        let width = width.unwrap_or(as_fine.min(WIDEST_DEFAULT));
+        if !(1..=SamplingTables::MOST_COLUMNS).contains(&width) {
+            return Err(Error::invalid(format!(
+                "cannot make tables of {width} columns; choose from 1 to {}",
+                SamplingTables::MOST_COLUMNS
+            )));
+        }
+        clamp.map_or(Ok(()), Clamp::check)?;
+        Adjustments { rotate, ..Default::default() }.check(1)?;
+
+        let grid = Mapping::panorama(width, width.div_ceil(2));
+        let passes = 1 + clamp.map_or(0, Clamp::passes);
+        let workload = Workload { passes, ..Workload::projection(source.texel_count()) };
+        let ((tables, clamped), report) = self.run(environment, workload, |run| {
+            let meter = run.meter();
+            let texels = clamp::apply(run, run.only_layer()?, &meter, clamp)?;
+            let image = resample(&texels, source, axes.matrix() * euler(rotate), &grid)?;
+            Ok((tabulate(run, &meter, image, &grid)?, Clamped::of(&texels)))
+        })?;
+        Ok(Tabulated { tables, clamped, report })
+    }
+}
+
+fn tabulate(
+    run: &Run<'_>,
+    meter: &Meter,
+    image: Vec<[f32; 3]>,
+    grid: &Mapping,
+) -> Result<SamplingTables> {
+    if !image.par_iter().all(|rgb| rgb.iter().all(|value| value.is_finite())) {
+        return Err(too_much_light());
+    }
+    let brightest = image.par_iter().map(|&rgb| meter.luminance_of(rgb)).reduce(|| 0.0, f32::max);
+    let relative = |rgb: [f32; 3]| match rgb == [0.0; 3] {
+        true => 0.0,
+        false => (meter.luminance_of(rgb) / brightest).max(FAINTEST),
+    };
+    let cells: Vec<f32> = image.into_par_iter().map(relative).collect();
+    let RowDistributions { cumulative, sums } =
+        on_processor!(run.processor, lights::distributions(&cells, grid.width))?;
+
+    let is_black = sums.iter().all(|&sum| sum == 0.0);
+    let row = |(y, &sum): (u32, &f32)| {
+        let area = (grid.solid_angle(0, y) * grid.texel_count() as f64) as f32;
+        if is_black { area } else { area * sum }
+    };
+    let rows: Vec<f32> = (0..).zip(&sums).map(row).collect();
+    let marginal = on_processor!(run.processor, lights::distributions(&rows, grid.height))?;
+    Ok(SamplingTables::new(marginal.cumulative, cumulative))
+}

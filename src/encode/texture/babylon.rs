@@ -1,0 +1,54 @@
+//! Babylon.js's `.env`: a JSON header, then a PNG of RGBD for each face of each mip down to 1×1.
+
+use image::ExtendedColorType;
+use image::ImageEncoder;
+use image::codecs::png::PngEncoder;
+use rayon::prelude::*;
+use serde_json::{Map, Value, json};
+
+use super::Packed;
+
+const MAGIC: [u8; 8] = [0x86, 0x16, 0x87, 0x96, 0xf6, 0xd6, 0x96, 0x36];
+
+/// Babylon reads GGX's α at the mip `LOD_SCALE × log₂(size × α)`.
+pub(crate) const LOD_SCALE: f64 = 0.8;
+
+/// `polynomial` is in the order of `SphericalPolynomial.FromArray`.
+pub(crate) fn write(cube: &Packed, polynomial: &[[f32; 3]]) -> Vec<u8> {
+    let faces = cube.mips.par_iter().enumerate().flat_map(|(mip, faces)| {
+        faces.par_iter().map(move |face| {
+            let (size, mut png) = (cube.size >> mip, Vec::new());
+            let written =
+                PngEncoder::new(&mut png).write_image(face, size, size, ExtendedColorType::Rgba8);
+            written.map(|()| png).expect("a face has its size, and memory can be written to")
+        })
+    });
+    let images: Vec<_> = faces.collect();
+    let places = images.iter().scan(0, |end, image| {
+        *end += image.len();
+        Some(json!({"length": image.len(), "position": *end - image.len()}))
+    });
+    let terms = ["x", "y", "z", "xx", "yy", "zz", "yz", "zx", "xy"].into_iter().zip(polynomial);
+    let header = json!({
+        "version": 2,
+        "width": cube.size,
+        "imageType": "image/png",
+        "irradiance": terms.map(|(term, rgb)| (term.to_owned(), json!(rgb))).collect::<Map<_, _>>(),
+        "specular": {"mipmaps": places.collect::<Value>(), "lodGenerationScale": LOD_SCALE},
+    });
+    [&MAGIC, header.to_string().as_bytes(), b"\0", &images.concat()].concat()
+}
+
+/// The six faces of each mip of a file that [`write`] gave.
+pub(crate) fn levels(file: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let mut parts = file.strip_prefix(&MAGIC)?.splitn(2, |&byte| byte == 0);
+    let (header, images) = (serde_json::from_slice::<Value>(parts.next()?).ok()?, parts.next()?);
+    let face = |place: &Value| {
+        let [position, length] = ["position", "length"].map(|key| place[key].as_u64());
+        let png = images.get(position? as usize..)?.get(..length? as usize)?;
+        Some(image::load_from_memory(png).ok()?.into_rgba8().into_raw())
+    };
+    let level =
+        |faces: &[Value]| Some(faces.iter().map(face).collect::<Option<Vec<_>>>()?.concat());
+    header["specular"]["mipmaps"].as_array()?.chunks(6).map(level).collect()
+}

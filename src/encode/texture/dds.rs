@@ -1,0 +1,35 @@
+//! DDS with the DX10 header.
+
+use ddsfile::{AlphaMode, Caps2, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams};
+
+use super::{Packed, Packing};
+
+pub(crate) fn write(texture: &Packed) -> Vec<u8> {
+    let format = match texture.packing {
+        Packing::Rgba16F => DxgiFormat::R16G16B16A16_Float,
+        Packing::Rgb9E5 => DxgiFormat::R9G9B9E5_SharedExp,
+        Packing::R11G11B10 => DxgiFormat::R11G11B10_Float,
+        Packing::Bc6h => DxgiFormat::BC6H_UF16,
+        Packing::Rgbd => unreachable!("only Babylon's container holds RGBD"),
+    };
+    let is_cubemap = texture.face_count() == 6;
+    let mut dds = Dds::new_dxgi(NewDxgiParams {
+        height: texture.size,
+        width: texture.size,
+        depth: None,
+        format,
+        mipmap_levels: Some(texture.mips.len() as u32),
+        array_layers: is_cubemap.then_some(6),
+        caps2: is_cubemap.then_some(Caps2::CUBEMAP | Caps2::CUBEMAP_ALLFACES),
+        is_cubemap,
+        resource_dimension: D3D10ResourceDimension::Texture2D,
+        alpha_mode: AlphaMode::Unknown,
+    })
+    .expect("the size and the formats are valid");
+    let faces = 0..texture.face_count() as usize;
+    let by_face = faces.flat_map(|face| texture.mips.iter().map(move |mip| mip[face].as_slice()));
+    dds.data = by_face.collect::<Vec<_>>().concat();
+    let mut file = Vec::new();
+    dds.write(&mut file).expect("memory can be written to");
+    file
+}

@@ -1,0 +1,61 @@
+//! KTX 2, with each mip compressed by Zstandard.
+
+use ktx2::{Format, Header, Index, LevelIndex, SupercompressionScheme, dfd};
+use rayon::prelude::*;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+use super::{Packed, Packing, ktx1};
+
+pub(crate) fn write(texture: &Packed) -> Vec<u8> {
+    let format = match texture.packing {
+        Packing::Rgba16F => Format::R16G16B16A16_SFLOAT,
+        Packing::Rgb9E5 => Format::E5B9G9R9_UFLOAT_PACK32,
+        Packing::R11G11B10 => Format::B10G11R11_UFLOAT_PACK32,
+        Packing::Bc6h => Format::BC6H_UFLOAT_BLOCK,
+        Packing::Rgbd => unreachable!("only Babylon's container holds RGBD"),
+    };
+    let (basic, type_size) = dfd::Basic::from_format(format).expect("these formats are known");
+    let block = dfd::Block::Basic(basic).to_vec();
+    let descriptor = [&(4 + block.len() as u32).to_le_bytes(), block.as_slice()].concat();
+    let keys = ktx1::key_and_value("KTXwriter", b"shbake\0");
+    // One frame for each mip, as some loaders read no further.
+    let compress = |faces: &Vec<Vec<u8>>| {
+        let bytes = faces.concat();
+        (compress_to_vec(bytes.as_slice(), CompressionLevel::Fastest), bytes.len())
+    };
+    let mips: Vec<_> = texture.mips.par_iter().map(compress).collect();
+
+    let descriptor_start = Header::LENGTH + mips.len() * LevelIndex::LENGTH;
+    let keys_start = descriptor_start + descriptor.len();
+    let header = Header {
+        format: Some(format),
+        type_size,
+        pixel_width: texture.size,
+        pixel_height: texture.size,
+        pixel_depth: 0,
+        layer_count: 0,
+        face_count: texture.face_count(),
+        level_count: mips.len() as u32,
+        supercompression_scheme: Some(SupercompressionScheme::Zstandard),
+        index: Index {
+            dfd_byte_offset: descriptor_start as u32,
+            dfd_byte_length: descriptor.len() as u32,
+            kvd_byte_offset: keys_start as u32,
+            kvd_byte_length: keys.len() as u32,
+            sgd_byte_offset: 0,
+            sgd_byte_length: 0,
+        },
+    };
+    let mut file = header.as_bytes().to_vec();
+    // The index starts with the largest mip, and the data with the smallest.
+    let mut end = keys_start + keys.len() + mips.iter().map(|(mip, _)| mip.len()).sum::<usize>();
+    for (mip, unpacked) in &mips {
+        end -= mip.len();
+        let [byte_offset, byte_length, uncompressed_byte_length] =
+            [end, mip.len(), *unpacked].map(|n| n as u64);
+        file.extend(LevelIndex { byte_offset, byte_length, uncompressed_byte_length }.as_bytes());
+    }
+    file.extend([descriptor, keys].concat());
+    mips.iter().rev().for_each(|(mip, _)| file.extend_from_slice(mip));
+    file
+}

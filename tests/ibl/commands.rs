@@ -1,0 +1,158 @@
+//! `shbake ibl`, through the binary.
+
+use serde_json::{Value, json};
+
+use crate::command::{Ran, Scratch, coefficients};
+use crate::reference;
+use crate::support::{Outcome, Trial, trials};
+
+pub fn all() -> Vec<Trial> {
+    trials![
+        the_manifest_names_what_was_written,
+        cubemaps_and_harmonics_agree_in_every_engine,
+        several_inputs_get_a_folder_each,
+        the_cpu_gives_the_same_bytes_everywhere,
+        a_failure_leaves_the_folder_as_it_was,
+        wrong_calls,
+    ]
+}
+
+fn the_manifest_names_what_was_written() -> Outcome {
+    let scratch = Scratch::new();
+    scratch.run(&[
+        "ibl",
+        "sky.hdr",
+        "--out-dir=out",
+        "--size=32",
+        "--skybox-blur=0.5",
+        "--extract-sun",
+        "--depfile=out.d",
+    ]);
+    let names =
+        ["brdf.ktx2", "diffuse.ktx2", "env.sh9", "manifest.json", "skybox.ktx2", "specular.ktx2"];
+    assert_eq!(scratch.list("out"), names);
+    assert!(
+        names.iter().all(|name| String::from_utf8(scratch.read("out.d")).unwrap().contains(name))
+    );
+    let manifest: Value = serde_json::from_slice(&scratch.read("out/manifest.json")).unwrap();
+    let specular = json!({"files": ["specular.ktx2"], "size": 32, "texel_format": "rgba16f", "roughness": [0.0, 0.5, 1.0]});
+    assert_eq!((&manifest["specular"], &manifest["skybox"]["blur"]), (&specular, &json!(0.5)));
+    assert_eq!(manifest.get("sun"), Some(&Value::Null));
+    assert_eq!(
+        scratch.read("out/env.sh9"),
+        scratch.run(&["sky.hdr", "--extract-sun", "--format=sh9"]).stdout
+    );
+
+    scratch.run(&["ibl", "sky.hdr", "--out-dir=some", "--only=diffuse,brdf", "--container=exr"]);
+    assert_eq!(scratch.list("some"), ["brdf.exr", "diffuse", "manifest.json"]);
+    Ok(())
+}
+
+/// Baking the written skybox for an engine must give what baking the source for it gives.
+fn cubemaps_and_harmonics_agree_in_every_engine() -> Outcome {
+    let scratch = Scratch::new();
+    scratch.write_faces("cube");
+    for (i, engine) in shbake::write::Engine::ALL.iter().enumerate() {
+        let engine = format!("--for={engine}");
+        let (container, skybox) =
+            [("dds", "out/skybox.dds"), ("exr", "out/skybox"), ("ktx2", "out/skybox.ktx2")][i % 3];
+        for input in ["sky.hdr", "cube"] {
+            let flags = [
+                "--only=skybox,sh",
+                "--skybox-size=64",
+                "--rotate=30,20,10",
+                "--container",
+                container,
+            ];
+            scratch.run(&[&["ibl", input, "--out-dir=out", &engine], &flags[..]].concat());
+            let [cube, harmonics] = [skybox, "out/env.sh9"]
+                .map(|file| coefficients(&scratch.run(&[file, &engine, "--format=json"]).json()));
+            let scale = harmonics.iter().map(|row| row.max_element()).fold(0.0, f64::max)
+                / harmonics[0].abs().max_element();
+            assert!(reference::error(&cube, &harmonics).abs() < 2e-3 * scale, "{engine} {input}");
+        }
+    }
+    Ok(())
+}
+
+fn several_inputs_get_a_folder_each() -> Outcome {
+    let scratch = Scratch::new();
+    scratch.write_faces("room");
+    scratch.write("bad.hdr", "#?RADIANCE\n");
+    let mut command = scratch.command(&[
+        "ibl",
+        "sky.hdr",
+        "bad.hdr",
+        "room",
+        "--out-dir=out",
+        "--size=16",
+        "--for=babylon",
+    ]);
+    Ran::expect(&mut command, 1).said(&["bad.hdr", "1 of 3"]);
+    assert_eq!(scratch.list("out"), ["room", "sky"]);
+    assert_eq!(
+        scratch.list("out/room"),
+        ["env.sh9", "manifest.json", "room.env", "room_skybox.env"]
+    );
+    Ok(())
+}
+
+fn the_cpu_gives_the_same_bytes_everywhere() -> Outcome {
+    let scratch = Scratch::new();
+    for (folder, threads, simd) in [("a", "1", "sse2"), ("b", "7", "best")] {
+        let flags = [
+            "ibl",
+            "sky.hdr",
+            "--device=cpu",
+            "--size=16",
+            "--container=exr",
+            "--rotate=10",
+            "--threads",
+            threads,
+            "--out-dir",
+            folder,
+        ];
+        Ran::expect(scratch.command(&flags).env("SHBAKE_SIMD", simd), 0);
+    }
+    for name in
+        ["brdf.exr", "diffuse/py.exr", "specular_m0/nx.exr", "specular_m1/pz.exr", "manifest.json"]
+    {
+        assert!(scratch.read(format!("a/{name}")) == scratch.read(format!("b/{name}")), "{name}");
+    }
+    Ok(())
+}
+
+fn a_failure_leaves_the_folder_as_it_was() -> Outcome {
+    let scratch = Scratch::new();
+    scratch.write("cut.hdr", &scratch.read("sky.hdr")[..4000]);
+    scratch.write("out/specular.ktx2", "old");
+    scratch.fail(&["ibl", "cut.hdr", "--out-dir=out"], 1, &["cut.hdr", "truncated"]);
+    scratch.fail(
+        &["ibl", "sky.hdr", "--out-dir=out", "--size=16", "--exposure=200"],
+        1,
+        &["too bright"],
+    );
+    scratch.fail(&["ibl", "out/specular.ktx2", "--out-dir=out"], 1, &["specular.ktx2"]);
+    assert_eq!(
+        (scratch.list("out").len(), scratch.read("out/specular.ktx2")),
+        (1, b"old".to_vec())
+    );
+    Ok(())
+}
+
+fn wrong_calls() -> Outcome {
+    let calls: [(&[&str], &str); 8] = [
+        (&["--size=100"], "power of two"),
+        (&["--skybox-size=8192"], "to 4096"),
+        (&["--skybox-blur", "-1"], "from 0 to 1"),
+        (&["--only=sh", "--skybox-blur=0.2"], "need a skybox"),
+        (&["--for=filament", "--texel-format=bc6h"], "r11g11b10"),
+        (&["--for=babylon", "--only=brdf"], "--container ktx2"),
+        (&["--container=exr", "--texel-format=rgb9e5"], "float"),
+        (&["--for=bevy", "--bands=4"], "at most 3 bands"),
+    ];
+    for (flags, cause) in calls {
+        Scratch::new().fail(&[&["ibl", "sky.hdr", "--out-dir=out"], flags].concat(), 2, &[cause]);
+    }
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! The prefilter against brute-force float64 convolution: N = V = R, weighted by n·l.
+
+use std::f64::consts::PI;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use shbake::glam::DVec3;
+use shbake::ibl::{Ibl, IblOptions, Mip, Part};
+use shbake::{Environment, Layout, ReadOptions};
+
+use crate::backends::{Way, every_way};
+use crate::reference;
+use crate::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
+use crate::support::{self, Outcome, Trial};
+
+pub const REAL_MAPS: [&str; 2] = ["spruit_sunrise_1k.hdr", "small_hangar_01_1k.exr"];
+
+pub fn all() -> Vec<Trial> {
+    let mut trials = every_way![
+        real_maps_match_brute_force,
+        a_constant_map_stays_constant,
+        a_sun_leaves_a_smooth_lobe_in_every_layout,
+        an_extracted_sun_stays_in_the_skybox_alone,
+    ];
+    // The prefilter has no reduction, so it has only one path on the GPU.
+    trials.retain(|trial| !trial.name().ends_with("no_subgroups"));
+    trials
+}
+
+pub fn bake(way: Way, environment: &Environment<'_>, change: impl FnOnce(&mut IblOptions)) -> Ibl {
+    let mut options = IblOptions::default();
+    change(&mut options);
+    let ibl = way.baker().ibl(environment, &options).unwrap();
+    way.assert_ran(&ibl.report);
+    ibl
+}
+
+/// The direction and the solid angle of a cube's texel.
+pub fn patch(size: u32, index: usize) -> (DVec3, f64) {
+    reference::centre(Layout::Strip, index as u32 % size, index as u32 / size, size).unwrap()
+}
+
+/// ∫ RGB dω.
+pub fn light(size: u32, texels: &[[f32; 3]]) -> DVec3 {
+    texels.iter().enumerate().map(|(i, &rgb)| wide(rgb) * patch(size, i).1).sum()
+}
+
+fn convolve(source: &[(DVec3, DVec3, f64)], normal: DVec3, roughness: f32) -> DVec3 {
+    let alpha_squared = f64::from(roughness).powi(4);
+    let (mut sum, mut total) = (DVec3::ZERO, 0.0);
+    for &(rgb, direction, area) in source {
+        let cos = normal.dot(direction);
+        if cos > 0.0 {
+            let root = (1.0 + cos) / 2.0 * (alpha_squared - 1.0) + 1.0;
+            let weight = alpha_squared / (PI * root * root) * cos * area;
+            (sum, total) = (sum + rgb * weight, total + weight);
+        }
+    }
+    sum / total
+}
+
+/// Exact values at some texels of one mip, each with the number of texels that it stands for.
+pub struct Expected(Vec<(usize, f64, DVec3)>);
+
+impl Expected {
+    /// Texels around the brightest light, which hold most of the square sum, are taken densely.
+    /// `to_source` turns the cube's directions into the sky's.
+    pub fn new(sky: &Sky, size: u32, roughness: f32, to_source: fn(DVec3) -> DVec3) -> Self {
+        let source: Vec<_> = sky.each().collect();
+        let brightest =
+            source.iter().max_by(|a, b| LUMINANCE.dot(a.0).total_cmp(&LUMINANCE.dot(b.0)));
+        let (brightest, near) = (brightest.unwrap().1, 5.0 * f64::from(roughness).powi(2));
+        let normal = |i: usize| to_source(patch(size, i).0);
+        let groups: (Vec<_>, Vec<_>) =
+            (0..6 * (size * size) as usize).partition(|&i| normal(i).distance(brightest) < near);
+        let chosen = [groups.0, groups.1].into_iter().flat_map(|mut group| {
+            fastrand::Rng::with_seed(9).shuffle(&mut group);
+            let weight = (group.len() as f64 / 200.0).max(1.0);
+            group.into_iter().take(200).map(move |i| (i, weight))
+        });
+        let chosen: Vec<_> = chosen.collect();
+        Self(
+            chosen
+                .into_par_iter()
+                .map(|(i, weight)| (i, weight, convolve(&source, normal(i), roughness)))
+                .collect(),
+        )
+    }
+
+    pub fn relative_rms_error(&self, texels: &[[f32; 3]]) -> f64 {
+        let squares = |of: &dyn Fn(usize, DVec3) -> DVec3| -> f64 {
+            self.0.iter().map(|&(i, weight, exact)| weight * of(i, exact).length_squared()).sum()
+        };
+        (squares(&|i, exact| wide(texels[i]) - exact) / squares(&|_, exact| exact)).sqrt()
+    }
+}
+
+fn real_maps_match_brute_force(way: Way) -> Outcome {
+    static EXPECTED: [OnceLock<Vec<Expected>>; 2] = [const { OnceLock::new() }; 2];
+    for (name, expected) in REAL_MAPS.into_iter().zip(&EXPECTED) {
+        let path = support::corpus()?.join(name);
+        let (sky, environment) =
+            (Sky::open(&path), Environment::open(&path, &ReadOptions::default()).unwrap());
+        let ibl = bake(way, &environment, |_| ());
+        let shapes: Vec<_> = ibl.specular.iter().map(|mip| (mip.size, mip.roughness)).collect();
+        assert_eq!(shapes, [(256, 0.0), (128, 0.2), (64, 0.4), (32, 0.6), (16, 0.8), (8, 1.0)]);
+        let rough: Vec<&Mip> = ibl.specular[1..].iter().chain(&ibl.diffuse).collect();
+        let expected = expected.get_or_init(|| {
+            rough.iter().map(|mip| Expected::new(&sky, mip.size, mip.roughness, |d| d)).collect()
+        });
+        for (mip, expected) in rough.iter().zip(expected) {
+            let error = expected.relative_rms_error(&mip.texels);
+            let drift = relative_error(light(mip.size, &mip.texels), sky.light());
+            println!(
+                "{name} {mip:?}: RMS error {:.2}%, mean off by {:.2}%",
+                100.0 * error,
+                100.0 * drift
+            );
+            assert!(error <= 0.02 && drift <= 0.02, "{name} {mip:?}");
+        }
+        for sharp in [&ibl.specular[0], ibl.skybox.as_ref().unwrap()] {
+            assert!(relative_error(light(sharp.size, &sharp.texels), sky.light()) <= 0.005);
+        }
+    }
+    Ok(())
+}
+
+fn a_constant_map_stays_constant(way: Way) -> Outcome {
+    let colour = DVec3::new(0.25, 3.0, 1000.0);
+    for (layout, size) in [(Layout::Panorama, 1), (Layout::Strip, 20), (Layout::Angular, 30)] {
+        let sky = Sky::paint(layout, size, |_| colour);
+        let ibl = bake(way, &sky.environment(), |options| {
+            (options.size, options.skybox_blur) = (32, 0.3);
+            options.parts = Some(vec![Part::Specular, Part::Diffuse, Part::Skybox]);
+        });
+        for mip in ibl.specular.iter().chain(&ibl.diffuse).chain(&ibl.skybox) {
+            let off = mip.texels.iter().map(|&rgb| (wide(rgb) / colour - 1.0).abs().max_element());
+            assert!(
+                off.clone().all(|off| off < 1e-4),
+                "{layout} {mip:?}: {}",
+                off.fold(0.0, f64::max)
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Every texel is compared, so a firefly, a ghost or a seam anywhere would show.
+fn a_sun_leaves_a_smooth_lobe_in_every_layout(way: Way) -> Outcome {
+    let corner = DVec3::new(1.0, 1.02, 0.97).normalize();
+    for layout in LAYOUTS {
+        let sky = Sky::paint(layout, 400, |_| DVec3::ONE).with_disc(
+            corner,
+            0.5,
+            DVec3::new(900.0, 700.0, 400.0),
+        );
+        let sun: Vec<_> = sky
+            .each()
+            .filter(|(rgb, ..)| rgb.x > 1.0)
+            .map(|(rgb, d, area)| (rgb - 1.0, d, area))
+            .collect();
+        let ibl = bake(way, &sky.environment(), |options| {
+            (options.size, options.parts) = (64, Some(vec![Part::Specular]))
+        });
+        for mip in &ibl.specular[1..] {
+            let lobe = |cos: f64| {
+                cos.max(0.0)
+                    / ((1.0 + cos) / 2.0 * (f64::from(mip.roughness).powi(4) - 1.0) + 1.0).powi(2)
+            };
+            let whole =
+                (0..20_000).map(|i| lobe((f64::from(i) + 0.5) / 20_000.0)).sum::<f64>() * 2.0 * PI
+                    / 20_000.0;
+            for (i, &rgb) in mip.texels.iter().enumerate() {
+                let normal = patch(mip.size, i).0;
+                let exact = sun
+                    .iter()
+                    .map(|&(rgb, d, area)| rgb * area * lobe(normal.dot(d)))
+                    .sum::<DVec3>()
+                    / whole
+                    + 1.0;
+                // The edge of the sun's disc is lost where it sets, which a relative bound cannot take.
+                let is_setting = normal.dot(corner).abs() < 0.02;
+                assert!(
+                    is_setting || relative_error(wide(rgb), exact) < 0.02,
+                    "{layout} {mip:?} {i}: {rgb:?}, not {exact}"
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+fn an_extracted_sun_stays_in_the_skybox_alone(way: Way) -> Outcome {
+    let clear = Sky::paint(Layout::Panorama, 128, daylight);
+    let (rest, sunlight) = (2.0 * clear.light(), DVec3::new(9.0, 7.0, 4.0));
+    let sky = clear.with_disc(DVec3::X, 2.0, sunlight);
+    let ibl = bake(way, &sky.environment(), |options| {
+        (options.size, options.light.extract_sun) = (16, true);
+        (options.adjustments.exposure, options.adjustments.rotate) = (1.0, [90.0, 0.0, 0.0]);
+    });
+    for mip in ibl.specular.iter().chain(&ibl.diffuse) {
+        assert!(relative_error(light(mip.size, &mip.texels), rest) < 0.005, "{mip:?}");
+    }
+    let (skybox, probe) = (ibl.skybox.unwrap(), &ibl.lighting.probes[0]);
+    assert!(relative_error(light(skybox.size, &skybox.texels), rest + 2.0 * sunlight) < 0.005);
+    assert!(wide(probe.sun.unwrap().direction).distance(DVec3::NEG_Z) < 1e-3);
+    let brightest = (0..skybox.texels.len())
+        .max_by(|&a, &b| skybox.texels[a][0].total_cmp(&skybox.texels[b][0]));
+    assert!(patch(skybox.size, brightest.unwrap()).0.distance(DVec3::NEG_Z) < 0.04);
+    let diffuse = ibl.diffuse.unwrap();
+    for (i, &rgb) in diffuse.texels.iter().enumerate() {
+        let from_sh = probe.sh.irradiance(patch(diffuse.size, i).0.as_vec3()).as_dvec3() / PI;
+        assert!(relative_error(wide(rgb), from_sh) < 0.005);
+    }
+    Ok(())
+}

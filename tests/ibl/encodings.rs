@@ -1,0 +1,152 @@
+//! Suns that pass a texel format's range, and folders that are read back.
+
+use shbake::glam::{DVec3, Vec3};
+use shbake::ibl::{BakedFolder, Container, IblOptions, Part, TexelFormat};
+use shbake::write::Engine;
+use shbake::{ErrorKind, Layout, Warning, WarningKind};
+
+use crate::backends::Way;
+use crate::command::Scratch;
+use crate::convolution::{bake, light, patch};
+use crate::sky::{Sky, daylight, relative_error};
+use crate::support::{Outcome, Trial, trials};
+
+pub fn all() -> Vec<Trial> {
+    trials![
+        a_sun_past_the_range_keeps_its_light_and_its_place,
+        light_that_is_lost_gets_a_warning,
+        every_kind_of_folder_is_read_back_in_the_maps_frame,
+        version_1_still_opens,
+        damaged_folders_are_refused,
+    ]
+}
+
+fn store(sky: &Sky, change: impl FnOnce(&mut IblOptions)) -> (Scratch, Vec<Warning>) {
+    let ibl = bake(Way::Cpu, &sky.environment(), |options| {
+        (options.size, options.parts) = (64, Some(vec![Part::Specular]));
+        change(options);
+    });
+    let (encoded, scratch) = (Way::Cpu.baker().encode_ibl(&ibl, "sky").unwrap(), Scratch::new());
+    encoded.files.into_iter().for_each(|(name, bytes)| scratch.write(name, bytes));
+    (scratch, encoded.warnings)
+}
+
+fn a_sun_past_the_range_keeps_its_light_and_its_place() -> Outcome {
+    let corner = DVec3::new(-1.0, 1.0, 1.0).normalize();
+    let sky = Sky::paint(Layout::Panorama, 256, daylight).with_disc(
+        corner,
+        0.5,
+        DVec3::new(2000.0, 1500.0, 600.0),
+    );
+    for format in [TexelFormat::Rgba16F, TexelFormat::Rgb9E5, TexelFormat::R11G11B10] {
+        let (scratch, warnings) = store(&sky, |options| options.texel_format = Some(format));
+        assert_eq!(warnings, []);
+        for mip in BakedFolder::open(scratch.path("")).unwrap().specular {
+            assert!(
+                relative_error(light(mip.size, &mip.texels), sky.light()) < 0.01,
+                "{format} {mip:?}"
+            );
+            let weighted =
+                mip.texels.iter().enumerate().map(|(i, rgb)| {
+                    patch(mip.size, i).0 * patch(mip.size, i).1 * f64::from(rgb[0])
+                });
+            assert!(weighted.sum::<DVec3>().angle_between(corner) < 0.01, "{format} {mip:?}");
+        }
+    }
+    Ok(())
+}
+
+fn light_that_is_lost_gets_a_warning() -> Outcome {
+    let (scratch, warnings) =
+        store(&Sky::paint(Layout::Panorama, 8, |_| DVec3::splat(4.0 * 65504.0)), |_| ());
+    assert!(
+        warnings[0].kind() == WarningKind::LostLight && warnings[0].to_string().contains("75.0%"),
+        "{warnings:?}"
+    );
+    let folder = BakedFolder::open(scratch.path("")).unwrap();
+    assert!(folder.specular.iter().all(|mip| mip.texels.iter().all(|&rgb| rgb == [65504.0; 3])));
+    Ok(())
+}
+
+fn every_kind_of_folder_is_read_back_in_the_maps_frame() -> Outcome {
+    let radiance = |d: DVec3| 1.5 + d;
+    let sky = Sky::paint(Layout::Panorama, 64, radiance);
+    let kinds = [
+        (Engine::Filament, None, None),
+        (Engine::Babylon, None, None),
+        (Engine::Blender, Some(Container::Exr), None),
+        (Engine::Filament, Some(Container::Exr), None),
+        (Engine::Babylon, Some(Container::Dds), Some(TexelFormat::Bc6h)),
+        (Engine::Bevy, None, None),
+    ];
+    for kind @ (engine, container, texel_format) in kinds {
+        let (scratch, _) = store(&sky, |options| {
+            (options.convention, options.container, options.texel_format) =
+                (engine.into(), container, texel_format);
+        });
+        let folder = BakedFolder::open(scratch.path("")).unwrap();
+        for (_, d, _) in sky.each().step_by(37) {
+            let found = folder.sample(&folder.specular[0], d.as_vec3()).as_dvec3();
+            assert!(relative_error(found, radiance(d)) < 0.03, "{kind:?}: {found} at {d}");
+        }
+    }
+    Ok(())
+}
+
+/// Baked from the sample map with `--size 16 --only specular --extract-sun --for bevy`.
+fn version_1_still_opens() -> Outcome {
+    let folder =
+        BakedFolder::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/ibl/version-1")).unwrap();
+    assert_eq!(
+        folder.specular.iter().map(|mip| (mip.size, mip.roughness)).collect::<Vec<_>>(),
+        [(16, 0.0), (8, 1.0)]
+    );
+    // What `examples/sun_and_sky.rs` paints.
+    assert!(
+        Vec3::from(folder.sun.unwrap().direction).angle_between(Vec3::new(0.7, 0.5, 0.5)) < 0.005
+    );
+    assert!(
+        folder
+            .sample(&folder.specular[0], Vec3::NEG_Y)
+            .abs_diff_eq(Vec3::new(0.12, 0.11, 0.06), 0.002)
+    );
+    Ok(())
+}
+
+fn damaged_folders_are_refused() -> Outcome {
+    let sky = Sky::paint(Layout::Panorama, 8, daylight);
+    let kinds = [
+        (Engine::Bevy, None, "specular.ktx2"),
+        (Engine::Unity, Some(Container::Dds), "specular.dds"),
+        (Engine::Filament, None, "sky_ibl.ktx"),
+        (Engine::Babylon, None, "sky.env"),
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    for (engine, container, texture) in kinds {
+        let (scratch, _) = store(&sky, |options| {
+            (options.size, options.convention, options.container) = (16, engine.into(), container)
+        });
+        for name in [texture, "manifest.json"] {
+            let whole = scratch.read(name);
+            for _ in 0..60 {
+                scratch.write(name, &whole[..random.usize(..whole.len() - 16)]);
+                let error = BakedFolder::open(scratch.path("")).unwrap_err();
+                assert!(
+                    error.kind() == ErrorKind::Corrupt && error.path().unwrap().ends_with(name),
+                    "{error}"
+                );
+                let mut changed = whole.clone();
+                changed[random.usize(..whole.len().min(300))] = random.u8(..);
+                scratch.write(name, changed);
+                let read = BakedFolder::open(scratch.path(""));
+                assert!(
+                    read.into_iter()
+                        .flat_map(|folder| folder.specular)
+                        .all(|mip| mip.texels.len() as u32 == 6 * mip.size * mip.size)
+                );
+            }
+            scratch.write(name, whole);
+        }
+    }
+    Ok(())
+}
