@@ -11,7 +11,7 @@ use crate::command::{Ran, Scratch};
 use crate::convolution::{Expected, REAL_MAPS, bake, light};
 use crate::loaders::{small_floats, write_radiance};
 use crate::sky::{Sky, daylight, relative_error, wide};
-use crate::support::{self, Outcome, Trial, trials};
+use crate::support::{self, Outcome, Skip, Trial, trials};
 
 pub fn all() -> Vec<Trial> {
     trials![files_are_those_of_cmgen, the_filter_is_no_worse_than_cmgen]
@@ -42,21 +42,21 @@ fn parse(file: &[u8]) -> Ktx {
     Ktx { header: file[..60].to_vec(), sh, mips }
 }
 
-fn cmgen(scratch: &Scratch, arguments: &[&str]) -> Outcome {
+/// The perceptual roughness that cmgen says it gave each mip.
+fn cmgen(scratch: &Scratch, arguments: &[&str]) -> Result<Vec<f64>, Skip> {
     let mut command = Command::new(support::program("cmgen")?);
-    Ran::expect(
-        command.current_dir(scratch.path("")).args(["--quiet", "--format=ktx"]).args(arguments),
-        0,
-    );
-    Ok(())
+    command.current_dir(scratch.path("")).arg("--format=ktx").args(arguments);
+    let said = String::from_utf8_lossy(&Ran::expect(&mut command, 0).stdout).into_owned();
+    let figures = said.split("(perceptual) = ").skip(1);
+    Ok(figures.map(|rest| rest.lines().next().unwrap().trim().parse().unwrap()).collect())
 }
 
 fn files_are_those_of_cmgen() -> Outcome {
     let scratch = Scratch::new();
     let sky = Sky::paint(Layout::Panorama, 128, |d| daylight(d) + DVec3::X * (d.z + 1.0).powi(3));
     write_radiance(&sky, &scratch.path("sky.hdr"));
-    for size in ["--size=16", "--size=32", "--size=64"] {
-        cmgen(&scratch, &["-x", "theirs/lit", size, "--sh-window=no", "sky.hdr"])?;
+    for size in ["--size=16", "--size=32", "--size=128"] {
+        let stated = cmgen(&scratch, &["-x", "theirs/lit", size, "--sh-window=no", "sky.hdr"])?;
         let skybox_size = size.replace("--", "--skybox-");
         scratch.run(&[
             "ibl",
@@ -69,6 +69,12 @@ fn files_are_those_of_cmgen() -> Outcome {
         assert!(
             scratch.list("theirs/lit").iter().all(|name| scratch.list("ours/lit").contains(name))
         );
+        let manifest: serde_json::Value =
+            serde_json::from_slice(&scratch.read("ours/lit/manifest.json")).unwrap();
+        let roughness: Vec<f64> =
+            serde_json::from_value(manifest["specular"]["roughness"].clone()).unwrap();
+        assert_eq!(roughness.len(), stated.len());
+        assert!(roughness.iter().zip(&stated).all(|(a, b)| (a - b).abs() < 1e-3), "{stated:?}");
         for name in ["lit_ibl.ktx", "lit_skybox.ktx"] {
             let [theirs, ours] =
                 ["theirs", "ours"].map(|who| parse(&scratch.read(format!("{who}/lit/{name}"))));
@@ -80,14 +86,12 @@ fn files_are_those_of_cmgen() -> Outcome {
             assert!(
                 ours.sh.iter().zip(&theirs.sh).all(|(a, b)| (a - b).abs() < 0.03 * theirs.sh[0])
             );
-            // cmgen truncates its texels and samples coarsely, so this shows axes and roughness only.
-            for (ours, theirs) in
-                ours.mips.iter().zip(&theirs.mips).filter(|(mip, _)| mip.len() >= 6 * 16 * 16)
-            {
-                let errors =
-                    ours.iter().zip(theirs).map(|(&a, &b)| relative_error(wide(a), wide(b)));
-                assert!(errors.sum::<f64>() / (ours.len() as f64) < 0.04, "{name} {size}");
-            }
+            // cmgen resamples and truncates, so this shows the axes and no more.
+            let errors = ours.mips[0]
+                .iter()
+                .zip(&theirs.mips[0])
+                .map(|(&a, &b)| relative_error(wide(a), wide(b)));
+            assert!(errors.sum::<f64>() / (ours.mips[0].len() as f64) < 0.04, "{name} {size}");
         }
     }
     Ok(())

@@ -177,24 +177,21 @@ fn bevy_finds_the_sun_where_the_manifest_says() -> Outcome {
     Ok(())
 }
 
+/// OpenImageIO refuses every uncompressed float DDS, so Bevy alone reads those.
 fn openimageio_reads_dds() -> Outcome {
-    for (format, tolerance) in [(TexelFormat::Rgba16F, 0.5f64.powi(11)), (TexelFormat::Bc6h, 0.25)]
-    {
-        let (ibl, scratch) = baked(Container::Dds, format);
-        for (level, mip) in ibl.specular.iter().enumerate() {
-            let mut command = Command::new(support::program("python3")?);
-            command
-                .args(["-c", include_str!("read_dds.py")])
-                .arg(scratch.path("specular.dds"))
-                .arg(level.to_string());
-            let output = command.output().unwrap();
-            if String::from_utf8_lossy(&output.stderr).contains("ModuleNotFoundError") {
-                return Err(Skip::Missing("`pip install OpenImageIO numpy`".into()));
-            }
-            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            let texels: Vec<[f32; 3]> = bytemuck::pod_collect_to_vec(&output.stdout);
-            assert_close(&texels, &mip.texels, tolerance, (format, level));
+    let (ibl, scratch) = baked(Container::Dds, TexelFormat::Bc6h);
+    for (level, mip) in ibl.specular.iter().enumerate() {
+        let mut command = Command::new(support::program("python3")?);
+        command.args(["-c", include_str!("read_dds.py")]).arg(scratch.path("specular.dds"));
+        let output = command.arg(level.to_string()).output().unwrap();
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        if complaint.contains("ModuleNotFoundError") {
+            return Err(Skip::Missing("`pip install OpenImageIO numpy`".into()));
         }
+        assert!(output.status.success(), "{complaint}");
+        let texels: Vec<[f32; 3]> = bytemuck::pod_collect_to_vec(&output.stdout);
+        // A block has as few as eight shades, and the smallest mip's span a factor of ten.
+        assert_close(&texels, &mip.texels, 0.25, level);
     }
     Ok(())
 }

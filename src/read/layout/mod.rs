@@ -13,13 +13,12 @@ pub(super) use seams::Seams;
 use unfolded::Net;
 
 use super::picture::{MAX_FACE_SIZE, Picture, too_large};
+use crate::sphere::cube::FACE_NAMES;
 use crate::sphere::{Mapping, Projection};
 use crate::texels::Texels;
 use crate::{Error, ErrorKind, Layout, Result, Shape, Warning, WarningKind};
 
 type Layers<'a> = Vec<Box<dyn Texels + 'a>>;
-
-const FACE_NAMES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
 
 /// Takes the layout that the user asks for, or else the stated one, or else the shape's.
 pub(super) fn choose(picture: &mut Picture, asked: Option<Layout>) -> Result<Shape> {
