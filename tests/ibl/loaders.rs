@@ -177,21 +177,22 @@ fn bevy_finds_the_sun_where_the_manifest_says() -> Outcome {
     Ok(())
 }
 
-/// OpenImageIO refuses every uncompressed float DDS, so Bevy alone reads those.
+/// OpenImageIO refuses every uncompressed float DDS, and mistakes the size of a cube's later mips.
+/// Bevy reads both.
 fn openimageio_reads_dds() -> Outcome {
     let (ibl, scratch) = baked(Container::Dds, TexelFormat::Bc6h);
-    for (level, mip) in ibl.specular.iter().enumerate() {
+    for (name, mip) in [("specular", ibl.specular.first()), ("diffuse", ibl.diffuse.as_ref())] {
         let mut command = Command::new(support::program("python3")?);
-        command.args(["-c", include_str!("read_dds.py")]).arg(scratch.path("specular.dds"));
-        let output = command.arg(level.to_string()).output().unwrap();
+        command.args(["-c", include_str!("read_dds.py")]);
+        let output = command.arg(scratch.path(format!("{name}.dds"))).output().unwrap();
         let complaint = String::from_utf8_lossy(&output.stderr);
         if complaint.contains("ModuleNotFoundError") {
             return Err(Skip::Missing("`pip install OpenImageIO numpy`".into()));
         }
         assert!(output.status.success(), "{complaint}");
         let texels: Vec<[f32; 3]> = bytemuck::pod_collect_to_vec(&output.stdout);
-        // A block has as few as eight shades, and the smallest mip's span a factor of ten.
-        assert_close(&texels, &mip.texels, 0.25, level);
+        // A block has as few as eight shades.
+        assert_close(&texels, &mip.unwrap().texels, 0.1, name);
     }
     Ok(())
 }

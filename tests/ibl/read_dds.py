@@ -1,4 +1,4 @@
-"""Prints a DDS cube's mip as OpenImageIO reads it: RGB floats, face below face."""
+"""Prints a DDS cube as OpenImageIO reads it: RGB floats, face below face."""
 
 import sys
 
@@ -10,7 +10,7 @@ def main() -> None:
     file = oiio.ImageInput.open(sys.argv[1])
     if file is None:
         sys.exit(oiio.geterror())
-    pixels = file.read_image(0, int(sys.argv[2]), 0, 3, "float")
+    pixels = file.read_image(0, 0, 0, 3, "float")
     if pixels is None:
         sys.exit(file.geterror())
     sys.stdout.buffer.write(np.ascontiguousarray(pixels).tobytes())
