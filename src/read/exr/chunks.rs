@@ -81,12 +81,13 @@ impl<'a> Chunks<'a> {
     }
 
     /// Decodes the channels `wanted` of the block in a column and row of the grid.
-    pub fn decode<'s>(
+    pub fn decode(
         &self,
         Vec2(column, row): Vec2<usize>,
         wanted: [usize; 3],
-        scratch: &'s mut Scratch,
-    ) -> Result<Decoded<'s>> {
+        scratch: &mut Scratch,
+        mut each: impl FnMut(Decoded<'_>) -> Result<()>,
+    ) -> Result<()> {
         let corner = Vec2(column, row) * self.block_size;
         let Vec2(width, height) = self.block_size.min(self.window.size - corner);
         let block = Block { channels: &self.channels, wanted, top: corner.y(), width, height };
@@ -114,7 +115,13 @@ impl<'a> Chunks<'a> {
         }
         let packed = scratch.packed.resized(length as usize).map_err(explain)?;
         self.source.read_at(start, packed)?;
-        scratch.decoder.decode(self.compression, packed, &block).map_err(damaged)
+        let mut outcome = Ok(());
+        let decoded = scratch.decoder.decode(self.compression, packed, &block, &mut |rows| {
+            if outcome.is_ok() {
+                outcome = each(rows);
+            }
+        });
+        outcome.and(decoded.map_err(damaged))
     }
 
     fn offset(&self, index: usize) -> u64 {

@@ -53,6 +53,9 @@ impl<'a> DisplayWindow<'a> {
     fn place(&self, band: Band<'_>, sink: &Sink<'_>) -> Result<()> {
         let shown = &self.rows.in_data;
         let rows = band.first_row.max(shown.start)..band.row_range().end.min(shown.end);
+        if rows.is_empty() {
+            return Ok(());
+        }
         let mut band = band.crop(self.columns.in_data.clone(), rows);
         band.first_row = band.first_row - shown.start + self.rows.in_display.start;
         if band.width == self.size.0 {

@@ -61,18 +61,28 @@ impl<'a> Rows<'a> {
             None => rows.clone(),
         };
         let band_bytes = read.len() * 3 * width * self.format.sample_bytes();
+        let is_one_block = self.chunks.columns() == 1 && read.len() <= block_size.y();
+        let mut gathered = false;
         for row in read.start / block_size.y()..read.end.div_ceil(block_size.y()) {
             for column in 0..self.chunks.columns() {
-                let cell = Vec2(column, row);
-                let block = self.chunks.decode(cell, self.channels, &mut scratch.chunk)?;
-                if (block.width, block.height) == (width, read.len())
-                    && let Some(band) = self.in_place(&block, rows.start)
-                {
-                    return sink(band);
-                }
-                let band = scratch.band.resized(band_bytes).map_err(explain)?;
-                self.gather(&block, cell * block_size, read.clone(), band);
+                self.chunks.decode(
+                    Vec2(column, row),
+                    self.channels,
+                    &mut scratch.chunk,
+                    |block| {
+                        if is_one_block && let Some(band) = self.in_place(&block) {
+                            return sink(band);
+                        }
+                        let band = scratch.band.resized(band_bytes).map_err(explain)?;
+                        self.gather(&block, column * block_size.x(), read.clone(), band);
+                        gathered = true;
+                        Ok(())
+                    },
+                )?;
             }
+        }
+        if !gathered {
+            return Ok(());
         }
         let Some(weights) = self.luminance else {
             let samples = samples(self.format, scratch.band.bytes());
@@ -86,7 +96,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The block as a band, if its planes have the right type, alignment and spacing.
-    fn in_place<'b>(&self, block: &Decoded<'b>, top: usize) -> Option<Band<'b>> {
+    fn in_place<'b>(&self, block: &Decoded<'b>) -> Option<Band<'b>> {
         let kind =
             if self.format == SampleFormat::Half { SampleType::F16 } else { SampleType::F32 };
         let size = self.format.sample_bytes();
@@ -97,7 +107,7 @@ impl<'a> Rows<'a> {
                 && self.chunks.channels[index].sampling == Vec2(1, 1)
         });
         (fits && self.luminance.is_none()).then(|| Band {
-            first_row: top as u32,
+            first_row: block.top as u32,
             rows: block.height as u32,
             width: block.width as u32,
             samples: samples(self.format, &block.bytes[..block.bytes.len() / size * size]),
@@ -108,24 +118,18 @@ impl<'a> Rows<'a> {
 
     /// Copies what a block has of `rows` into a packed band. Subsampled channels repeat their
     /// samples along a row, and fill the rows below each of their own.
-    fn gather(
-        &self,
-        block: &Decoded<'_>,
-        corner: Vec2<usize>,
-        rows: Range<usize>,
-        band: &mut [u8],
-    ) {
+    fn gather(&self, block: &Decoded<'_>, left: usize, rows: Range<usize>, band: &mut [u8]) {
         let size = self.format.sample_bytes();
         let width = self.chunks.window.size.x();
         for (number, (plane, index)) in block.planes.iter().zip(self.channels).enumerate() {
             let Vec2(step_x, step_y) = self.chunks.channels[index].sampling;
             let count = block.width / step_x;
-            let stored = corner.y().next_multiple_of(step_y)..corner.y() + block.height;
+            let stored = block.top.next_multiple_of(step_y)..block.top + block.height;
             for (line, top) in stored.step_by(step_y).enumerate() {
                 let from = &block.bytes[plane.start + line * plane.stride..];
                 let from = &from[..count * plane.kind.bytes_per_sample()];
                 for y in top.max(rows.start)..rows.end.min(top + step_y) {
-                    let start = ((y - rows.start) * 3 + number) * width + corner.x();
+                    let start = ((y - rows.start) * 3 + number) * width + left;
                     let to = &mut band[start * size..][..block.width * size];
                     convert(from, plane.kind, &mut to[..count * size]);
                     if step_x > 1 {

@@ -34,16 +34,23 @@ impl Plane {
     }
 }
 
+/// Some whole rows of a block: all of them, unless a decoder can do with less memory.
 pub struct Decoded<'a> {
     /// Aligned for floats.
     pub bytes: &'a [u8],
     /// One for each wanted channel.
     pub planes: [Plane; 3],
+    /// The first row, counted from the top of the data window.
+    pub top: usize,
     pub width: usize,
     pub height: usize,
 }
 
 impl Block<'_> {
+    pub fn whole<'a>(&self, bytes: &'a [u8], planes: [Plane; 3]) -> Decoded<'a> {
+        Decoded { bytes, planes, top: self.top, width: self.width, height: self.height }
+    }
+
     /// How many columns and rows a channel has here.
     pub fn size_of(&self, channel: &ChannelDescription) -> (usize, usize) {
         let Vec2(step_x, step_y) = channel.sampling;

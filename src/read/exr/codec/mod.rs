@@ -13,7 +13,6 @@ mod pxr24;
 mod rle;
 mod zstd;
 
-use self::block::Plane;
 pub use self::block::{Block, Buffer, Decoded};
 pub use self::compression::Compression;
 pub use self::inflate::Inflate;
@@ -52,25 +51,17 @@ pub struct Decoder {
 }
 
 impl Decoder {
+    /// Gives `each` every row once, from the top.
     pub fn decode(
         &mut self,
         compression: Compression,
         packed: &[u8],
         block: &Block<'_>,
-    ) -> Result<Decoded<'_>> {
+        each: &mut dyn FnMut(Decoded<'_>),
+    ) -> Result<()> {
         if (packed.len() as u64) < compression.least_bytes(block) {
             return Err(Fault::Damaged("it is too short for its texels"));
         }
-        let planes = self.fill_output(compression, packed, block)?;
-        Ok(Decoded { bytes: self.output.bytes(), planes, width: block.width, height: block.height })
-    }
-
-    fn fill_output(
-        &mut self,
-        compression: Compression,
-        packed: &[u8],
-        block: &Block<'_>,
-    ) -> Result<[Plane; 3]> {
         // The format counts a block's bytes in 31 bits.
         let size = i32::try_from(block.bytes()).map_err(|_| Fault::TooLarge)? as usize;
         let Self { output, spare, huffman, inflate, piz, dwa, zstd } = self;
@@ -104,16 +95,20 @@ impl Decoder {
             }
             Compression::Dwaa | Compression::Dwab => {
                 let coders = (huffman.get_or_insert_default(), inflate.get_or_insert_default());
-                return dwa.decode(coders, packed, block, output);
+                return dwa.decode(coders, packed, block, output, each);
             }
             Compression::Zstd => zstd.decode(packed, block, spare, output.resized(size)?)?,
         }
-        if in_lines && !block.is_subsampled() {
-            return Ok(block.wanted.map(|index| block.in_lines(index)));
-        } else if in_lines {
-            self.lines_to_planes(block)?;
-        }
-        Ok(block.wanted.map(|index| block.in_planes(index)))
+        let planes = if in_lines && !block.is_subsampled() {
+            block.wanted.map(|index| block.in_lines(index))
+        } else {
+            if in_lines {
+                self.lines_to_planes(block)?;
+            }
+            block.wanted.map(|index| block.in_planes(index))
+        };
+        each(block.whole(self.output.bytes(), planes));
+        Ok(())
     }
 
     /// Makes each wanted channel whole. Lines that leave out subsampled channels are unevenly spaced.

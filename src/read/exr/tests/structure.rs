@@ -16,7 +16,7 @@ fn the_display_window_is_the_map() {
         let (data, display) = (corner(), corner());
         let mut layer = layer((random.usize(1..70), random.usize(1..70)), &["R", "G", "B", "A"]);
         layer.attributes.layer_position = data;
-        layer.encoding.compression = COMPRESSIONS[case % 5];
+        layer.encoding.compression = COMPRESSIONS[[0, 1, 2, 3, 4, 8, 9][case % 7]];
         if random.bool() {
             layer.encoding.blocks = Blocks::Tiles(Vec2(9, 20));
         }
@@ -24,7 +24,8 @@ fn the_display_window_is_the_map() {
         let window = IntegerBounds::new(display, size);
         let file = write(&Image::new(ImageAttributes::new(window), layer.clone()));
 
-        let stored = texels_of(&layer, RGB);
+        let stored = decode(&write_layer(&layer), None).unwrap();
+        assert!(case % 7 > 4 || stored == texels_of(&layer, RGB));
         let expected: Vec<_> = (0..size.area())
             .map(|index| {
                 let at = Vec2(index % size.x(), index / size.x()).to_i32() + display - data;

@@ -52,61 +52,77 @@ pub struct Coefficients<'a> {
     pub ac: &'a [u16],
 }
 
-impl Coefficients<'_> {
-    /// Decodes one channel, or R, G and B from Y′CbCr, into those of `targets` that are there.
-    pub fn decode_group(
-        &mut self,
+impl<'a> Coefficients<'a> {
+    /// Starts on the next channel, or the next R, G and B, of which those with a target are wanted.
+    pub fn group<'g>(
+        &'g mut self,
+        targets: &'g [Option<Plane>],
         (width, rows): (usize, usize),
         curved: bool,
-        targets: &[Option<Plane>],
-        output: &mut [u16],
-    ) -> Result<()> {
-        let (across, down) = (width.div_ceil(8), rows.div_ceil(8));
-        let dc = self.dc.split_off(..targets.len() * across * down).ok_or(Fault::SHORT)?;
+    ) -> Result<Group<'g, 'a>> {
+        let (across, squares) = (width.div_ceil(8), width.div_ceil(8) * rows.div_ceil(8));
+        let dc = self.dc.split_off(..targets.len() * squares).ok_or(Fault::SHORT)?;
         let curve = curved.then(|| &**TO_LINEAR);
-        let batch = &mut [[[0; BATCH]; 64]; 3][..targets.len()];
-        for y in 0..down {
-            for x in (0..across).step_by(BATCH) {
-                batch.fill([[0; BATCH]; 64]);
-                for lane in 0..BATCH.min(across - x) {
-                    for (channel, halves) in batch.iter_mut().enumerate() {
-                        halves[0][lane] = dc[(channel * down + y) * across + x + lane];
-                        self.read_square(halves, lane)?;
-                    }
+        Ok(Group { dc, ac: &mut self.ac, across, squares, targets, curve })
+    }
+}
+
+pub struct Group<'g, 'a> {
+    /// From the next row of the first channel on.
+    dc: &'a [u16],
+    ac: &'g mut &'a [u16],
+    /// The squares in a row, and in a channel.
+    across: usize,
+    squares: usize,
+    targets: &'g [Option<Plane>],
+    curve: Option<&'static Curve>,
+}
+
+impl Group<'_, '_> {
+    /// Decodes the next row of squares into the targets, from their row `top` on.
+    pub fn decode_row(&mut self, output: &mut [u16], top: usize) -> Result<()> {
+        let batch = &mut [[[0; BATCH]; 64]; 3][..self.targets.len()];
+        for x in (0..self.across).step_by(BATCH) {
+            batch.fill([[0; BATCH]; 64]);
+            for lane in 0..BATCH.min(self.across - x) {
+                for (channel, halves) in batch.iter_mut().enumerate() {
+                    halves[0][lane] = self.dc[channel * self.squares + x + lane];
+                    read_square(self.ac, halves, lane)?;
                 }
-                if targets.iter().all(Option::is_none) {
-                    continue;
-                }
-                vectorized!(simd => to_texels(simd, batch));
-                for (halves, target) in batch.iter().zip(targets) {
-                    let Some(Plane { start, stride, .. }) = target else { continue };
-                    let corner = &mut output[start / 2 + 8 * (y * stride / 2 + x)..];
-                    match curve {
-                        Some(curve) => store(halves, corner, stride / 2, |v| curve[usize::from(v)]),
-                        None => store(halves, corner, stride / 2, |v| v),
-                    }
+            }
+            if self.targets.iter().all(Option::is_none) {
+                continue;
+            }
+            vectorized!(simd => to_texels(simd, batch));
+            for (halves, target) in batch.iter().zip(self.targets) {
+                let Some(Plane { start, stride, .. }) = target else { continue };
+                let corner = &mut output[(start + top * stride) / 2 + 8 * x..];
+                match self.curve {
+                    Some(curve) => store(halves, corner, stride / 2, |v| curve[usize::from(v)]),
+                    None => store(halves, corner, stride / 2, |v| v),
                 }
             }
         }
+        self.dc = &self.dc[self.across..];
         Ok(())
     }
+}
 
-    /// A word from 0xff01 up skips that many zeros, and 0xff00 all that are left.
-    #[inline(always)]
-    fn read_square(&mut self, halves: &mut Halves, lane: usize) -> Result<()> {
-        let mut position = 1;
-        for (index, &word) in self.ac.iter().enumerate() {
-            let is_run = word >= 0xff00;
-            halves[position % 64][lane] = std::hint::select_unpredictable(is_run, 0, word);
-            let run = usize::from((word as u8).wrapping_sub(1));
-            position += 1 + std::hint::select_unpredictable(is_run, run, 0);
-            if position >= 64 {
-                self.ac = &self.ac[index + 1..];
-                return Ok(());
-            }
+/// A word from 0xff01 up skips that many zeros, and 0xff00 all that are left.
+#[inline(always)]
+fn read_square(ac: &mut &[u16], halves: &mut Halves, lane: usize) -> Result<()> {
+    let mut position = 1;
+    for (index, &word) in ac.iter().enumerate() {
+        let is_run = word >= 0xff00;
+        halves[position % 64][lane] = std::hint::select_unpredictable(is_run, 0, word);
+        let run = usize::from((word as u8).wrapping_sub(1));
+        position += 1 + std::hint::select_unpredictable(is_run, run, 0);
+        if position >= 64 {
+            *ac = &ac[index + 1..];
+            return Ok(());
         }
-        Err(Fault::SHORT)
     }
+    Err(Fault::SHORT)
 }
 
 /// Turns coefficients in their stored order into texels, row by row.

@@ -12,7 +12,7 @@ use self::rules::{Plan, Scheme};
 use super::block::Plane;
 use super::huffman::Huffman;
 use super::inflate::Inflate;
-use super::{Block, Buffer, Fault, Result, interleave, predictor, rle, take};
+use super::{Block, Buffer, Decoded, Fault, Result, interleave, predictor, rle, take};
 
 #[derive(Default)]
 pub struct Dwa {
@@ -58,73 +58,103 @@ impl<'a> Sections<'a> {
     }
 }
 
+type Coders<'a> = (&'a mut Huffman, &'a mut Inflate);
+
 impl Dwa {
-    /// Decodes the wanted channels into `output`, and says where they are.
     pub fn decode(
         &mut self,
-        (huffman, inflate): (&mut Huffman, &mut Inflate),
+        (huffman, inflate): Coders<'_>,
         packed: &[u8],
         block: &Block<'_>,
         output: &mut Buffer,
-    ) -> Result<[Plane; 3]> {
+        each: &mut dyn FnMut(Decoded<'_>),
+    ) -> Result<()> {
         let sections = Sections::read(packed, block)?;
-        let schemes = &sections.plan.schemes;
-        let (planes, length) = place(block, schemes);
+        let Plan { schemes, groups } = &sections.plan;
+        // Where one group is all that is wanted, each row of its squares is handed on when it is done.
+        // That keeps the texels in the cache, and DWAB's 256 rows out of memory.
+        let is_all = |group: &Vec<usize>| block.wanted.iter().all(|index| group.contains(index));
+        let in_strips = !block.is_subsampled() && groups.iter().any(is_all);
+        let (planes, length) = place(block, schemes, in_strips);
         let output = output.resized(length)?;
         let wants = |scheme| block.wanted.iter().any(|&index| schemes[index] == scheme);
 
         for scheme in [Scheme::Deflate, Scheme::Runs].into_iter().filter(|&scheme| wants(scheme)) {
-            let bytes_before = |end: usize| -> usize {
-                let members = (0..end).filter(|&index| schemes[index] == scheme);
-                members.map(|index| block.bytes_of(&block.channels[index])).sum()
-            };
-            let stored = self.expanded.resized(bytes_before(schemes.len()))?;
-            if stored.is_empty() {
-                continue;
-            } else if scheme == Scheme::Deflate {
-                inflate.decode(sections.deflated, stored)?;
-            } else if sections.runs.1 <= 2 * stored.len() {
-                let runs = self.inflated.resized(sections.runs.1)?;
-                inflate.decode(sections.runs.0, runs)?;
-                rle::expand(runs, stored)?;
-            } else {
-                return Err(Fault::LENGTH);
-            }
-            for (&index, plane) in block.wanted.iter().zip(planes) {
-                if schemes[index] == scheme {
-                    let length = block.bytes_of(&block.channels[index]);
-                    let from = &stored[bytes_before(index)..][..length];
-                    let to = &mut output[plane.start..][..length];
-                    let size = plane.kind.bytes_per_sample();
-                    match scheme {
-                        Scheme::Runs => interleave(from, length / size, size, to),
-                        _ => to.copy_from_slice(from),
-                    }
-                }
-            }
+            self.lossless(inflate, &sections, scheme, block, planes, output)?;
         }
-
         if wants(Scheme::Lossy) {
             let mut coefficients = self.coefficients((huffman, inflate), &sections, block)?;
-            let groups = &sections.plan.groups;
             for group in groups {
                 let place = |index| block.wanted.iter().position(|wanted| wanted == index);
                 let targets: Vec<_> = group.iter().map(|i| place(i).map(|i| planes[i])).collect();
                 let channel = &block.channels[group[0]];
+                let (width, rows) = block.size_of(channel);
                 let curved = group.len() == 3 || !channel.quantize_linearly;
-                let halves = bytemuck::cast_slice_mut(output);
-                coefficients.decode_group(block.size_of(channel), curved, &targets, halves)?;
+                let mut squares = coefficients.group(&targets, (width, rows), curved)?;
+                for top in (0..rows).step_by(8) {
+                    let halves = bytemuck::cast_slice_mut(output);
+                    squares.decode_row(halves, if in_strips { 0 } else { top })?;
+                    if in_strips && is_all(group) {
+                        let (top, height) = (block.top + top, 8.min(rows - top));
+                        each(Decoded { bytes: output, planes, top, width, height });
+                    }
+                }
             }
             if !coefficients.ac.is_empty() {
                 return Err(Fault::LENGTH);
             }
         }
-        Ok(planes)
+        if !in_strips {
+            each(block.whole(output, planes));
+        }
+        Ok(())
+    }
+
+    /// Fills the planes of the wanted channels that have one of the two lossless schemes.
+    fn lossless(
+        &mut self,
+        inflate: &mut Inflate,
+        sections: &Sections<'_>,
+        scheme: Scheme,
+        block: &Block<'_>,
+        planes: [Plane; 3],
+        output: &mut [u8],
+    ) -> Result<()> {
+        let schemes = &sections.plan.schemes;
+        let bytes_before = |end: usize| -> usize {
+            let members = (0..end).filter(|&index| schemes[index] == scheme);
+            members.map(|index| block.bytes_of(&block.channels[index])).sum()
+        };
+        let stored = self.expanded.resized(bytes_before(schemes.len()))?;
+        if stored.is_empty() {
+            return Ok(());
+        } else if scheme == Scheme::Deflate {
+            inflate.decode(sections.deflated, stored)?;
+        } else if sections.runs.1 <= 2 * stored.len() {
+            let runs = self.inflated.resized(sections.runs.1)?;
+            inflate.decode(sections.runs.0, runs)?;
+            rle::expand(runs, stored)?;
+        } else {
+            return Err(Fault::LENGTH);
+        }
+        for (&index, plane) in block.wanted.iter().zip(planes) {
+            if schemes[index] == scheme {
+                let length = block.bytes_of(&block.channels[index]);
+                let from = &stored[bytes_before(index)..][..length];
+                let to = &mut output[plane.start..][..length];
+                let size = plane.kind.bytes_per_sample();
+                match scheme {
+                    Scheme::Runs => interleave(from, length / size, size, to),
+                    _ => to.copy_from_slice(from),
+                }
+            }
+        }
+        Ok(())
     }
 
     fn coefficients(
         &mut self,
-        (huffman, inflate): (&mut Huffman, &mut Inflate),
+        (huffman, inflate): Coders<'_>,
         sections: &Sections<'_>,
         block: &Block<'_>,
     ) -> Result<Coefficients<'_>> {
@@ -152,7 +182,7 @@ impl Dwa {
 
 /// Gives each wanted channel a plane, and returns their total length. Lossy channels are halves
 /// whatever their type, and their planes have room for whole batches of squares.
-fn place(block: &Block<'_>, schemes: &[Scheme]) -> ([Plane; 3], usize) {
+fn place(block: &Block<'_>, schemes: &[Scheme], in_strips: bool) -> ([Plane; 3], usize) {
     let mut planes = [Plane { start: 0, stride: 0, kind: SampleType::F16 }; 3];
     let mut start = 0;
     for (number, &index) in block.wanted.iter().enumerate() {
@@ -162,6 +192,7 @@ fn place(block: &Block<'_>, schemes: &[Scheme]) -> ([Plane; 3], usize) {
         }
         let channel = &block.channels[index];
         let (width, rows) = block.size_of(channel);
+        let rows = if in_strips { 8 } else { rows };
         let (stride, rows, kind) = match schemes[index] {
             Scheme::Lossy => (2 * lossy::pitch(width), rows.next_multiple_of(8), SampleType::F16),
             _ => (block.row_bytes(channel), rows, channel.sample_type),

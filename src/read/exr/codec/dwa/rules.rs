@@ -8,6 +8,9 @@ use crate::read::exr::codec::{Fault, Result, take};
 
 const BAD_RULE: Fault = Fault::Damaged("its channel rules are not valid");
 
+/// OpenEXR writes up to 15. Each is tried on every channel of every block.
+const MOST_RULES: usize = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scheme {
     Deflate,
@@ -68,7 +71,7 @@ pub fn read<'a>(packed: &mut &'a [u8]) -> Result<Vec<Rule<'a>>> {
             colour: *colours.get(usize::from(flags >> 4)).ok_or(BAD_RULE)?,
         });
     }
-    Ok(rules)
+    if rules.len() > MOST_RULES { Err(BAD_RULE) } else { Ok(rules) }
 }
 
 pub struct Plan {
