@@ -19,6 +19,7 @@ mod simd;
 mod sphere;
 mod texels;
 mod warning;
+pub mod wgsl;
 pub mod write;
 
 pub use adapter::Adapter;

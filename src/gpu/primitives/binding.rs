@@ -1,14 +1,10 @@
-//! Ranges of buffers to bind: the caller's after checks, scratch memory, and parameters.
+//! Ranges of buffers to bind: the caller's after checks, and scratch memory.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use wgpu::{BufferSlice, BufferUsages};
 
 use super::{Context, PrimitiveError, Result};
-
-/// The largest `min_uniform_buffer_offset_alignment` that a device may have.
-pub(super) const UNIFORM_BYTES: u64 = 256;
 
 /// How a shader declares a buffer.
 #[derive(Clone, Copy, Debug)]
@@ -67,15 +63,27 @@ impl Binding {
         slice: BufferSlice<'_>,
         element_size: u32,
     ) -> Result<(Self, u32)> {
+        Self::elements(context, name, slice, element_size, element_size.into())
+    }
+
+    /// As [`Binding::element`], for an array that ends with the slice's first `bytes`.
+    pub fn elements(
+        context: &Context,
+        name: &'static str,
+        slice: BufferSlice<'_>,
+        element_size: u32,
+        bytes: u64,
+    ) -> Result<(Self, u32)> {
         let size = u64::from(element_size);
         let alignment = u64::from(context.limits().min_storage_buffer_offset_alignment);
         let bindable = |offset: u64| offset.is_multiple_of(alignment);
-        check_slice(name, slice, size, if bindable(slice.offset()) { 1 } else { size })?;
+        check_slice(name, slice, bytes, if bindable(slice.offset()) { 1 } else { size })?;
         let mut index = 0;
         while !bindable(slice.offset() - index * size) {
             index += 1;
         }
-        let (offset, size) = (slice.offset() - index * size, (index + 1) * size);
+        let (offset, size) = (slice.offset() - index * size, index * size + bytes);
+        check_binding_size(context, size)?;
         Ok((Self { buffer: slice.buffer().clone(), offset, size }, index as u32))
     }
 }
@@ -147,46 +155,5 @@ impl Scratch {
 
     pub fn capacity(&self) -> u64 {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).as_ref().map_or(0, wgpu::Buffer::size)
-    }
-}
-
-/// Parameters, each written once. `write_buffer` takes effect before a whole submit, so rewriting
-/// one would change the calls that are already recorded. A full page is left to those calls.
-#[derive(Debug, Default)]
-pub(super) struct Uniforms(Mutex<Option<Page>>);
-
-#[derive(Debug)]
-struct Page {
-    buffer: wgpu::Buffer,
-    offsets: HashMap<Vec<u8>, u64>,
-}
-
-impl Page {
-    const SLOTS: usize = 1024;
-
-    fn new(device: &wgpu::Device) -> Self {
-        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("shbake parameters"),
-            size: Self::SLOTS as u64 * UNIFORM_BYTES,
-            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        Self { buffer, offsets: HashMap::new() }
-    }
-}
-
-impl Uniforms {
-    pub fn holding(&self, context: &Context, bytes: &[u8]) -> Binding {
-        let mut slot = [0; UNIFORM_BYTES as usize];
-        slot[..bytes.len()].copy_from_slice(bytes);
-        let mut page = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        page.take_if(|page| page.offsets.len() == Page::SLOTS && !page.offsets.contains_key(bytes));
-        let Page { buffer, offsets } = page.get_or_insert_with(|| Page::new(context.device()));
-        let next = offsets.len() as u64 * UNIFORM_BYTES;
-        let offset = *offsets.entry(bytes.to_vec()).or_insert_with(|| {
-            context.queue().write_buffer(buffer, next, &slot);
-            next
-        });
-        Binding { buffer: buffer.clone(), offset, size: UNIFORM_BYTES }
     }
 }

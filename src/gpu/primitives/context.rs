@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::binding::{Binding, Uniforms};
+use super::binding::Binding;
+use super::uniforms::Uniforms;
 use super::workgroup::{Target, WORKGROUP_SIZE};
 use super::{Kernel, Monoid, PrimitiveError, Result, count, self_check};
 
@@ -157,7 +158,7 @@ impl Context {
     }
 
     /// A uniform that holds `value` for good, so that later calls cannot change what an encoder
-    /// has recorded. Equal values share their memory. At most 256 bytes.
+    /// has recorded. Equal values share their memory.
     pub(crate) fn uniform(&self, value: &impl Pod) -> Binding {
         self.0.uniforms.holding(self, bytemuck::bytes_of(value))
     }

@@ -3,7 +3,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::binding::UNIFORM_BYTES;
+use super::uniforms::UNIFORM_BYTES;
 use super::{Access, Binding, Context, PrimitiveError, Result, Scratch, Shader};
 
 /// How many items a primitive works on. A `u32` converts into it.

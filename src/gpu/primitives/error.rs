@@ -63,7 +63,7 @@ pub enum PrimitiveError {
 }
 
 impl PrimitiveError {
-    pub(super) fn check_limit(what: &'static str, needed: u64, limit: u64) -> Result<(), Self> {
+    pub(crate) fn check_limit(what: &'static str, needed: u64, limit: u64) -> Result<(), Self> {
         if needed > limit { Err(Self::TooLarge { what, needed, limit }) } else { Ok(()) }
     }
 }

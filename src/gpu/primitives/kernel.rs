@@ -137,7 +137,7 @@ fn buffer_layout(device: &wgpu::Device, buffers: &[Access]) -> wgpu::BindGroupLa
     })
 }
 
-pub(super) fn begin_pass<'a>(
+pub(crate) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
 ) -> wgpu::ComputePass<'a> {

@@ -30,6 +30,7 @@ mod sort;
 mod sort_shaders;
 #[cfg(test)]
 pub(crate) mod translation;
+mod uniforms;
 #[cfg(test)]
 mod variants;
 mod workgroup;
@@ -40,7 +41,7 @@ pub use context::{Context, ContextOptions, WorkgroupPath};
 pub use count::Count;
 pub use error::PrimitiveError;
 pub use fusion::Fusion;
-pub(crate) use kernel::{Kernel, Shader};
+pub(crate) use kernel::{Kernel, Shader, begin_pass};
 pub use monoid::{Monoid, Numbers};
 pub use reduce::Reduce;
 pub use row_scan::{FusedRowScan, Rectangle, RowScan};

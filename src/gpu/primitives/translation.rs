@@ -3,10 +3,18 @@
 use naga::back::{hlsl, msl, spv};
 use naga::{Module, TypeInner};
 
-use super::{Shader, reflect};
+use super::workgroup::Target;
+use super::{Monoid, Shader, WorkgroupPath, reflect};
 
 /// The least `max_compute_workgroup_storage_size` of a WebGPU device.
 pub(crate) const LEAST_WORKGROUP_MEMORY: u32 = 16 << 10;
+
+/// The workgroup operations for a monoid, with subgroups and without.
+pub(crate) fn on_both_paths(monoid: &Monoid) -> [String; 2] {
+    [WorkgroupPath::Subgroups, WorkgroupPath::SharedMemory].map(|path| {
+        Target { path, memory: LEAST_WORKGROUP_MEMORY, force_fallback: false }.operations(monoid)
+    })
+}
 
 fn parse(shader: &Shader) -> (Module, naga::valid::ModuleInfo) {
     reflect::validate(&shader.source).unwrap_or_else(|error| panic!("{}: {error}", shader.label))

@@ -1,13 +1,13 @@
 //! Tests of every variant of the primitives' shaders, which need no device.
 
 use super::WorkgroupPath::{SharedMemory, Subgroups};
-use super::binding::UNIFORM_BYTES;
 use super::count::{Extent, Plan, plan_shader};
 use super::reduce::ReducePass;
 use super::scan_passes::{ScanPass, ScanShader};
 use super::sort::{SortPass, TOTALS_BYTES};
 use super::sort_shaders::SortShaders;
 use super::translation::{LEAST_WORKGROUP_MEMORY, assert_layout, assert_translates, struct_layout};
+use super::uniforms::UNIFORM_BYTES;
 use super::workgroup::Target;
 use super::{KeyType, Monoid, Rectangle, compact, reduce, row_scan, scan_buffers, self_check};
 

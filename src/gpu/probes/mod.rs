@@ -1,1 +1,35 @@
-//! Probes on the caller's device.
+//! Light probes on an engine's own device: from a texture that is already there to a buffer that
+//! a shader can light from.
+//!
+//! ```no_run
+//! use shbake::gpu::primitives::Context;
+//! use shbake::gpu::probes::{Projector, Source};
+//! use shbake::gpu::wgpu;
+//! use shbake::write::Engine;
+//!
+//! # fn frame(device: &wgpu::Device, queue: &wgpu::Queue, sky: &wgpu::Texture,
+//! #     probes: &wgpu::Buffer) -> shbake::Result<()> {
+//! let projector = Projector::new(&Context::new(device, queue)?);
+//!
+//! let mut encoder = device.create_command_encoder(&Default::default());
+//! projector.record(&mut encoder, &Source::cubes(sky), probes.slice(..), Engine::Bevy)?;
+//! queue.submit([encoder.finish()]);
+//! # Ok(()) }
+//! ```
+//!
+//! [`wgsl::SHADE`](crate::wgsl::SHADE) lights a surface from the buffer.
+
+mod projector;
+mod readback;
+mod shaders;
+mod source;
+
+pub use projector::Projector;
+pub use readback::{PendingProbes, Readback};
+pub use source::Source;
+
+/// One probe as it lies in a buffer: nine rows of red, green, blue and 0.
+pub type ProbeRows = [[f32; 4]; 9];
+
+/// The bytes from one probe of a buffer to the next.
+pub const PROBE_SIZE: u64 = size_of::<ProbeRows>() as u64;

@@ -1,0 +1,159 @@
+//! Where the probes lie in a texture.
+
+use std::ops::Range;
+
+use wgpu::{Texture, TextureSampleType};
+
+use super::shaders::Job;
+use crate::{Error, Layout, Result};
+
+/// The probes of a 2D texture that has `TEXTURE_BINDING` usage and a format that is read as floats.
+///
+/// Texels are taken as a shader sees them: an sRGB format is decoded, and any other is linear.
+/// Alpha is ignored, and a lone channel is grey.
+#[derive(Clone, Debug)]
+pub struct Source<'a> {
+    texture: &'a Texture,
+    kind: Kind,
+    mip: u32,
+    probes: Option<Range<u32>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Cubes,
+    Panoramas,
+    Atlas { face_size: u32 },
+}
+
+/// A source that was found fit to project.
+pub(super) struct Located {
+    pub view: wgpu::TextureView,
+    /// With the members that the source decides.
+    pub job: Job,
+    pub layout: Layout,
+    pub grey: bool,
+}
+
+impl<'a> Source<'a> {
+    /// A cube or an array of cubes: a probe for every six layers, in the order +X −X +Y −Y +Z −Z.
+    pub fn cubes(texture: &'a Texture) -> Self {
+        Self { texture, kind: Kind::Cubes, mip: 0, probes: None }
+    }
+
+    /// An equirectangular panorama, or an array of them: a probe for every layer.
+    pub fn panoramas(texture: &'a Texture) -> Self {
+        Self { kind: Kind::Panoramas, ..Self::cubes(texture) }
+    }
+
+    /// One layer with a grid of 6:1 strips, whose faces have this size at mip level 0. Probes are
+    /// numbered row by row from the top left. A margin at the right or the bottom is never read.
+    pub fn atlas(texture: &'a Texture, face_size: u32) -> Self {
+        Self { kind: Kind::Atlas { face_size }, ..Self::cubes(texture) }
+    }
+
+    /// Reads this mip level in place of level 0.
+    #[must_use]
+    pub fn mip(self, mip: u32) -> Self {
+        Self { mip, ..self }
+    }
+
+    /// Takes only these probes. The first of them goes to the start of the output.
+    #[must_use]
+    pub fn probes(self, probes: Range<u32>) -> Self {
+        Self { probes: Some(probes), ..self }
+    }
+
+    /// `None` for an empty range.
+    pub(super) fn locate(&self) -> Result<Option<Located>> {
+        self.check_texture()?;
+        let (job, layout) = self.all_probes()?;
+        let Range { start, end } = self.probes.clone().unwrap_or(0..job.probes);
+        if start > end || end > job.probes {
+            return Err(Error::invalid(format!(
+                "the texture has no probes {start}..{end}; choose a range within 0..{}",
+                job.probes
+            )));
+        }
+        if start == end {
+            return Ok(None);
+        }
+        let probes = end - start;
+        // The view has only the layers that are read, as others may be render targets by now.
+        let (first_layer, layers, first_probe) = match self.kind {
+            Kind::Cubes => (6 * start, 6 * probes, 0),
+            Kind::Panoramas => (start, probes, 0),
+            Kind::Atlas { .. } => (0, 1, start),
+        };
+        let view = self.texture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some("shbake probes"),
+            dimension: Some(wgpu::TextureViewDimension::D2Array),
+            usage: Some(wgpu::TextureUsages::TEXTURE_BINDING),
+            base_mip_level: self.mip,
+            mip_level_count: Some(1),
+            base_array_layer: first_layer,
+            array_layer_count: Some(layers),
+            ..Default::default()
+        });
+        let grey = self.texture.format().components() == 1;
+        Ok(Some(Located { view, job: Job { first_probe, probes, ..job }, layout, grey }))
+    }
+
+    fn check_texture(&self) -> Result<()> {
+        let (texture, format) = (self.texture, self.texture.format());
+        let is_float = format.has_color_aspect()
+            && matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
+        let fault = if !texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
+            "cannot be bound; create it with TextureUsages::TEXTURE_BINDING".to_owned()
+        } else if texture.dimension() != wgpu::TextureDimension::D2 {
+            "is not 2D; copy it to a 2D texture or array".to_owned()
+        } else if texture.sample_count() > 1 {
+            "is multisampled; resolve it first".to_owned()
+        } else if !is_float {
+            format!("is {format:?}, which holds no colours; use a float, unorm or sRGB format")
+        } else if self.mip >= texture.mip_level_count() {
+            format!("has no mip level {}; choose one below {}", self.mip, texture.mip_level_count())
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(format!("the texture {fault}")))
+    }
+
+    fn all_probes(&self) -> Result<(Job, Layout)> {
+        let wgpu::Extent3d { width, height, depth_or_array_layers: layers } = self.texture.size();
+        let job = |kind, [width, height]: [u32; 2], probes| {
+            let [width, height] = [width, height].map(|texels| (texels >> self.mip).max(1));
+            Job { kind, width, height, probes, ..Job::default() }
+        };
+        let misfit = |needs: &str| {
+            Err(Error::invalid(format!(
+                "the texture is {width}×{height} with {layers} layers, but {needs}"
+            )))
+        };
+        match self.kind {
+            Kind::Cubes if width != height || !layers.is_multiple_of(6) => {
+                misfit("a cube is six square layers; for one image use a panorama or an atlas")
+            }
+            Kind::Cubes => Ok((job(Job::CUBES, [width, height], layers / 6), Layout::Cube)),
+            Kind::Panoramas => Ok((job(Job::PANORAMAS, [width, height], layers), Layout::Panorama)),
+            Kind::Atlas { face_size }
+                if layers > 1 || !(1..=height.min(width / 6)).contains(&face_size) =>
+            {
+                misfit(&format!(
+                    "an atlas is one layer with room for six faces of {face_size} in a row"
+                ))
+            }
+            Kind::Atlas { face_size } if !face_size.is_multiple_of(1 << self.mip) => {
+                Err(Error::invalid(format!(
+                    "faces of {face_size} share texels at mip level {}; choose a lower level",
+                    self.mip
+                )))
+            }
+            Kind::Atlas { face_size } => {
+                let columns = width / (6 * face_size);
+                let job = job(Job::ATLAS, [face_size; 2], columns * (height / face_size));
+                Ok((Job { columns, ..job }, Layout::Strip))
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Projectors on both workgroup paths, and textures and buffers for them.
+
+use std::sync::mpsc;
+
+use bytemuck::Pod;
+use shbake::gpu::primitives::{Context, WorkgroupPath};
+use shbake::gpu::probes::{ProbeRows, Projector, Source};
+use shbake::gpu::wgpu::util::{BufferInitDescriptor, DeviceExt, DownloadBuffer};
+use shbake::gpu::wgpu::{self, Buffer, BufferUsages, Features, Texture, TextureFormat};
+use shbake::write::Convention;
+
+use crate::maps::Map;
+use crate::support::{self, Outcome, Skip};
+
+/// A row that no projection gives, for memory that must stay as it is.
+pub const UNTOUCHED: [f32; 4] = [-7.0; 4];
+
+pub struct Rig {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub projector: Projector,
+    pub path: WorkgroupPath,
+}
+
+/// Runs a test on a device with no optional features, and on subgroups where they are taken.
+pub fn on_both_paths(test: impl Fn(&Rig)) -> Outcome {
+    test(&Rig::plain()?);
+    let rig = Rig::new(Features::SUBGROUP, wgpu::Limits::default())?;
+    if let Some(size) = support::expected_subgroup_size() {
+        assert_eq!(rig.path == WorkgroupPath::Subgroups, size >= 8);
+    }
+    if rig.path == WorkgroupPath::Subgroups {
+        test(&rig);
+    }
+    Ok(())
+}
+
+impl Rig {
+    /// With default limits and no optional features.
+    pub fn plain() -> Result<Self, Skip> {
+        Self::new(Features::empty(), wgpu::Limits::default())
+    }
+
+    /// On a device of its own, with those of the features that the adapter has.
+    pub fn new(features: Features, required_limits: wgpu::Limits) -> Result<Self, Skip> {
+        let adapter = &support::gpu()?.adapter;
+        let required_features = adapter.features() & features;
+        let descriptor =
+            wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+        let context = Context::new(&device, &queue).unwrap();
+        Ok(Self { device, queue, projector: Projector::new(&context), path: context.path() })
+    }
+
+    /// A texture from the bytes of each mip level in turn.
+    pub fn texture(&self, descriptor: &wgpu::TextureDescriptor, texels: &[impl Pod]) -> Texture {
+        let (order, bytes) = (wgpu::util::TextureDataOrder::MipMajor, bytemuck::cast_slice(texels));
+        self.device.create_texture_with_data(&self.queue, descriptor, order, bytes)
+    }
+
+    /// Maps of one size as the layers of a texture.
+    pub fn layers(&self, maps: &[Map]) -> Texture {
+        let faces = if maps[0].layout == shbake::Layout::Strip { 6 } else { 1 };
+        let size = [maps[0].width, maps[0].height / faces, faces * maps.len() as u32];
+        let texels: Vec<_> = maps.iter().flat_map(|map| map.texels.clone()).collect();
+        self.texture(&describe(size), &texels)
+    }
+
+    pub fn buffer(&self, items: &[impl Pod], usage: BufferUsages) -> Buffer {
+        let contents = bytemuck::cast_slice(items);
+        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    /// A buffer of this many [`UNTOUCHED`] rows.
+    pub fn blank(&self, rows: usize) -> Buffer {
+        self.buffer(&vec![UNTOUCHED; rows], BufferUsages::STORAGE | BufferUsages::COPY_SRC)
+    }
+
+    pub fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let result = record(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+        result
+    }
+
+    pub fn download<T: Pod + Send>(&self, buffer: &Buffer) -> Vec<T> {
+        let (sender, receiver) = mpsc::channel();
+        DownloadBuffer::read_buffer(&self.device, &self.queue, &buffer.slice(..), move |bytes| {
+            sender.send(bytemuck::pod_collect_to_vec::<u8, T>(&bytes.unwrap())).unwrap();
+        });
+        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        receiver.recv().unwrap()
+    }
+
+    /// Projects a source of `count` probes, and checks that nothing after them is written.
+    pub fn project(&self, source: &Source<'_>, count: usize) -> Vec<ProbeRows> {
+        let output = self.blank(9 * (count + 1));
+        self.submit(|encoder| {
+            self.projector.record(encoder, source, output.slice(..), Convention::default()).unwrap()
+        });
+        let mut probes = self.download::<ProbeRows>(&output);
+        assert_eq!(probes.pop(), Some([UNTOUCHED; 9]));
+        probes
+    }
+
+    /// Asserts that the source's probes are these maps.
+    #[track_caller]
+    pub fn assert_projects(&self, source: &Source<'_>, maps: &[Map]) {
+        for (index, (found, map)) in self.project(source, maps.len()).iter().zip(maps).enumerate() {
+            map.assert_gives(found, &format!("probe {index}, {}", self.path));
+        }
+    }
+}
+
+/// A float texture of this width, height and number of layers.
+pub fn describe([width, height, layers]: [u32; 3]) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: TextureFormat::Rgba32Float,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
+}
