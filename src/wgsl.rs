@@ -7,7 +7,7 @@ pub const SHADE: &str = include_str!("../shaders/probes/shade.wgsl");
 /// The projection of textures to probes, as a whole module. It needs only WebGPU's default limits.
 pub const PROJECT: &str = concat!(
     include_str!("../shaders/probes/project/bindings.wgsl"),
-    include_str!("../shaders/probes/project/project_tiles.wgsl"),
+    include_str!("../shaders/probes/project/tiles.wgsl"),
     include_str!("../shaders/probes/project/join_tiles.wgsl"),
     include_str!("../shaders/probes/project/sums.wgsl"),
     include_str!("../shaders/probes/project/cube.wgsl"),

@@ -58,7 +58,8 @@ fn main() -> Result<()> {
 /// The seconds and the peak MiB of one batch.
 fn batch(maps: &[PathBuf], folder: &Path) -> Result<(f64, f64)> {
     let mut command = Command::new("time");
-    command.args(["--format=%M", "--output=peak.txt", env!("CARGO_BIN_EXE_shbake")]);
+    let shbake = std::env::var_os("SHBAKE_BIN").unwrap_or(env!("CARGO_BIN_EXE_shbake").into());
+    command.args(["--format=%M", "--output=peak.txt"]).arg(shbake);
     command.args(maps).args(["--quiet", "--out-dir=baked"]).current_dir(folder);
     let started = Instant::now();
     succeed(&mut command)?;

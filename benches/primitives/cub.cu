@@ -1,5 +1,6 @@
 // Times CUB as main.rs times shbake: the same items, and the median of single runs.
 // Takes the number of runs and then the counts, and prints "job count seconds" for each.
+// It then closes its output, and stays until its input ends.
 
 #include <algorithm>
 #include <cstdio>
@@ -96,4 +97,6 @@ int main(int argc, char** argv) {
         bench.time_all();
         for (unsigned** buffer : buffers) check(cudaFree(*buffer));
     }
+    std::fclose(stdout);
+    std::getchar();
 }

@@ -1,6 +1,5 @@
 //! What is timed. Each job checks its result, so that no figure comes from a wrong one.
 
-use std::convert::Infallible;
 use std::iter;
 
 use shbake::gpu::primitives::{
@@ -15,8 +14,7 @@ use crate::gpu::Gpu;
 type Job = fn(&Input, &Context) -> Result<f64>;
 
 /// With the share of CUB's speed to reach at 2²⁷ items, in percent.
-pub const JOBS: [(&str, Job, Option<f64>); 10] = [
-    ("copy", copy, None),
+pub const JOBS: [(&str, Job, Option<f64>); 9] = [
     ("reduce", reduce, Some(95.0)),
     ("scan", scan, Some(85.0)),
     ("scan-tree", scan_tree, None),
@@ -62,14 +60,6 @@ impl<'a> Input<'a> {
     fn output(&self) -> Buffer {
         self.gpu.buffer(self.items.size())
     }
-}
-
-fn copy(input: &Input, _: &Context) -> Result<f64> {
-    let output = input.output();
-    input.gpu.time(&[], |encoder| {
-        encoder.copy_buffer_to_buffer(&input.items, 0, &output, 0, None);
-        Ok::<_, Infallible>(())
-    })
 }
 
 fn reduce(input @ Input { gpu, items, count, .. }: &Input, context: &Context) -> Result<f64> {

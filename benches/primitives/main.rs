@@ -10,6 +10,7 @@ use std::env;
 
 use shbake::gpu::primitives::{Context, ContextOptions};
 
+use cub::Cub;
 use gpu::Gpu;
 use jobs::{Input, JOBS};
 
@@ -24,10 +25,7 @@ fn main() -> Result<()> {
     let context = Context::new(&gpu.device, &gpu.queue)?;
     let no_subgroups = ContextOptions::default().subgroups(false);
     let shared = Context::with_options(&gpu.device, &gpu.queue, no_subgroups)?;
-    let cub = cub::measure(&counts).unwrap_or_else(|error| {
-        eprintln!("skipped CUB: {error}");
-        cub::Times::new()
-    });
+    let cub = Cub::measure(&counts);
     let info = &gpu.info;
     println!("{}, {} {}, {}", info.name, info.backend, info.driver_info, context.path());
     println!("10⁹ items a second, median of {RUNS} runs");
@@ -42,10 +40,14 @@ fn main() -> Result<()> {
             continue;
         }
         let (input, speed) = (Input::new(&gpu, count), |seconds| f64::from(count) / seconds / 1e9);
+        let of_cub = |job| cub.as_ref()?.seconds(job, count).map(speed);
+        if let Some(copy) = of_cub("copy") {
+            println!("{:<35} {copy:>8.2}", "plain copy");
+        }
         for (name, job, target) in JOBS {
             let (ours, on_shared) = (speed(job(&input, &context)?), speed(job(&input, &shared)?));
             print!("{name:<12} {ours:>8.2} {on_shared:>13.2}");
-            if let Some(theirs) = cub.get(&(name.to_owned(), count)).copied().map(speed) {
+            if let Some(theirs) = of_cub(name) {
                 let share = 100.0 * ours / theirs;
                 print!(" {theirs:>8.2} {share:>6.0}%");
                 if let Some(target) = target.filter(|_| count == TARGET_COUNT) {

@@ -1,36 +1,42 @@
 //! The GPU time of projecting RGBA16F textures, beside the plain sum of as many bytes.
 //!
-//! `cargo bench --bench probes`. The plain sum is the faster of the library's own reduction and
-//! PyTorch's, where that is installed.
+//! `cargo bench --bench probes`. The plain sum is the faster of CUB's and PyTorch's, where they are
+//! installed.
 
+#[path = "../primitives/cub.rs"]
+mod cub;
+#[expect(dead_code, reason = "no buffer is uploaded here")]
 #[path = "../primitives/gpu.rs"]
 mod gpu;
 mod scenes;
 
 use std::process::Command;
 
-use shbake::gpu::primitives::{Context, ContextOptions, Monoid, Reduce};
+use shbake::gpu::primitives::{Context, ContextOptions};
 use shbake::gpu::probes::{PROBE_SIZE, Projector};
 use shbake::write::Convention;
 
+use cub::Cub;
 use gpu::Gpu;
 use scenes::{Kind, Scene};
 
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 const RUNS: u32 = 41;
+const LARGE_CUBE_BYTES: u32 = 6 * 2048 * 2048 * 8;
 
 fn main() -> Result<()> {
     let gpu = Gpu::open()?;
     let context = Context::new(&gpu.device, &gpu.queue)?;
     let no_subgroups = ContextOptions::default().subgroups(false);
     let shared = Context::with_options(&gpu.device, &gpu.queue, no_subgroups)?;
-    let large_cube = 6 * 2048 * 2048 * 8;
-    let sums = [Some(own_sum(&gpu, &context, large_cube)?), pytorch_sum(large_cube)];
-    let rates = sums.map(|seconds| seconds.map(|seconds| large_cube as f64 / seconds / 1e9));
-    let plain_sum = rates.into_iter().flatten().fold(0.0, f64::max);
-    let [own, pytorch] =
-        rates.map(|rate| rate.map_or("not run".into(), |r| format!("{r:.0} GB/s")));
+    let cub = Cub::measure(&[LARGE_CUBE_BYTES / 4]);
+    let of_cub = cub.as_ref().and_then(|cub| cub.seconds("reduce", LARGE_CUBE_BYTES / 4));
+    let rates = [of_cub, pytorch_sum(LARGE_CUBE_BYTES)]
+        .map(|seconds| seconds.map(|seconds| f64::from(LARGE_CUBE_BYTES) / seconds / 1e9));
+    let plain_sum = rates.into_iter().flatten().reduce(f64::max);
+    let [of_cub, of_pytorch] =
+        rates.map(|rate| rate.map_or("not run".into(), |rate| format!("{rate:.0} GB/s")));
     println!(
         "{}, {} {}, {}",
         gpu.info.name,
@@ -38,7 +44,7 @@ fn main() -> Result<()> {
         gpu.info.driver_info,
         context.path()
     );
-    println!("Plain sum: {own}; PyTorch's: {pytorch}. Medians of {RUNS} runs.\n");
+    println!("CUB's sum: {of_cub}; PyTorch's: {of_pytorch}. Medians of {RUNS} runs.\n");
     println!("| Source | µs | No subgroups, µs | GB/s | Of the plain sum | Off the CPU by |");
     println!("|---|---|---|---|---|---|");
     for (name, kind, size) in [
@@ -59,21 +65,15 @@ fn main() -> Result<()> {
         }
         assert!(error < 1e-5, "{name} is off the CPU by {error}");
         let rate = scene.bytes as f64 / seconds[0] / 1e9;
-        let (share, [fast, shared]) = (100.0 * rate / plain_sum, [0, 1].map(|i| seconds[i] * 1e6));
-        println!("| {name} | {fast:.1} | {shared:.1} | {rate:.0} | {share:.0}% | {error:.0e} |");
+        let share = plain_sum.map_or("-".into(), |sum| format!("{:.0}%", 100.0 * rate / sum));
+        let [fast, shared] = [seconds[0] * 1e6, seconds[1] * 1e6];
+        println!("| {name} | {fast:.1} | {shared:.1} | {rate:.0} | {share} | {error:.0e} |");
     }
     Ok(())
 }
 
-fn own_sum(gpu: &Gpu, context: &Context, bytes: u64) -> Result<f64> {
-    let (count, total) = (bytes as u32 / 16, gpu.buffer(16));
-    let items = gpu.upload(&Vec::from_iter((0..4 * count).map(|index| index as f32)));
-    let reduce = Reduce::new(context, &Monoid::sum::<[f32; 4]>());
-    gpu.time(&[], |encoder| reduce.record(encoder, items.slice(..), total.slice(..), count))
-}
-
 /// `None` without PyTorch on CUDA.
-fn pytorch_sum(bytes: u64) -> Option<f64> {
+fn pytorch_sum(bytes: u32) -> Option<f64> {
     let script = include_str!("../projection/plain_sum.py");
     let output = Command::new("python3").args(["-c", script, &bytes.to_string()]).output().ok()?;
     String::from_utf8_lossy(&output.stdout).trim().parse().ok()

@@ -1,4 +1,4 @@
-// The second step of a row scan: one segmented scan over the cells of all rectangles, so that
+// The last step of a row scan: one segmented scan over the cells of all rectangles, so that
 // every thread has the same number of cells whatever the rectangles' sizes.
 
 @group(2) @binding(0) var<storage, read> row_rectangles: array<Rectangle>;
@@ -9,21 +9,10 @@ var<private> row_number: u32;
 var<private> row_start: u32;
 var<private> row_rectangle: Rectangle;
 
-// The last rectangle that starts at or before the cell, which skips the empty ones.
-fn row_search(cell: u32) -> u32 {
-    var low = 0u;
-    var candidates = row_work.rectangles;
-    while candidates > 1u {
-        let half = candidates / 2u;
-        low += select(0u, half, row_work.starts[low + half] <= cell);
-        candidates -= half;
-    }
-    return low;
-}
-
 fn row_locate(cell: u32) -> Cell {
     if cell - row_start >= row_rectangle.width * row_rectangle.height {
-        row_number = row_search(cell);
+        let mark = row_work.rectangles + cell / ROW_MARK_STEP;
+        row_number = row_search(cell, row_work.starts[mark], row_work.starts[mark + 1u]);
         row_start = row_work.starts[row_number];
         row_rectangle = row_rectangles[row_number];
     }

@@ -14,10 +14,12 @@ struct Cell {
     index: u32,
 }
 
+const ROW_MARK_STEP = 256u;
+
 // The cells of all rectangles, numbered row by row.
 struct RowWork {
     cells: u32,
     rectangles: u32,
-    // The number of each rectangle's first cell.
+    // The number of each rectangle's first cell, and after those the marks.
     starts: array<u32>,
 }

@@ -1,11 +1,19 @@
-// A scan of integer sums that reads and writes each element once.
+// A scan of integer sums that reads and writes each element once. A workgroup holds SCAN_ROUNDS
+// tiles in registers and looks back once for them all, so here they count as one tile.
+
+// Each tile has a cache line of its own. Where they share one, the polls hold up the writes that
+// they wait for.
+struct ScanSlot {
+    // A sum has 32 bits, so it travels as two halves, each with the status.
+    low: atomic<u32>,
+    @size(124) high: atomic<u32>,
+}
 
 struct ScanProgress {
     // Tiles are handed out in the order in which workgroups start, so none waits for one that has
     // yet to start.
-    next_tile: atomic<u32>,
-    // A sum has 32 bits, so it travels as two halves, each with the status.
-    @align(8) halves: array<atomic<u32>>,
+    @size(128) next_tile: atomic<u32>,
+    slots: array<ScanSlot>,
 }
 
 @group(0) @binding(1) var<storage, read_write> scan_progress: ScanProgress;
@@ -25,14 +33,14 @@ struct ScanPublished {
 }
 
 fn scan_publish(tile: u32, status: u32, sum: u32) {
-    atomicStore(&scan_progress.halves[2u * tile], status | (sum & 0xffffu));
-    atomicStore(&scan_progress.halves[2u * tile + 1u], status | (sum >> 16u));
+    atomicStore(&scan_progress.slots[tile].low, status | (sum & 0xffffu));
+    atomicStore(&scan_progress.slots[tile].high, status | (sum >> 16u));
 }
 
 fn scan_poll(tile: u32) -> ScanPublished {
     for (var poll = 0u; poll < LOOK_BACK_POLLS; poll++) {
-        let low = atomicLoad(&scan_progress.halves[2u * tile]);
-        let high = atomicLoad(&scan_progress.halves[2u * tile + 1u]);
+        let low = atomicLoad(&scan_progress.slots[tile].low);
+        let high = atomicLoad(&scan_progress.slots[tile].high);
         let status = low & STATUS_MASK;
         if status != STATUS_SILENT && status == (high & STATUS_MASK) {
             return ScanPublished(status, (low & 0xffffu) | (high << 16u));
@@ -43,8 +51,8 @@ fn scan_poll(tile: u32) -> ScanPublished {
 
 fn scan_recompute(thread: Thread, tile: u32) {
     var total = identity();
-    for (var place = thread.index; place < SCAN_TILE; place += WORKGROUP_SIZE) {
-        total += load(tile * SCAN_TILE + place);
+    for (var place = thread.index; place < SCAN_ROUNDS * SCAN_TILE; place += WORKGROUP_SIZE) {
+        total += load(tile * SCAN_ROUNDS * SCAN_TILE + place);
     }
     atomicAdd(&scan_sum, bitcast<u32>(total));
 }
@@ -96,19 +104,50 @@ fn main(invocation: Invocation) {
     if tile >= scan_extent.groups {
         return;
     }
-    scan_load_tile(thread, tile);
-    let runs = scan_runs(thread);
-    let total = bitcast<u32>(runs.total);
+    var held: array<array<Element, SCAN_ITEMS>, SCAN_ROUNDS>;
+    let first = tile * SCAN_ROUNDS;
+    if scan_is_full(first + SCAN_ROUNDS - 1u) {
+        for (var round = 0u; round < SCAN_ROUNDS; round++) {
+            scan_load_full_tile(thread, first + round);
+            held[round] = scan_values;
+        }
+    } else {
+        for (var round = 0u; round < SCAN_ROUNDS; round++) {
+            scan_load_last_tile(thread, first + round);
+            held[round] = scan_values;
+        }
+    }
+    var own = identity();
+    for (var round = 0u; round < SCAN_ROUNDS; round++) {
+        for (var item = 0u; item < SCAN_ITEMS; item++) {
+            own += held[round][item];
+        }
+    }
+    // In thread 0 only.
+    let total = bitcast<u32>(workgroup_reduce(thread, own));
     if thread.index == 0u {
         scan_publish(tile, STATUS_OWN, total);
     }
+    // This gives the earlier tiles time to publish.
+    scan_values = held[0];
+    var runs = scan_runs(thread);
     scan_within_runs(thread, runs.before);
+
     let before_tile = scan_look_back(thread, tile);
     if thread.index == 0u {
         scan_publish(tile, STATUS_INCLUSIVE, before_tile + total);
     }
-    scan_store_tile(thread, tile, bitcast<Element>(before_tile));
+    var before = bitcast<Element>(before_tile);
+    for (var round = 0u; round < SCAN_ROUNDS; round++) {
+        if round > 0u {
+            scan_values = held[round];
+            runs = scan_runs(thread);
+            scan_within_runs(thread, runs.before);
+        }
+        scan_store_tile(thread, first + round, before);
+        before += runs.total;
+    }
     if thread.index == 0u && tile + 1u == scan_extent.groups {
-        finish(combine(bitcast<Element>(before_tile), runs.total));
+        finish(before);
     }
 }

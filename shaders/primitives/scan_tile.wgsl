@@ -4,8 +4,6 @@
 
 const SCAN_TILE = WORKGROUP_SIZE * SCAN_ITEMS;
 
-@group(0) @binding(0) var<uniform> scan_extent: Extent;
-
 // SCAN_ITEMS is odd when this is used, which keeps the runs on different banks.
 var<workgroup> scan_stage: array<Element, select(1u, SCAN_TILE, SCAN_STAGED)>;
 var<private> scan_values: array<Element, SCAN_ITEMS>;
@@ -20,17 +18,17 @@ fn scan_place(thread: Thread, item: u32) -> u32 {
 }
 
 fn scan_is_full(tile: u32) -> bool {
-    return scan_extent.count - tile * SCAN_TILE >= SCAN_TILE;
+    return (tile + 1u) * SCAN_TILE <= scan_extent.count;
 }
 
-fn scan_load_tile(thread: Thread, tile: u32) {
-    // Without a test between them, all the loads are in flight at once.
-    if scan_is_full(tile) {
-        for (var item = 0u; item < SCAN_ITEMS; item++) {
-            scan_values[item] = load(tile * SCAN_TILE + scan_place(thread, item));
-        }
-        return;
+// Without a test between them, all the loads are in flight at once.
+fn scan_load_full_tile(thread: Thread, tile: u32) {
+    for (var item = 0u; item < SCAN_ITEMS; item++) {
+        scan_values[item] = load(tile * SCAN_TILE + scan_place(thread, item));
     }
+}
+
+fn scan_load_last_tile(thread: Thread, tile: u32) {
     for (var item = 0u; item < SCAN_ITEMS; item++) {
         let index = tile * SCAN_TILE + scan_place(thread, item);
         scan_values[item] = identity();

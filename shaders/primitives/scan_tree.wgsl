@@ -20,8 +20,10 @@ fn main(invocation: Invocation) {
     if tile >= scan_extent.groups {
         return;
     }
-    if scan_pass.is_leaf != 0u {
-        scan_load_tile(thread, tile);
+    if scan_pass.is_leaf != 0u && scan_is_full(tile) {
+        scan_load_full_tile(thread, tile);
+    } else if scan_pass.is_leaf != 0u {
+        scan_load_last_tile(thread, tile);
     } else {
         for (var item = 0u; item < SCAN_ITEMS; item++) {
             let index = tile * SCAN_TILE + scan_place(thread, item);

@@ -1,7 +1,8 @@
 // What the kernels of the radix sort share. There are as many digits as threads in a workgroup,
 // and each thread looks after one.
 
-const RADIX = 256u;
+const DIGIT_BITS = 8u;
+const RADIX = 1u << DIGIT_BITS;
 const MAX_PASSES = 4u;
 const TILE = WORKGROUP_SIZE * ITEMS;
 const SIGN = 0x80000000u;
@@ -43,8 +44,8 @@ fn from_ordered(ordered: u32) -> u32 {
 }
 
 fn digit_in_pass(ordered: u32, pass_number: u32) -> u32 {
-    let shift = sort_pass.first_bit + 8u * pass_number;
-    return (ordered >> shift) & ((1u << min(sort_pass.end_bit - shift, 8u)) - 1u);
+    let shift = sort_pass.first_bit + DIGIT_BITS * pass_number;
+    return (ordered >> shift) & ((1u << min(sort_pass.end_bit - shift, DIGIT_BITS)) - 1u);
 }
 
 fn digit_of(ordered: u32) -> u32 {

@@ -5,7 +5,7 @@ var<workgroup> counts: array<atomic<u32>, MAX_PASSES * RADIX>;
 
 fn count_digits(key: u32) {
     for (var number = 0u; number < MAX_PASSES; number++) {
-        if sort_pass.first_bit + 8u * number < sort_pass.end_bit {
+        if sort_pass.first_bit + DIGIT_BITS * number < sort_pass.end_bit {
             atomicAdd(&counts[number * RADIX + digit_in_pass(to_ordered(key), number)], 1u);
         }
     }

@@ -10,7 +10,7 @@ fn team_size(thread: Thread) -> u32 {
 fn rank_in_team(thread: Thread, digit: u32) -> u32 {
     // The lanes that agree on every bit. A ballot's words past the subgroup's size fold away.
     var peers = lanes_below(thread.lanes);
-    for (var bit = 0u; bit < 8u; bit++) {
+    for (var bit = 0u; bit < DIGIT_BITS; bit++) {
         let is_set = (digit & (1u << bit)) != 0u;
         peers &= subgroupBallot(is_set) ^ vec4(select(0xffffffffu, 0u, is_set));
     }

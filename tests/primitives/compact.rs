@@ -44,11 +44,11 @@ pub fn check(rig: &Rig, counts: &[u32]) {
 }
 
 fn kept_items_stay_in_order() -> Outcome {
-    on_both_paths(|rig| check(rig, &around([256, 13 * 256, 15 * 256, 100_000])))
+    on_both_paths(|rig| check(rig, &around([256, 7 * 256, 21 * 256, 42 * 256, 100_000])))
 }
 
 fn every_look_back_falls_back() -> Outcome {
-    with_fallbacks(|rig| check(rig, &[4000, 50_001]))
+    with_fallbacks(|rig| check(rig, &[6000, 50_001]))
 }
 
 fn a_fused_test_with_a_short_output() -> Outcome {

@@ -3,7 +3,7 @@
 use shbake::gpu::primitives::{Count, KeyType, Monoid, Reduce, Scan, Sort};
 use shbake::gpu::wgpu::Limits;
 
-use crate::rig::{any_tile_boundary, around, on_both_paths, with_limits};
+use crate::rig::{around, on_both_paths, with_limits};
 use crate::support::{self, Outcome, Trial, trials};
 use crate::{monoids, reduce, row_scan, scan, sort};
 
@@ -20,7 +20,8 @@ fn dispatches_fold_into_two_dimensions() -> Outcome {
     let limits = Limits { max_compute_workgroups_per_dimension: 9, ..Limits::default() };
     with_limits(limits, |rig| {
         reduce::check(rig, &monoids::affine(), &[20_000, 22_000, 150_001]);
-        scan::check(rig, &monoids::sum_u32(), &[40_000, 200_001]);
+        reduce::check(rig, &monoids::sum_u32(), &[20_000, 22_000, 150_001]);
+        scan::check(rig, &monoids::sum_u32(), &[120_000, 500_001]);
         // The row scan's count of cells is on the GPU.
         row_scan::check(rig, &monoids::sum_u32(), &[vec![[701, 50], [3, 3]]]);
         let sort = Sort::new(&rig.context, KeyType::U32).unwrap();
@@ -31,9 +32,10 @@ fn dispatches_fold_into_two_dimensions() -> Outcome {
 fn more_workgroup_memory_gives_larger_tiles() -> Outcome {
     let most = support::gpu()?.adapter.limits().max_compute_workgroup_storage_size;
     with_limits(Limits { max_compute_workgroup_storage_size: most, ..Limits::default() }, |rig| {
-        scan::check(rig, &monoids::sum_u32(), &any_tile_boundary());
-        let cases: Vec<_> =
-            around((15..=32).map(|items| items * 256)).into_iter().map(sort::words).collect();
+        let cases: Vec<_> = around([21, 22, 42, 44].map(|items| items * 256))
+            .into_iter()
+            .map(sort::words)
+            .collect();
         let sort = Sort::new(&rig.context, KeyType::U32).unwrap();
         sort::check_pairs(rig, &sort, &cases, sort::unsigned);
         sort::check_keys(rig, &sort, &cases);

@@ -10,7 +10,7 @@ use crate::support::{Outcome, Trial, trials};
 pub fn tests() -> Vec<Trial> {
     trials![
         built_in_monoids,
-        nine_colours_through_three_levels,
+        arrays_through_three_levels,
         order_is_kept,
         more_items_than_a_dispatch_has_threads,
         indirect_counts_are_clamped,
@@ -50,9 +50,9 @@ fn built_in_monoids() -> Outcome {
     })
 }
 
-fn nine_colours_through_three_levels() -> Outcome {
+fn arrays_through_three_levels() -> Outcome {
     on_both_paths(|rig| {
-        check(rig, &monoids::sum_floats::<27>(), &around([256, 512, 65_536, 512 * 512]))
+        check(rig, &monoids::sum_floats::<9>(), &around([256, 512, 65_536, 512 * 512]))
     })
 }
 
@@ -64,25 +64,32 @@ fn order_is_kept() -> Outcome {
 }
 
 fn more_items_than_a_dispatch_has_threads() -> Outcome {
-    on_both_paths(|rig| check(rig, &monoids::sum_u32(), &[65_535 * 256 + 1, 65_537 * 256]))
+    on_both_paths(|rig| {
+        check(rig, &monoids::sum_u32(), &[256 * 4096 + 1, 65_535 * 256 + 1, 4096 * 4096 + 1]);
+        check(rig, &monoids::sum_f32(), &[4096 * 4096, 4096 * 4096 + 1]);
+    })
 }
 
 fn indirect_counts_are_clamped() -> Outcome {
-    on_both_paths(|rig| {
-        let (twin, most) = (monoids::affine(), 70_000);
+    fn check<T: Pod + Send + Debug>(rig: &Rig, twin: &Twin<T>, most: u32) {
         let items = random(2, most, twin.random);
         let counts = [0, 1, 2049, most, most + 1, u32::MAX];
         let (input, on_gpu) = (rig.upload(&items), rig.upload(&counts));
-        let output = rig.blank::<[u32; 2]>(counts.len());
+        let output = rig.blank::<T>(counts.len());
         let reduce = Reduce::new(&rig.context, &twin.monoid);
         rig.submit(|encoder| {
             for index in 0..counts.len() as u64 {
                 let count = Count::indirect(on_gpu.slice(4 * index..), most);
-                reduce.record(encoder, input.slice(..), output.slice(8 * index..), count).unwrap();
+                let place = output.slice(size_of::<T>() as u64 * index..);
+                reduce.record(encoder, input.slice(..), place, count).unwrap();
             }
         });
         let totals = counts.map(|count| twin.reduce(&items[..count.min(most) as usize]));
-        rig.assert_holds(&output, &totals, "indirect counts");
+        rig.assert_holds(&output, &totals, twin.name);
+    }
+    on_both_paths(|rig| {
+        check(rig, &monoids::affine(), 70_000);
+        check(rig, &monoids::sum_u32(), 5_000_000);
     })
 }
 

@@ -67,7 +67,10 @@ fn on_device(
         assert_eq!(chosen.context.path() == WorkgroupPath::Subgroups, size >= 8);
     }
     test(&chosen);
-    if chosen.context.path() == WorkgroupPath::Subgroups {
+    // In the script's runs, subgroups of 4 are the turn of shared memory.
+    if chosen.context.path() == WorkgroupPath::Subgroups
+        && support::expected_subgroup_size().is_none()
+    {
         let context = Context::with_options(device, queue, options.subgroups(false)).unwrap();
         assert_eq!(context.path(), WorkgroupPath::SharedMemory);
         test(&Rig { context });
@@ -154,11 +157,6 @@ pub fn around(boundaries: impl IntoIterator<Item = u32>) -> Vec<u32> {
     let mut counts = vec![0, 1, 2];
     counts.extend(boundaries.into_iter().flat_map(|count| [count - 1, count, count + 1]));
     counts
-}
-
-/// Both sides of every tile size that a primitive may choose, and of two tiles.
-pub fn any_tile_boundary() -> Vec<u32> {
-    around((1..=32).map(|items| items * 256))
 }
 
 pub fn random<T>(seed: u64, count: u32, item: impl Fn(&mut fastrand::Rng) -> T) -> Vec<T> {

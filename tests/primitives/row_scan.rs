@@ -75,9 +75,10 @@ pub fn check<T: Pod + Send + Debug>(rig: &Rig, twin: &Twin<T>, cases: &[Vec<[u32
 
 fn rows_of_any_shape() -> Outcome {
     let mut cases = vec![vec![], vec![[0, 5], [5, 0]], skewed(), vec![[1, 5000]]];
-    cases.extend(around([5 * 256, 7 * 256]).into_iter().map(|width| vec![[width, 2], [3, 3]]));
-    cases
-        .extend(around([13 * 256, 15 * 256]).into_iter().map(|count| vec![[2, 1]; count as usize]));
+    cases.extend(
+        around([256, 3 * 256, 9 * 128 * 256]).into_iter().map(|width| vec![[width, 2], [3, 3]]),
+    );
+    cases.extend(around([3 * 256, 6 * 256]).into_iter().map(|count| vec![[2, 1]; count as usize]));
     cases.push(random(13, 200, |rng| [rng.u32(..70), rng.u32(..30)]));
     on_both_paths(|rig| check(rig, &monoids::sum_u32(), &cases))
 }

@@ -4,8 +4,11 @@ use bytemuck::Pod;
 use shbake::gpu::primitives::{Count, FusedScan, Monoid, Scan};
 
 use crate::monoids::{self, Twin};
-use crate::rig::{Rig, any_tile_boundary, around, on_both_paths, random, with_fallbacks};
+use crate::rig::{Rig, around, on_both_paths, random, with_fallbacks};
 use crate::support::{Outcome, Trial, trials};
+
+/// The elements of four bytes that a workgroup scans at once.
+const ROUND: u32 = 9 * 256;
 
 pub fn tests() -> Vec<Trial> {
     trials![
@@ -46,29 +49,31 @@ pub fn check<T: Pod + Send + Debug>(rig: &Rig, twin: &Twin<T>, counts: &[u32]) {
 
 fn sums_wrap_in_a_single_pass() -> Outcome {
     on_both_paths(|rig| {
-        let counts = [vec![1_000_003], any_tile_boundary(), vec![1_500_000]].concat();
+        // Each round of a tile, two tiles, and a look-back's window of tiles.
+        let boundaries = [1, 2, 3, 4, 5, 10, 5 * 64, 5 * 65].map(|rounds| rounds * ROUND);
+        let counts = [vec![1_000_003], around(boundaries), vec![1_500_000]].concat();
         check(rig, &monoids::sum_u32(), &counts);
     })
 }
 
 fn every_look_back_falls_back() -> Outcome {
-    with_fallbacks(|rig| check(rig, &monoids::sum_u32(), &[0, 1, 4000, 8000, 12_000, 700_001]))
+    with_fallbacks(|rig| check(rig, &monoids::sum_u32(), &[0, 1, 12_000, 24_000, 36_000, 900_001]))
 }
 
 fn built_in_monoids() -> Outcome {
     on_both_paths(|rig| {
-        check(rig, &monoids::sum_f32(), &around([256, 13 * 256, 15 * 256, 65_536]));
+        check(rig, &monoids::sum_f32(), &around([256, ROUND, 2 * ROUND, ROUND * ROUND]));
         check(rig, &monoids::min_u32(), &[1, 50_001]);
         check(rig, &monoids::max_f32(), &[1, 200_001]);
         check(rig, &monoids::sum_floats::<3>(), &around([768, 1280, 20_000]));
         check(rig, &monoids::min_vec4(), &around([1024, 100_000]));
-        check(rig, &monoids::sum_floats::<27>(), &around([256, 256 * 256]));
+        check(rig, &monoids::sum_floats::<9>(), &around([768, 768 * 768]));
     })
 }
 
 fn order_is_kept_through_three_levels() -> Outcome {
     on_both_paths(|rig| {
-        check(rig, &monoids::affine(), &around([256, 5 * 256, 7 * 256, 30_000]));
+        check(rig, &monoids::affine(), &around([256, 5 * 256, 30_000]));
         check(rig, &monoids::wide_affine(), &around([512, 512 * 512]));
     })
 }
@@ -87,7 +92,7 @@ fn in_place() -> Outcome {
 
 fn indirect_counts_are_clamped() -> Outcome {
     fn check<T: Pod + Send + Debug>(rig: &Rig, twin: &Twin<T>) {
-        let (counts, most) = ([40_000, 0, 1, 3841, u32::MAX], 50_000);
+        let (counts, most) = ([40_000, 0, 1, 5 * ROUND + 1, u32::MAX], 50_000);
         let items = random(6, most, twin.random);
         let (input, on_gpu) = (rig.upload(&items), rig.upload(&counts));
         let outputs = counts.map(|_| rig.blank::<T>(most as usize + 1));

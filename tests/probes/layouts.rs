@@ -58,7 +58,8 @@ fn a_lone_texel_at_each_pole() -> Outcome {
 /// Radiance 1 on the side of an axis has c₀ = √π, √(3π)/2 along the axis, and no second band.
 fn a_lit_hemisphere_has_its_closed_form() -> Outcome {
     on_both_paths(|rig| {
-        let sides: [(usize, fn(u32, u32) -> bool); 3] =
+        type IsLit = fn(u32, u32) -> bool;
+        let sides: [(usize, IsLit); 3] =
             [(1, |_, y| y < 8), (2, |x, _| x >= 16), (3, |x, _| (8..24).contains(&x))];
         for (row, is_lit) in sides {
             let texels = Vec::from_iter((0..512).map(|i| [f32::from(is_lit(i % 32, i / 32)); 4]));

@@ -76,13 +76,13 @@ fn the_projection_stands_alone() -> Outcome {
     let atlas = rig.texture(&describe([480, 80, 1]), &maps::atlas(&cubes, [480, 80]));
     let identity = Vec::from_iter((0..88).map(|at| f32::from(at < 81 && at % 10 == 0)));
     let conversion = rig.buffer(&identity, BufferUsages::UNIFORM);
-    for ([kind, width, height, columns, tiles], texture, maps) in [
-        ([0, 40, 40, 0, 1], rig.layers(&cubes), &cubes),
-        ([1, 90, 45, 0, 4], rig.layers(&panoramas), &panoramas),
-        ([2, 40, 40, 2, 50], atlas, &cubes),
+    for (entry_point, [width, height, columns, tiles], texture, maps) in [
+        ("project_cubes", [40, 40, 0, 1], rig.layers(&cubes), &cubes),
+        ("project_panoramas", [90, 45, 0, 4], rig.layers(&panoramas), &panoramas),
+        ("project_cubes", [40, 40, 2, 50], atlas, &cubes),
     ] {
         let (first_probe, probes, first_row) = (1, 2, 9);
-        let job = [kind, width, height, columns, first_probe, probes, tiles, first_row];
+        let job = [width, height, columns, first_probe, probes, tiles, first_row];
         let job = rig.buffer(&job, BufferUsages::UNIFORM);
         let (partials, output) = (rig.blank((7 * tiles * probes) as usize), rig.blank(27));
         let dimension = wgpu::TextureViewDimension::D2Array;
@@ -95,12 +95,12 @@ fn the_projection_stands_alone() -> Outcome {
         };
         let buffers = [&job, &conversion, &partials, &output].map(bound);
         let groups = [&buffers[..], &[(unfiltered, BindingResource::TextureView(&view))]];
-        dispatch(rig, (shbake::wgsl::PROJECT, "project_tiles"), &groups, [tiles, probes]);
+        dispatch(rig, (shbake::wgsl::PROJECT, entry_point), &groups, [tiles, probes]);
         if tiles > 1 {
             dispatch(rig, (shbake::wgsl::PROJECT, "join_tiles"), &groups, [probes, 1]);
         }
         for (found, map) in rig.download::<ProbeRows>(&output).iter().zip(maps).skip(1) {
-            map.assert_gives(found, &format!("kind {kind}"));
+            map.assert_gives(found, &format!("{entry_point}, {tiles} tiles"));
         }
     }
     Ok(())

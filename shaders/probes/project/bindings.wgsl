@@ -1,15 +1,13 @@
 // Projects textures to nine spherical-harmonic coefficients a probe.
 //
-// Dispatch `project_tiles` with (job.tiles, job.probes) workgroups. If job.tiles is above 1, then
-// dispatch `join_tiles` with job.probes workgroups. A larger grid does no harm.
+// Dispatch `project_cubes` or `project_panoramas` with (job.tiles, job.probes) workgroups. If
+// job.tiles is above 1, then dispatch `join_tiles` with job.probes workgroups.
 
 struct Job {
-    // 0 for cubes of six layers each, 1 for a panorama a layer, 2 for an atlas of 6:1 strips.
-    kind: u32,
     // The texels of one face, or of the panorama.
     width: u32,
     height: u32,
-    // The strips in a row of an atlas.
+    // The 6:1 strips in a row of an atlas. With 0, each face or panorama is a layer.
     columns: u32,
     first_probe: u32,
     probes: u32,
@@ -18,10 +16,6 @@ struct Job {
     // The index in `output` of the first probe's first row.
     first_row: u32,
 }
-
-const CUBES = 0u;
-const PANORAMAS = 1u;
-const ATLAS = 2u;
 
 struct Conversion {
     // Row i of a probe is the sum of weights[9i + j] × radiance coefficient j. The 81 weights are

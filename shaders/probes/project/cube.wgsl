@@ -1,25 +1,29 @@
-// A thread takes the same texel of all six faces, since they share a solid angle and, but for
-// order and signs, a direction.
+// A thread takes a texel of each face. The six share a solid angle and lie in opposite pairs, whose
+// sum gives the even bands and whose difference the odd one.
 
 // From this size up, the series for a texel's solid angle is exact to f32.
 const SERIES_FROM_SIZE = 64u;
 
-fn add_cube_texels(at: vec2<u32>, probe: u32) {
-    var place = at;
-    var layer = 6u * probe;
-    var step = vec3(0u, 0u, 1u);
-    if job.kind == ATLAS {
-        place += vec2(6u * (probe % job.columns), probe / job.columns) * job.width;
-        layer = 0u;
-        step = vec3(job.width, 0u, 0u);
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn project_cubes(invocation: Invocation) {
+    let thread = locate(invocation);
+    let tile = find_tile(thread, vec2(job.width));
+    for (var block = tile.first_block; block < tile.end_block; block += job.tiles) {
+        add_cube_texels(place_in_block(thread, tile, block), job.first_probe + tile.probe);
     }
-    let plus_x = load_texel(place, layer);
-    let minus_x = load_texel(place + step.xy, layer + step.z);
-    let plus_y = load_texel(place + 2u * step.xy, layer + 2u * step.z);
-    let minus_y = load_texel(place + 3u * step.xy, layer + 3u * step.z);
-    let plus_z = load_texel(place + 4u * step.xy, layer + 4u * step.z);
-    let minus_z = load_texel(place + 5u * step.xy, layer + 5u * step.z);
+    finish_tile(thread, tile);
+}
 
+fn load_face(at: vec2<u32>, face: u32, probe: u32) -> vec3<f32> {
+    let in_atlas = job.columns != 0u;
+    let columns = max(job.columns, 1u);
+    let corner = vec2(6u * (probe % columns) + face, probe / columns) * job.width;
+    return load_texel(select(at, at + corner, in_atlas), select(6u * probe + face, 0u, in_atlas));
+}
+
+// A place past the face's edge gets no weight. A branch in its place is measurably slower.
+fn add_cube_texels(place: vec2<u32>, probe: u32) {
+    let at = min(place, vec2(job.width - 1u));
     let half_side = 1.0 / f32(job.width);
     let centre = vec2<f32>(vec2<i32>(2u * at + 1u) - i32(job.width)) * half_side;
     let outward = inverseSqrt(1.0 + dot(centre, centre));
@@ -29,25 +33,33 @@ fn add_cube_texels(at: vec2<u32>, probe: u32) {
     if job.width < SERIES_FROM_SIZE {
         solid_angle = square_solid_angle(centre, half_side);
     }
-    add_texel(plus_x, vec3(outward, -down, -right), solid_angle);
-    add_texel(minus_x, vec3(-outward, -down, right), solid_angle);
-    add_texel(plus_y, vec3(right, outward, down), solid_angle);
-    add_texel(minus_y, vec3(right, -outward, -down), solid_angle);
-    add_texel(plus_z, vec3(right, -down, outward), solid_angle);
-    add_texel(minus_z, vec3(-right, -down, -outward), solid_angle);
+    solid_angle = select(0.0, solid_angle, all(at == place));
+    let mirrored = job.width - 1u - at;
+    let plus_x = load_face(at, 0u, probe);
+    let minus_x = load_face(vec2(at.x, mirrored.y), 1u, probe);
+    let plus_y = load_face(at, 2u, probe);
+    let minus_y = load_face(vec2(mirrored.x, at.y), 3u, probe);
+    let plus_z = load_face(at, 4u, probe);
+    let minus_z = load_face(vec2(at.x, mirrored.y), 5u, probe);
+    add_pair(plus_x, minus_x, vec3(outward, -down, -right), solid_angle);
+    add_pair(plus_y, minus_y, vec3(right, outward, down), solid_angle);
+    add_pair(plus_z, minus_z, vec3(right, -down, outward), solid_angle);
 }
 
-fn add_texel(radiance: vec3<f32>, d: vec3<f32>, solid_angle: f32) {
-    let light = radiance * solid_angle;
-    sums[0] += light;
-    sums[1] += light * d.y;
-    sums[2] += light * d.z;
-    sums[3] += light * d.x;
-    sums[4] += light * (d.x * d.y);
-    sums[5] += light * (d.y * d.z);
-    sums[6] += light * (3.0 * d.z * d.z - 1.0);
-    sums[7] += light * (d.x * d.z);
-    sums[8] += light * (d.x * d.x - d.y * d.y);
+// The radiance from direction d, and from −d.
+fn add_pair(ahead: vec3<f32>, behind: vec3<f32>, d: vec3<f32>, solid_angle: f32) {
+    let even = ahead + behind;
+    let odd = ahead - behind;
+    let w = d * solid_angle;
+    sums[0] += even * solid_angle;
+    sums[1] += odd * w.y;
+    sums[2] += odd * w.z;
+    sums[3] += odd * w.x;
+    sums[4] += even * (w.x * d.y);
+    sums[5] += even * (w.y * d.z);
+    sums[6] += even * (3.0 * w.z * d.z - solid_angle);
+    sums[7] += even * (w.x * d.z);
+    sums[8] += even * (w.x * d.x - w.y * d.y);
 }
 
 // The Jacobian r⁻³ and its second-order term.

@@ -4,8 +4,20 @@
 const PI = 3.14159265358979;
 const PANORAMA_RUN = 4u;
 
-// `at.x` is below `panorama_stride()`.
-fn add_panorama_texels(at: vec2<u32>, probe: u32) {
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn project_panoramas(invocation: Invocation) {
+    let thread = locate(invocation);
+    let tile = find_tile(thread, vec2((job.width + PANORAMA_RUN - 1u) / PANORAMA_RUN, job.height));
+    for (var block = tile.first_block; block < tile.end_block; block += job.tiles) {
+        let at = place_in_block(thread, tile, block);
+        if all(at < tile.size) {
+            add_panorama_texels(at, tile.size.x, job.first_probe + tile.probe);
+        }
+    }
+    finish_tile(thread, tile);
+}
+
+fn add_panorama_texels(at: vec2<u32>, stride: u32, probe: u32) {
     let half_column = turn(1, job.width);
     let damping = half_column.y * f32(job.width) / PI;
     var plain = vec3(0.0);
@@ -14,7 +26,7 @@ fn add_panorama_texels(at: vec2<u32>, probe: u32) {
     var cos2 = vec3(0.0);
     var sin2 = vec3(0.0);
     for (var step = 0u; step < PANORAMA_RUN; step++) {
-        let x = at.x + step * panorama_stride();
+        let x = at.x + step * stride;
         let texel = load_texel(vec2(min(x, job.width - 1u), at.y), probe);
         let radiance = select(vec3(0.0), texel, x < job.width);
         let phi = turn(i32(2u * min(x, job.width - 1u) + 1u) - i32(job.width), job.width);
@@ -51,10 +63,6 @@ fn add_panorama_texels(at: vec2<u32>, probe: u32) {
     sums[6] += 1.5 * of_sin_sin * (plain - cos2) - of_one * plain;
     sums[7] += 0.5 * of_sin_sin * sin2;
     sums[8] += 0.5 * of_sin_sin * (plain + cos2) - of_cos_cos * plain;
-}
-
-fn panorama_stride() -> u32 {
-    return (job.width + PANORAMA_RUN - 1u) / PANORAMA_RUN;
 }
 
 // The cosine and sine of π × steps / half_turn, for angles within ±π. The precision of cos and

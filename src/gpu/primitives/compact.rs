@@ -4,7 +4,7 @@ use wgpu::{BufferSlice, CommandEncoder};
 
 use super::binding::check_apart;
 use super::reflect::{self, ElementLayout};
-use super::scan_passes::{ScanPasses, ScanShader};
+use super::scan_passes::{ScanPasses, ScanShader, Share};
 use super::workgroup::Target;
 use super::{Access, Binding, Context, Count, Fusion, Monoid, Result};
 
@@ -112,5 +112,6 @@ pub(super) fn on_buffers(source: &str) -> String {
 }
 
 pub(super) fn shader(target: Target, fused: &str, built_in: bool) -> Result<ScanShader> {
-    ScanShader::new(target, &Monoid::sum::<u32>(), &[fused, wgsl!("compact")].concat(), built_in)
+    let fused = [fused, wgsl!("compact")].concat();
+    ScanShader::new(target, &Monoid::sum::<u32>(), &fused, built_in, Share::COMPACT)
 }

@@ -31,6 +31,7 @@ mod sort_shaders;
 #[cfg(test)]
 pub(crate) mod translation;
 mod uniforms;
+mod unroll;
 #[cfg(test)]
 mod variants;
 mod workgroup;
@@ -47,6 +48,7 @@ pub use reduce::Reduce;
 pub use row_scan::{FusedRowScan, Rectangle, RowScan};
 pub use scan::{FusedScan, Scan};
 pub use sort::{KeyType, Sort, SortOptions};
+pub(crate) use unroll::unroll;
 pub(crate) use workgroup::WORKGROUP_SIZE;
 
 type Result<T, E = PrimitiveError> = std::result::Result<T, E>;

@@ -30,8 +30,8 @@ pub struct Monoid {
     pub(super) commutative: bool,
     /// The operation, where it works on each number alone and so has a subgroup built-in.
     pub(super) operation: Option<Operation>,
-    /// The elements are single integers, so that regrouping them cannot change a result.
-    pub(super) integer: bool,
+    /// The elements are single integers.
+    integer: bool,
     pub(super) built_in: bool,
 }
 
@@ -92,6 +92,11 @@ impl Monoid {
     /// Marks WGSL of this crate that keeps the promise of [`super::Shader::built_in`].
     pub(crate) fn built_in(self) -> Self {
         Self { built_in: true, ..self }
+    }
+
+    /// Whether regrouping and reordering the elements cannot change a result, and atomics can add.
+    pub(super) fn is_integer_sum(&self) -> bool {
+        self.integer && self.operation == Some(Operation::Add)
     }
 
     fn of_numbers<T: Numbers>(operation: Operation, identity_bits: &str) -> Self {

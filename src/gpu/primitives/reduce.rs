@@ -7,7 +7,9 @@ use super::binding::check_apart;
 use super::count::Planner;
 use super::kernel::begin_pass;
 use super::workgroup::Target;
-use super::{Access, Binding, Context, Count, Kernel, Monoid, Result, Scratch, Shader};
+use super::{
+    Access, Binding, Context, Count, Kernel, Monoid, Result, Scratch, Shader, WORKGROUP_SIZE,
+};
 
 /// Combines the elements of a buffer into one, in an order that depends only on their number.
 #[derive(Debug)]
@@ -15,6 +17,7 @@ pub struct Reduce {
     context: Context,
     element_size: u32,
     tile: u32,
+    integer_sum: bool,
     kernel: Kernel,
     planner: Planner,
     partials: Scratch,
@@ -35,7 +38,8 @@ impl Reduce {
         Self {
             context: context.clone(),
             element_size: monoid.element_size(),
-            tile: super::WORKGROUP_SIZE * items_per_thread(monoid),
+            tile: WORKGROUP_SIZE * items_per_thread(monoid),
+            integer_sum: monoid.is_integer_sum(),
             kernel: Kernel::new(context, shader(context.target(), monoid), &[]),
             planner: Planner::default(),
             partials: Scratch::default(),
@@ -60,10 +64,16 @@ impl Reduce {
         let (output, output_index) = Binding::element(context, "output", output, size)?;
 
         let mut pass = begin_pass(encoder, "shbake reduce");
-        let levels = self.planner.levels(context, &mut pass, count, self.tile)?;
+        let mut levels = self.planner.levels(context, &mut pass, count, self.tile)?;
         // Levels shrink, so the space of the first two serves all.
         let halves = [0, levels[0].most_groups];
-        let elements = halves[1] + levels.get(1).map_or(0, |level| level.most_groups);
+        let mut elements = halves[1] + levels.get(1).map_or(0, |level| level.most_groups);
+        if self.integer_sum {
+            // The root is one workgroup, which is all that follows the tiles of the input.
+            let root = levels.split_off(1).pop();
+            levels.extend(root);
+            elements = WORKGROUP_SIZE;
+        }
         let partials = self.partials.reserve(context, u64::from(elements) * u64::from(size))?;
         for (index, level) in levels.iter().enumerate() {
             let last = index + 1 == levels.len();
@@ -87,8 +97,7 @@ impl Reduce {
 }
 
 fn items_per_thread(monoid: &Monoid) -> u32 {
-    let bytes = if monoid.commutative { 128 } else { 64 };
-    (bytes / monoid.element_size()).max(2)
+    (64 / monoid.element_size()).max(2)
 }
 
 pub(super) fn shader(target: Target, monoid: &Monoid) -> Shader {
@@ -96,11 +105,12 @@ pub(super) fn shader(target: Target, monoid: &Monoid) -> Shader {
     Shader {
         label: "shbake reduce",
         source: format!(
-            "{}{}const ITEMS = {}u;\n{}",
+            "{}{}const ITEMS = {}u;\n{}{}",
             target.operations(monoid),
             wgsl!("extent"),
             items_per_thread(monoid),
-            wgsl!("reduce")
+            wgsl!("reduce_tile"),
+            if monoid.is_integer_sum() { wgsl!("reduce_sum") } else { wgsl!("reduce") }
         ),
         buffers: &[Uniform, Uniform, Read, ReadWrite, ReadWrite],
         built_in: monoid.built_in,

@@ -5,11 +5,15 @@ use wgpu::{BufferSlice, CommandEncoder};
 
 use super::binding::check_apart;
 use super::scan_buffers::OnBuffers;
-use super::scan_passes::{ScanPasses, ScanShader};
+use super::scan_passes::{ScanPasses, ScanShader, Share};
 use super::workgroup::Target;
 use super::{
-    Access, Binding, Context, Count, Fusion, Monoid, PrimitiveError, Result, Scratch, reflect,
+    Access, Binding, Context, Count, Fusion, Kernel, Monoid, PrimitiveError, Result, Scratch,
+    Shader, WORKGROUP_SIZE, begin_pass, reflect,
 };
+
+/// `ROW_MARK_STEP` of the shaders.
+const MARK_STEP: u32 = 256;
 
 /// Rows of elements in a buffer, as a row scan reads them: four `u32`, which a shader may write
 /// too. Cell (x, y) is the element at `offset + y * pitch + x`.
@@ -105,6 +109,7 @@ impl RowScan {
 pub struct FusedRowScan {
     areas: ScanPasses,
     areas_layout: wgpu::BindGroupLayout,
+    marks: Kernel,
     cells: ScanPasses,
     cells_layout: wgpu::BindGroupLayout,
     work: Scratch,
@@ -122,7 +127,8 @@ impl FusedRowScan {
         let cells_layout = context.buffer_layout(&[Access::Read, Access::Read]);
         let shader = cells_shader(target, monoid, &fusion.source, fusion.built_in)?;
         let cells = ScanPasses::new(context, shader, &[&fusion.layout, &cells_layout]);
-        Ok(Self { areas, areas_layout, cells, cells_layout, work: Scratch::default() })
+        let marks = Kernel::new(context, marks_shader(), &[]);
+        Ok(Self { areas, areas_layout, marks, cells, cells_layout, work: Scratch::default() })
     }
 
     /// Records the scan of each row of the first `count` [`Rectangle`]s, with `resources` as
@@ -141,10 +147,18 @@ impl FusedRowScan {
         let (context, count) = (&self.cells.context, count.into());
         let size = size_of::<Rectangle>() as u32;
         let rectangles = Binding::array(context, "rectangles", rectangles, count.most, size)?;
-        // Two totals, and a start for each rectangle.
-        let work = self.work.reserve(context, 4 * (2 + u64::from(count.most.max(1))))?;
+        PrimitiveError::check_limit("cells", most_cells.into(), Count::LIMIT.into())?;
+        // Two totals, a start for each rectangle, and marks on both sides of every cell.
+        let marks = most_cells.div_ceil(MARK_STEP) + 1;
+        let work =
+            self.work.reserve(context, 4 * (2 + u64::from(count.most) + u64::from(marks)))?;
         let bind = |layout| context.bind_buffers(layout, &[&rectangles, &work]);
         self.areas.record(encoder, &[&bind(&self.areas_layout)], count)?;
+        let mut pass = begin_pass(encoder, "shbake row marks");
+        self.marks.set(context, &mut pass, &[&context.uniform(&marks), &work])?;
+        let [x, y] = context.grid(marks.div_ceil(WORKGROUP_SIZE));
+        pass.dispatch_workgroups(x, y, 1);
+        drop(pass);
         let cells = Count::indirect(work.buffer.slice(..), most_cells);
         self.cells.record(encoder, &[resources, &bind(&self.cells_layout)], cells)
     }
@@ -157,7 +171,17 @@ impl FusedRowScan {
 
 pub(super) fn areas_shader(target: Target) -> Result<ScanShader> {
     let fused = [wgsl!("row_scan_types"), wgsl!("row_scan_work")].concat();
-    ScanShader::new(target, &Monoid::sum::<u32>(), &fused, true)
+    ScanShader::new(target, &Monoid::sum::<u32>(), &fused, true, Share::ROWS)
+}
+
+pub(super) fn marks_shader() -> Shader {
+    Shader {
+        label: "shbake row marks",
+        source: [wgsl!("row_scan_types"), wgsl!("row_scan_search"), wgsl!("row_scan_marks")]
+            .concat(),
+        buffers: &[Access::Uniform, Access::ReadWrite],
+        built_in: true,
+    }
 }
 
 pub(super) fn cells_shader(
@@ -173,6 +197,8 @@ pub(super) fn cells_shader(
     };
     let mut segmented = Monoid::from_wgsl(&(wrapped(&monoid.source) + wgsl!("row_scan_monoid")))?;
     segmented.built_in = monoid.built_in;
-    let fused = [&wrapped(fused), wgsl!("row_scan_types"), wgsl!("row_scan")].concat();
-    ScanShader::new(target, &segmented, &fused, built_in)
+    let fused =
+        [&wrapped(fused), wgsl!("row_scan_types"), wgsl!("row_scan_search"), wgsl!("row_scan")]
+            .concat();
+    ScanShader::new(target, &segmented, &fused, built_in, Share::ROWS)
 }

@@ -3,7 +3,7 @@
 use wgpu::{BufferSlice, CommandEncoder};
 
 use super::scan_buffers::OnBuffers;
-use super::scan_passes::{ScanPasses, ScanShader};
+use super::scan_passes::{ScanPasses, ScanShader, Share};
 use super::{Context, Count, Fusion, Monoid, Result};
 
 /// Combines each element with all those before it.
@@ -84,7 +84,8 @@ impl FusedScan {
     /// # Errors
     /// If the WGSL is not valid.
     pub fn new(context: &Context, monoid: &Monoid, fusion: &Fusion) -> Result<Self> {
-        let shader = ScanShader::new(context.target(), monoid, &fusion.source, fusion.built_in)?;
+        let Fusion { source, built_in, .. } = fusion;
+        let shader = ScanShader::new(context.target(), monoid, source, *built_in, Share::SCAN)?;
         Ok(Self(ScanPasses::new(context, shader, &[&fusion.layout])))
     }
 

@@ -7,11 +7,29 @@ use wgpu::naga::{AddressSpace, ImageClass, Module, StorageAccess, TypeInner};
 
 use super::count::{Level, Planner};
 use super::kernel::begin_pass;
-use super::monoid::Operation;
+use super::unroll::unroll;
 use super::workgroup::Target;
 use super::{
     Access, Context, Count, Kernel, Monoid, Result, Scratch, Shader, WORKGROUP_SIZE, reflect,
 };
+
+/// The look-back's memory for each tile, and for the tile counter.
+pub(super) const SLOT_BYTES: u64 = 128;
+
+/// How much a thread takes on, at most. A loader and a consumer that need many registers leave
+/// fewer for elements.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub items: u32,
+    /// In the single pass, the tiles for each look-back.
+    pub rounds: u32,
+}
+
+impl Share {
+    pub const SCAN: Self = Self { items: 9, rounds: 5 };
+    pub const COMPACT: Self = Self { items: 7, rounds: 3 };
+    pub const ROWS: Self = Self { items: 3, rounds: 2 };
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -33,47 +51,54 @@ pub(super) struct ScanShader {
 
 impl ScanShader {
     /// `fused` declares `load`, `store` and perhaps `finish`.
-    pub fn new(target: Target, monoid: &Monoid, fused: &str, built_in: bool) -> Result<Self> {
+    pub fn new(
+        target: Target,
+        monoid: &Monoid,
+        fused: &str,
+        built_in: bool,
+        share: Share,
+    ) -> Result<Self> {
         use Access::{ReadWrite, Uniform};
         let element_size = monoid.element_size();
-        let (staged, items) = tile_shape(target, monoid);
-        let mut source = format!(
-            "{fused}{}{}const SCAN_STAGED = {staged};\nconst SCAN_ITEMS = {items}u;\n{}",
+        let declared = format!(
+            "{fused}{}{}{}",
             target.operations(monoid),
             wgsl!("extent"),
-            wgsl!("scan_tile"),
+            wgsl!("scan_fusion")
         );
-        let (module, info) = reflect::validate(&source)?;
+        let (module, info) = reflect::validate(&declared)?;
+        // A fallback loads a tile that its own workgroup may be storing at that moment.
+        let single_pass = monoid.is_integer_sum() && !loads_writable(&module, &info);
+        let (passes, buffers, rounds): (_, &[Access], _) = if single_pass {
+            (target.look_back() + wgsl!("scan_single_pass"), &[Uniform, ReadWrite], share.rounds)
+        } else {
+            (wgsl!("scan_tree").to_owned(), &[Uniform, Uniform, ReadWrite], 1)
+        };
+        let (staged, items) = tile_shape(target, monoid, share);
+        let bounds = [("SCAN_ITEMS", items), ("SCAN_ROUNDS", rounds)];
+        let mut source = format!(
+            "{declared}const SCAN_STAGED = {staged};\nconst SCAN_ITEMS = {items}u;\n\
+             const SCAN_ROUNDS = {rounds}u;\n{}",
+            unroll(&(passes + wgsl!("scan_tile")), &bounds)
+        );
         if reflect::function(&module, "finish").is_none() {
             source += "fn finish(total: Element) {}\n";
         }
-
-        // A fallback loads a tile that its own workgroup may be storing at that moment.
-        let single_pass = !loads_writable(&module, &info)
-            && monoid.integer
-            && monoid.operation == Some(Operation::Add);
-        let buffers: &[Access] = if single_pass {
-            source += &(target.look_back() + wgsl!("scan_single_pass"));
-            &[Uniform, ReadWrite]
-        } else {
-            source += wgsl!("scan_tree");
-            &[Uniform, Uniform, ReadWrite]
-        };
         let built_in = built_in && monoid.built_in;
         let shader = Shader { label: "shbake scan", source, buffers, built_in };
-        Ok(Self { shader, single_pass, tile: items * WORKGROUP_SIZE, element_size })
+        Ok(Self { shader, single_pass, tile: rounds * items * WORKGROUP_SIZE, element_size })
     }
 }
 
 /// Whether a tile goes through workgroup memory, and the items that a thread takes.
-fn tile_shape(target: Target, monoid: &Monoid) -> (bool, u32) {
+fn tile_shape(target: Target, monoid: &Monoid, share: Share) -> (bool, u32) {
     let size = monoid.element_size();
     if size >= 16 {
-        return (false, (128 / size).clamp(1, 4));
+        return (false, (128 / size).clamp(1, share.items.min(4)));
     }
     // A few words are left for the look-back.
     let room = target.memory_left(monoid).saturating_sub(64) / (WORKGROUP_SIZE * size);
-    let items = room.clamp(1, 92 / size.max(4));
+    let items = room.clamp(1, share.items.min(40 / size.max(4)));
     (true, (items - 1) | 1)
 }
 
@@ -126,9 +151,10 @@ impl ScanPasses {
         let context = &self.context;
         let mut progress = None;
         if self.single_pass {
-            // The tile counter and each tile take two words.
             let tiles = u64::from(count.most.div_ceil(self.tile).max(1));
-            progress.insert(self.scratch.reserve(context, 8 * (1 + tiles))?).clear(encoder);
+            progress
+                .insert(self.scratch.reserve(context, SLOT_BYTES * (1 + tiles))?)
+                .clear(encoder);
         }
         let mut pass = begin_pass(encoder, "shbake scan");
         let levels = self.planner.levels(context, &mut pass, count, self.tile)?;

@@ -1,6 +1,7 @@
 //! Assembles the kernels of the radix sort.
 
 use super::Access::{self, Read, ReadWrite, Uniform};
+use super::unroll::unroll;
 use super::workgroup::Target;
 use super::{KeyType, Monoid, Shader, WORKGROUP_SIZE, WorkgroupPath};
 
@@ -8,6 +9,9 @@ use super::{KeyType, Monoid, Shader, WORKGROUP_SIZE, WorkgroupPath};
 /// the keys in and out, and the values in and out.
 const BUFFERS: &[Access] =
     &[Uniform, Uniform, ReadWrite, ReadWrite, Read, ReadWrite, Read, ReadWrite];
+
+/// A larger tile would leave room for fewer workgroups at once.
+const MOST_MEMORY: u32 = 24 << 10;
 
 const NO_VALUES: &str = "fn load_values(thread: Thread, first: u32, length: u32) {}
 fn store_values(thread: Thread, length: u32) {}
@@ -24,9 +28,10 @@ pub(super) struct SortShaders {
 impl SortShaders {
     pub fn new(target: Target, key: KeyType, descending: bool, with_values: bool) -> Self {
         let sum = Monoid::sum::<u32>();
+        let target = Target { memory: target.memory.min(MOST_MEMORY), ..target };
         // Beside the tile there is a word for each digit, and a few more.
         let room = target.memory_left(&sum).saturating_sub(64) / (4 * WORKGROUP_SIZE);
-        let items = room.saturating_sub(1).clamp(1, 20);
+        let items = room.saturating_sub(1).max(1);
         let (flip_all, flip_negative) = match key {
             KeyType::U32 => (0, 0),
             KeyType::I32 => (1 << 31, 0),
@@ -41,9 +46,10 @@ impl SortShaders {
             wgsl!("extent"),
             wgsl!("sort_common"),
         );
+        let unrolled = [("ITEMS", items), ("DIGIT_BITS", 8), ("MAX_PASSES", 4)];
         let shader = |label, buffers, source: &str| Shader {
             label,
-            source: common.clone() + source,
+            source: common.clone() + &unroll(source, &unrolled),
             buffers: &BUFFERS[..buffers],
             built_in: true,
         };

@@ -3,7 +3,7 @@
 use super::WorkgroupPath::{SharedMemory, Subgroups};
 use super::count::{Extent, Plan, plan_shader};
 use super::reduce::ReducePass;
-use super::scan_passes::{ScanPass, ScanShader};
+use super::scan_passes::{SLOT_BYTES, ScanPass, ScanShader, Share};
 use super::sort::{SortPass, TOTALS_BYTES};
 use super::sort_shaders::SortShaders;
 use super::translation::{LEAST_WORKGROUP_MEMORY, assert_layout, assert_translates, struct_layout};
@@ -38,7 +38,7 @@ fn monoids() -> Vec<Monoid> {
 
 fn scan(target: Target, monoid: &Monoid, in_place: bool) -> ScanShader {
     let fused = scan_buffers::source(in_place, wgsl!("scan_buffers"));
-    ScanShader::new(target, monoid, &fused, true).unwrap()
+    ScanShader::new(target, monoid, &fused, true, Share::SCAN).unwrap()
 }
 
 #[test]
@@ -90,6 +90,7 @@ fn compaction_and_the_small_shaders_translate() {
     }
     assert_translates(&self_check::shader(TARGETS[0]), LEAST_WORKGROUP_MEMORY);
     assert_translates(&plan_shader(), 0);
+    assert_translates(&row_scan::marks_shader(), 0);
 }
 
 #[test]
@@ -111,6 +112,7 @@ fn structs_have_one_layout_in_rust_and_wgsl() {
     let tree = scan(target, &sum, false).shader;
     assert_layout!(&tree, ScanPass { level, parents, is_leaf, is_root, upwards });
     let areas = row_scan::areas_shader(target).unwrap().shader;
+    assert_eq!(struct_layout(&areas, "ScanSlot").0 as u64, SLOT_BYTES);
     assert_layout!(&areas, Rectangle { offset, pitch, width, height });
     let sort = SortShaders::new(target, KeyType::U32, false, false).scatter;
     assert_layout!(&sort, SortPass { first_bit, end_bit, number });

@@ -57,22 +57,22 @@ fn subgroup_operations(monoid: &Monoid) -> String {
     let on_parts = |built_in: &str, argument: &str| {
         monoid.layout.each_part(|part| format!("subgroup{built_in}(value{part}{argument})"))
     };
-    let reduce = match monoid.operation {
+    // For many parts, one loop of shuffles is shorter than a built-in for each, and faster.
+    let built_in_reduce = monoid.operation.filter(|_| monoid.layout.parts.len() == 1);
+    let reduce = match built_in_reduce {
         Some(operation) => on_parts(&format!("{operation:?}"), ""),
         None => "return shuffled_reduce(thread, value);".to_owned(),
     };
-    let mut source = include_str!("../../../shaders/common/workgroup_subgroups.wgsl").to_owned();
-    let scan = if monoid.operation == Some(Operation::Add) {
-        on_parts("ExclusiveAdd", "")
-    } else {
-        source += include_str!("../../../shaders/common/workgroup_shuffles.wgsl");
-        for (name, built_in) in [("xor", "ShuffleXor"), ("up", "ShuffleUp")] {
-            let body = on_parts(built_in, ", by");
-            source +=
-                &format!("fn shuffle_{name}(value: Element, by: u32) -> Element {{ {body} }}\n");
-        }
-        "return shuffled_scan(thread, value);".to_owned()
+    let scan = match monoid.operation {
+        Some(Operation::Add) => on_parts("ExclusiveAdd", ""),
+        _ => "return shuffled_scan(thread, value);".to_owned(),
     };
+    let mut source = include_str!("../../../shaders/common/workgroup_subgroups.wgsl").to_owned();
+    source += include_str!("../../../shaders/common/workgroup_shuffles.wgsl");
+    for (name, built_in) in [("xor", "ShuffleXor"), ("up", "ShuffleUp")] {
+        let body = on_parts(built_in, ", by");
+        source += &format!("fn shuffle_{name}(value: Element, by: u32) -> Element {{ {body} }}\n");
+    }
     for (name, body) in [("reduce", reduce), ("scan", scan)] {
         source += &format!(
             "fn subgroup_{name}(thread: Thread, value: Element) -> Element {{ {body} }}\n"

@@ -5,14 +5,14 @@ use wgpu::{BufferSlice, CommandEncoder};
 use super::shaders::{self, Conversion, Job};
 use super::source::Located;
 use super::{PROBE_SIZE, Source};
-use crate::Result;
 use crate::gpu::primitives::{Binding, Context, Kernel, PrimitiveError, Scratch, begin_pass};
 use crate::write::Convention;
+use crate::{Layout, Result};
 
 /// A workgroup takes at least this many texels of each face, which pays for its reduction.
 const LEAST_TILE: u32 = 1024;
 /// Enough to fill a large GPU with one probe, and few enough for one workgroup to join.
-const MOST_TILES: u32 = 1024;
+const MOST_TILES: u32 = 512;
 const ROW_SIZE: u32 = 16;
 
 /// Projects textures to three bands of spherical harmonics. It needs only the default limits and no
@@ -21,7 +21,8 @@ const ROW_SIZE: u32 = 16;
 pub struct Projector {
     context: Context,
     texture_layout: wgpu::BindGroupLayout,
-    project_tiles: Kernel,
+    cubes: Kernel,
+    panoramas: Kernel,
     join_tiles: Kernel,
     partials: Scratch,
 }
@@ -42,10 +43,10 @@ impl Projector {
         let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &[texture] };
         let texture_layout = context.device().create_bind_group_layout(&descriptor);
         let operations = context.workgroup_operations(&shaders::nine_colours());
-        let [project_tiles, join_tiles] = shaders::shaders(&operations)
+        let [cubes, panoramas, join_tiles] = shaders::shaders(&operations)
             .map(|shader| Kernel::new(context, shader, &[&texture_layout]));
         let partials = Scratch::default();
-        Self { context: context.clone(), texture_layout, project_tiles, join_tiles, partials }
+        Self { context: context.clone(), texture_layout, cubes, panoramas, join_tiles, partials }
     }
 
     /// Records the projection of each probe of `source` to one [`ProbeRows`](super::ProbeRows) of
@@ -93,8 +94,9 @@ impl Projector {
 
         let mut pass = begin_pass(encoder, "shbake probes");
         pass.set_bind_group(1, &texture, &[]);
+        let projecting = if layout == Layout::Panorama { &self.panoramas } else { &self.cubes };
         let joining = (tiles > 1).then_some((&self.join_tiles, job.probes));
-        for (kernel, groups) in [(&self.project_tiles, groups as u32)].into_iter().chain(joining) {
+        for (kernel, groups) in [(projecting, groups as u32)].into_iter().chain(joining) {
             kernel.set(context, &mut pass, &buffers)?;
             let [x, y] = context.grid(groups);
             pass.dispatch_workgroups(x, y, 1);

@@ -1,9 +1,9 @@
-//! The projection's two kernels, and their parameters.
+//! The projection's kernels, and their parameters.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::gpu::primitives::Access::{ReadWrite, Uniform};
-use crate::gpu::primitives::{Monoid, Shader};
+use crate::gpu::primitives::{Monoid, Shader, unroll};
 
 /// The text of a file in `shaders/probes/project`.
 macro_rules! wgsl {
@@ -15,7 +15,6 @@ macro_rules! wgsl {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Job {
-    pub kind: u32,
     pub width: u32,
     pub height: u32,
     pub columns: u32,
@@ -23,12 +22,6 @@ pub(super) struct Job {
     pub probes: u32,
     pub tiles: u32,
     pub first_row: u32,
-}
-
-impl Job {
-    pub const CUBES: u32 = 0;
-    pub const PANORAMAS: u32 = 1;
-    pub const ATLAS: u32 = 2;
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -49,16 +42,18 @@ pub(super) fn nine_colours() -> Monoid {
     Monoid::sum::<[[f32; 3]; 9]>()
 }
 
-/// `project_tiles` and `join_tiles`, over the workgroup operations for [`nine_colours`].
-pub(super) fn shaders(operations: &str) -> [Shader; 2] {
+/// For cubes, for panoramas and to join tiles, over the workgroup operations for [`nine_colours`].
+pub(super) fn shaders(operations: &str) -> [Shader; 3] {
+    let sums = unroll(wgsl!("sums"), &[("9u", 9)]);
     let shader = |label, own: &[&str]| Shader {
         label,
-        source: [operations, wgsl!("bindings"), wgsl!("sums"), &own.concat()].concat(),
+        source: [operations, wgsl!("bindings"), &sums, &own.concat()].concat(),
         buffers: &[Uniform, Uniform, ReadWrite, ReadWrite],
         built_in: true,
     };
     [
-        shader("shbake project tiles", &[wgsl!("cube"), wgsl!("panorama"), wgsl!("project_tiles")]),
+        shader("shbake project cubes", &[wgsl!("tiles"), wgsl!("cube")]),
+        shader("shbake project panoramas", &[wgsl!("tiles"), wgsl!("panorama")]),
         shader("shbake join tiles", &[wgsl!("join_tiles")]),
     ]
 }
@@ -76,7 +71,7 @@ mod tests {
             assert_translates(&shader, LEAST_WORKGROUP_MEMORY);
             assert_layout!(
                 &shader,
-                Job { kind, width, height, columns, first_probe, probes, tiles, first_row }
+                Job { width, height, columns, first_probe, probes, tiles, first_row }
             );
             let (size, members) = struct_layout(&shader, "Conversion");
             assert_eq!(size, size_of::<Conversion>());

@@ -121,9 +121,9 @@ impl<'a> Source<'a> {
 
     fn all_probes(&self) -> Result<(Job, Layout)> {
         let wgpu::Extent3d { width, height, depth_or_array_layers: layers } = self.texture.size();
-        let job = |kind, [width, height]: [u32; 2], probes| {
+        let job = |[width, height]: [u32; 2], probes| {
             let [width, height] = [width, height].map(|texels| (texels >> self.mip).max(1));
-            Job { kind, width, height, probes, ..Job::default() }
+            Job { width, height, probes, ..Job::default() }
         };
         let misfit = |needs: &str| {
             Err(Error::invalid(format!(
@@ -134,8 +134,8 @@ impl<'a> Source<'a> {
             Kind::Cubes if width != height || !layers.is_multiple_of(6) => {
                 misfit("a cube is six square layers; for one image use a panorama or an atlas")
             }
-            Kind::Cubes => Ok((job(Job::CUBES, [width, height], layers / 6), Layout::Cube)),
-            Kind::Panoramas => Ok((job(Job::PANORAMAS, [width, height], layers), Layout::Panorama)),
+            Kind::Cubes => Ok((job([width, height], layers / 6), Layout::Cube)),
+            Kind::Panoramas => Ok((job([width, height], layers), Layout::Panorama)),
             Kind::Atlas { face_size }
                 if layers > 1 || !(1..=height.min(width / 6)).contains(&face_size) =>
             {
@@ -151,7 +151,7 @@ impl<'a> Source<'a> {
             }
             Kind::Atlas { face_size } => {
                 let columns = width / (6 * face_size);
-                let job = job(Job::ATLAS, [face_size; 2], columns * (height / face_size));
+                let job = job([face_size; 2], columns * (height / face_size));
                 Ok((Job { columns, ..job }, Layout::Strip))
             }
         }
