@@ -6,6 +6,7 @@ Needs GNU time and `pip install numpy OpenEXR OpenImageIO`; cmgen is in Debian's
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -88,8 +89,9 @@ def measure(path: Path, options: argparse.Namespace) -> list[str]:
     for contender in contenders.values():
         contender.warm_up()
     check_agreement(path, contenders)
-    for _ in range(options.runs):
-        for contender in contenders.values():
+    for turn in range(options.runs):
+        # Whoever follows a large process finds the caches cold.
+        for contender in random.Random(turn).sample(list(contenders.values()), len(contenders)):
             if sum(contender.seconds) < options.patience:
                 contender.time()
 
@@ -107,7 +109,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--shbake", required=True, help="the program to time")
     parser.add_argument("--inputs", required=True, type=Path, help="where inputs are made and kept")
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
-    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
+    parser.add_argument("--kinds", nargs="+", choices=[*KINDS, "half-dwab"], default=KINDS)
     parser.add_argument("--tools", nargs="+", choices=DEVICES + PEERS, default=["auto", *PEERS])
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--runs", type=int, default=7, help="the fastest one counts")

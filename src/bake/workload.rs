@@ -10,10 +10,10 @@ pub(super) struct Workload {
 }
 
 impl Workload {
-    /// Decoding is nearly all of a bake and costs both back ends the same, so the GPU catches up
-    /// only once its start-up is a small part of the whole.
+    /// Decoding is nearly all of a bake and costs both back ends the same, and a GPU adds a quarter
+    /// of a second to start. Sixteen cores need this many Radiance texels to take ten times that.
     pub fn projection(texels: u64) -> Self {
-        Self { passes: 1, suits_gpu: texels >= 1 << 31 }
+        Self { passes: 1, suits_gpu: texels >= 1 << 33 }
     }
 
     /// Each filtered texel weighs a few thousand cells, which soon outweighs a GPU's start-up.
