@@ -184,8 +184,11 @@ fn cubes_and_quarter_turns_are_copied_exactly() -> Outcome {
 
 fn halving_a_panorama_takes_means_by_area() -> Outcome {
     let source = Map { grid: of_size(Panorama, 1024), texels: noise(1024 * 512, 5) };
-    for factor in [2, 8] {
-        let result = source.convert(Panorama, 1024 / factor, |_| {});
+    // A half turn takes the general path.
+    for (factor, yaw) in [(2, 0.0), (8, 0.0), (2, 180.0), (8, 180.0)] {
+        let mut result = source.convert(Panorama, 1024 / factor, |options| options.rotate[0] = yaw);
+        let width = result.grid.width as usize;
+        result.texels.chunks_mut(width).for_each(|row| row.rotate_left(width * yaw as usize / 360));
         for ((x, y), &actual) in result.grid.texels().zip(&result.texels) {
             let light = |(dx, dy)| {
                 let (x, y) = (x * factor + dx, y * factor + dy);

@@ -9,6 +9,7 @@ mod cells;
 mod chart;
 mod coverage;
 mod outline;
+mod panoramas;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -19,7 +20,7 @@ use self::cells::Cells;
 use self::chart::Atlas;
 use self::coverage::Coverage;
 use self::outline::{Corner, Outliner};
-use crate::sphere::Mapping;
+use crate::sphere::{Mapping, Projection};
 use crate::texels::Texels;
 use crate::{Error, ErrorKind, Result};
 
@@ -38,6 +39,11 @@ pub(crate) fn resample(
 ) -> Result<Vec<[f32; 3]>> {
     if source == target && turn == DMat3::IDENTITY {
         return copy(texels, target);
+    }
+    if [source, target].iter().all(|map| map.projection == Projection::Panorama)
+        && turn == DMat3::IDENTITY
+    {
+        return panoramas::resize(texels, source, target);
     }
     let mut image = black_image(target.texel_count())?;
     let cells = Cells::read(texels, source, target)?;
