@@ -102,7 +102,8 @@ fn bake(
     let outputs = outputs.collect::<Outcome<Vec<_>>>()?;
     let rule = depfile.rule(&outputs, files)?;
 
-    let mut lighting = input.named(light_of(opened, args, baker, input.name(), console))?;
+    let mut lighting =
+        input.named(light_of(opened, &args.light, &args.read, baker, input.name(), console))?;
     input.named(args.light.adjust(&mut lighting, input.name(), console))?;
 
     let mut contents = Vec::new();
@@ -116,27 +117,29 @@ fn bake(
     output::write_all(&contents).map(|()| rule)
 }
 
-fn light_of(
+/// The light of a map or of a stored file, before it is adjusted.
+pub fn light_of(
     opened: Opened,
-    args: &Args,
+    light: &LightFlags,
+    read: &ReadFlags,
     baker: &Baker,
     name: &Path,
     console: &Console,
 ) -> Outcome<Lighting> {
     match opened {
         Opened::Map(environment) => {
-            let baked = baker.bake(&environment, &args.light.bake_options())?;
+            let baked = baker.bake(&environment, &light.bake_options())?;
             console.report(name, &baked.report);
             note_clamp(&baked.clamped, name, console);
             Ok(baked.lighting)
         }
         Opened::Stored(mut lighting) => {
-            if let Some(flag) = args.read.any_given().or(args.light.needing_texels()) {
+            if let Some(flag) = read.any_given().or(light.needing_texels()) {
                 return Err(Failure::usage(format!(
                     "{flag} works on texels, and a .sh9 file has none; give the map itself"
                 )));
             }
-            if let Some(bands) = args.light.bands() {
+            if let Some(bands) = light.bands() {
                 lighting.truncate_bands(bands)?;
             }
             Ok(lighting)

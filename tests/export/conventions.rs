@@ -1,4 +1,4 @@
-//! Each convention, evaluated the way its users would, gives back the light. `peers` and `render`
+//! Each convention, evaluated the way its users would, gives back the light. `oracles` and `renders`
 //! check the same rows against the engines' own code.
 
 use std::f64::consts::PI;

@@ -5,11 +5,20 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[allow(dead_code)]
+#[path = "../read/scene.rs"]
+mod scene;
+
 mod compilers;
 mod conventions;
+mod flags;
 mod harmonics;
+mod oracles;
+mod preview;
 mod reference;
+mod renders;
 mod ringing;
+mod sky;
 mod stored;
 mod tools;
 
@@ -17,7 +26,11 @@ fn main() {
     support::run([
         compilers::tests(),
         conventions::tests(),
+        flags::tests(),
         harmonics::tests(),
+        oracles::tests(),
+        preview::tests(),
+        renders::tests(),
         ringing::tests(),
         stored::tests(),
     ]);

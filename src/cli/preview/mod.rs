@@ -1,11 +1,101 @@
-//! A command.
+//! `shbake preview`: one picture of a map, of the light baked from it, and of the bake's error.
 
+mod canvas;
+mod panorama;
+mod shading;
+mod sheet;
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use shbake::{Baker, ConvertOptions, Environment, Layout, Lighting, Shape};
+
+use self::panorama::{BruteForce, Panorama};
+use self::shading::Shading;
+use self::sheet::Sheet;
+use super::bake::light_of;
 use super::console::Console;
 use super::failure::{Failure, Outcome};
+use super::flags::{DeviceFlags, LightFlags, ReadFlags};
+use super::input::{Opened, Paths};
+use super::output::Output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// An image, a folder of six faces, six face files, a .sh9 file, or - for standard input
+    #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
+    inputs: Vec<PathBuf>,
 
-pub fn run(_: &Args, _: &Console) -> Outcome {
-    Err(Failure::usage("this command is not built yet"))
+    /// The PNG to write
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    light: LightFlags,
+
+    #[command(flatten)]
+    read: ReadFlags,
+
+    #[command(flatten)]
+    device: DeviceFlags,
+}
+
+pub fn run(args: &Args, console: &Console) -> Outcome {
+    if args.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
+        return Err(Failure::usage("a preview is a PNG; name it .png").about(&args.output));
+    }
+    let adjustments = args.light.adjustments();
+    adjustments.check(args.light.bake_options().bands)?;
+    let input = Paths::expand(&args.inputs)?.single("preview them one at a time")?;
+    let baker = args.device.baker(console)?;
+    let (opened, files) = input.open(&args.read.options())?;
+    let output = Output::prepare(&args.output, true)?;
+    output.refuse_to_replace(&files)?;
+
+    let map = match &opened {
+        Opened::Map(environment) => Some(input.named(panorama_of(environment, args, &baker))?),
+        Opened::Stored(_) => None,
+    };
+    let lighting = light_of(opened, &args.light, &args.read, &baker, input.name(), console);
+    let mut lighting = input.named(lighting)?;
+    input.named(args.light.adjust(&mut lighting, input.name(), console))?;
+
+    let picture = baker.on_threads(|| {
+        let probe = &lighting.probes[0];
+        let subtitle = &describe(&lighting, map.is_some());
+        let shading = Shading::new(probe, map.as_ref().map(BruteForce::new));
+        let sheet = Sheet {
+            title: &input.stem().to_string_lossy().into_owned(),
+            subtitle,
+            map: &map.unwrap_or_else(|| Panorama::paint(|direction| probe.sh.radiance(direction))),
+            shading,
+            sun_extracted: lighting.sun_extracted,
+            exposure: adjustments.exposure,
+        };
+        sheet.draw().to_png()
+    });
+    console.end_progress();
+    output.write(&picture)
+}
+
+/// The map, exposed and turned as the bake is. It keeps what a clamp takes, so that the loss shows.
+fn panorama_of(environment: &Environment<'_>, args: &Args, baker: &Baker) -> Outcome<Panorama> {
+    let adjustments = args.light.adjustments();
+    let mut options = ConvertOptions::new(Layout::Panorama);
+    options.size = Some(panorama::SIZE.x as u32);
+    (options.exposure, options.rotate) = (adjustments.exposure, adjustments.rotate);
+    Ok(Panorama(baker.convert(environment, &options)?.images[0].texels().to_vec()))
+}
+
+fn describe(lighting: &Lighting, has_map: bool) -> String {
+    let Shape { layout, width, height, .. } = lighting.source;
+    let (bands, probes) = (lighting.bands(), lighting.probes.len());
+    let mut text = format!("{width}×{height} {layout}, {} coefficients", bands * bands);
+    if probes > 1 {
+        text += &format!(", the first of {probes} probes");
+    }
+    if !has_map {
+        text += "; a .sh9 file has no map, so this is the radiance of its coefficients";
+    }
+    text
 }

@@ -17,6 +17,9 @@ import { Scene } from "@babylonjs/core/scene.js";
 
 import { FACES, SIZE, offer } from "./measure";
 
+// Babylon takes the three positive faces first.
+const files = [0, 2, 4, 1, 3, 5].map((face) => FACES[face]);
+
 offer((canvas) => {
   canvas.width = canvas.height = SIZE;
   const scene = new Scene(new Engine(canvas, false, { useExactSrgbConversions: true }));
@@ -47,7 +50,7 @@ offer((canvas) => {
       await new Promise<void>((loaded, failed) => {
         texture =
           sky === "cube"
-            ? new CubeTexture("", scene, { files: FACES, onLoad: loaded, onError: failed })
+            ? new CubeTexture("", scene, { files, onLoad: loaded, onError: failed })
             : new HDRCubeTexture("sky.hdr", scene, 256, false, false, false, false, loaded, failed);
       });
       skybox = scene.createDefaultSkybox(texture, true, 50, 0);

@@ -1,0 +1,68 @@
+//! Engines draw a map as their sky, and a white sphere lit by its export, in headless Chromium.
+//!
+//! The sphere is held to the light of the sky as drawn, so these tests assume no axes at all.
+
+use serde_json::json;
+use shbake::Layout;
+use shbake::glam::DVec3;
+
+use crate::reference::*;
+use crate::scene::Grid;
+use crate::sky::{FACES, Studio, lobes, with_sun};
+use crate::support::{Outcome, Trial, trial};
+use crate::tools::render;
+
+pub fn tests() -> Vec<Trial> {
+    let test = |engine: &'static str| {
+        trial(format!("{}::{engine}", module_path!()), move || lights_as_it_draws(engine))
+    };
+    ["three", "babylon", "playcanvas"].map(test).into()
+}
+
+/// Engines resample the sky, and three.js reads RGBE 0.4% brighter.
+const DRAWN: f64 = 0.02;
+
+fn lights_as_it_draws(engine: &str) -> Outcome {
+    let studio = Studio::new();
+    studio.paint("sky.hdr", Grid::new(Layout::Panorama, 1024, 512), with_sun);
+    studio.paint_faces(64, lobes);
+    let faces = FACES.map(|face| format!("{face}.png")).join(" ");
+    let export = |line: &str| studio.export(&format!("{line} --for {engine}"));
+    let (full, split) = (export("sky.hdr"), export("sky.hdr --extract-sun"));
+    // Brighter, as engines treat the colour of a light differently on each side of 1.
+    let brighter = export("sky.hdr --extract-sun --exposure 2");
+    let jobs = json!([
+        {"sky": "panorama", "exports": [full, split, brighter]},
+        {"sky": "cube", "exports": [export(&faces)]},
+    ]);
+    let drawn = render(engine, studio.path(), &jobs)?;
+    let (panorama, cube) = (&drawn[0], &drawn[1]);
+
+    let off = vector(&panorama["sun"]).angle_between(vector(&split["sun"]["direction"]));
+    println!("{engine}: the sun is drawn {:.3}° from its export", off.to_degrees());
+    assert!(off.to_degrees() < 0.5);
+
+    let sphere = |index: usize| json_rows(&panorama["spheres"][index]);
+    let [exact, three_bands] = ["exact", "threeBands"].map(|key| json_rows(&panorama[key]));
+    // Three bands miss a lone light's cosine by up to 3/32 of its peak.
+    let sun = vector(&split["sun"]["irradiance"]).max_element() / std::f64::consts::PI;
+    let brightest = sphere(0).into_iter().map(DVec3::max_element).fold(0.0, f64::max);
+    let ringing = 3.0 / 32.0 * sun / brightest;
+    let dimmed = sphere(2).into_iter().map(|color| color / 4.0).collect();
+    for (what, actual, expected, tolerance) in [
+        ("the full bake and the panorama", sphere(0), three_bands, DRAWN),
+        ("ambient plus sun and the panorama", sphere(1), exact.clone(), DRAWN),
+        ("the same, four times as bright", dimmed, exact, DRAWN),
+        ("ambient plus sun and the full bake", sphere(1), sphere(0), ringing + 1e-3),
+        (
+            "the bake and the cube",
+            json_rows(&cube["spheres"][0]),
+            json_rows(&cube["threeBands"]),
+            DRAWN,
+        ),
+    ] {
+        println!("{engine}: {what} differ by {:.2}%", 100.0 * difference(&actual, &expected));
+        assert_close(&actual, &expected, tolerance, what);
+    }
+    Ok(())
+}
