@@ -95,6 +95,10 @@ fn the_sun_is_marked_where_the_map_shows_it() -> Outcome {
     };
     assert!(ring_at(-1).unwrap().abs_diff(ring_at(1).unwrap()) <= 2);
     assert!(largest_gap(&picture) <= 2);
+
+    let left_in = preview(&studio, "sky.exr --rotate 90");
+    let map = |picture: &RgbImage| image::imageops::crop_imm(picture, 16, 64, 1024, 512).to_image();
+    assert!(map(&left_in) == map(&picture));
     Ok(())
 }
 

@@ -22,7 +22,7 @@ pub const FAINT: Color = Vec3::splat(0.62);
 pub const CHARACTER_WIDTH: i32 = FONT_8X13.character_size.width as i32;
 pub const LINE_HEIGHT: i32 = 19;
 
-/// Linear light as a colour. 1 becomes a light grey, and nothing becomes pure white.
+/// Linear light as a colour. Reinhard's curve takes 1 to a light grey, and clips nothing.
 pub fn tone_map(light: Vec3) -> Color {
     let encode = |linear: f32| match 1.0 - 1.0 / (1.0 + linear.max(0.0)) {
         dark @ ..0.003_130_8 => 12.92 * dark,

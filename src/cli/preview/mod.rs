@@ -8,7 +8,7 @@ mod sheet;
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use shbake::{Baker, ConvertOptions, Environment, Layout, Lighting, Shape};
+use shbake::{Baker, ConvertOptions, Environment, Layout, Light, Lighting, Shape};
 
 use self::panorama::{BruteForce, Panorama};
 use self::shading::Shading;
@@ -52,9 +52,12 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     let output = Output::prepare(&args.output, true)?;
     output.refuse_to_replace(&files)?;
 
-    let map = match &opened {
-        Opened::Map(environment) => Some(input.named(panorama_of(environment, args, &baker))?),
-        Opened::Stored(_) => None,
+    let (map, unextracted_sun) = match &opened {
+        Opened::Map(environment) => (
+            Some(input.named(panorama_of(environment, args, &baker))?),
+            input.named(unextracted_sun(environment, args, &baker))?,
+        ),
+        Opened::Stored(_) => (None, None),
     };
     let lighting = light_of(opened, &args.light, &args.read, &baker, input.name(), console);
     let mut lighting = input.named(lighting)?;
@@ -65,10 +68,11 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
         let subtitle = &describe(&lighting, map.is_some());
         let shading = Shading::new(probe, map.as_ref().map(BruteForce::new));
         let sheet = Sheet {
-            title: &input.stem().to_string_lossy().into_owned(),
+            title: &input.stem().to_string_lossy(),
             subtitle,
             map: &map.unwrap_or_else(|| Panorama::paint(|direction| probe.sh.radiance(direction))),
             shading,
+            sun: probe.sun.or(unextracted_sun),
             sun_extracted: lighting.sun_extracted,
             exposure: adjustments.exposure,
         };
@@ -85,6 +89,20 @@ fn panorama_of(environment: &Environment<'_>, args: &Args, baker: &Baker) -> Out
     options.size = Some(panorama::SIZE.x as u32);
     (options.exposure, options.rotate) = (adjustments.exposure, adjustments.rotate);
     Ok(Panorama(baker.convert(environment, &options)?.images[0].texels().to_vec()))
+}
+
+/// The sun that `--extract-sun` would take out, if that flag is not given.
+fn unextracted_sun(
+    environment: &Environment<'_>,
+    args: &Args,
+    baker: &Baker,
+) -> Outcome<Option<Light>> {
+    let mut options = args.light.bake_options();
+    if std::mem::replace(&mut options.extract_sun, true) {
+        return Ok(None);
+    }
+    let sun = baker.bake(environment, &options)?.lighting.probes[0].sun;
+    Ok(sun.map(|sun| args.light.adjustments().apply_to_light(sun)).transpose()?)
 }
 
 fn describe(lighting: &Lighting, has_map: bool) -> String {

@@ -35,6 +35,8 @@ pub struct Sheet<'a> {
     pub subtitle: &'a str,
     pub map: &'a Panorama,
     pub shading: Shading<'a>,
+    /// The sun to mark, whether or not the bake has taken it out.
+    pub sun: Option<Light>,
     pub sun_extracted: bool,
     /// The stops of `--exposure`, which the picture's own choice of brightness must not undo.
     pub exposure: f32,
@@ -46,7 +48,7 @@ impl Sheet<'_> {
         canvas.heading(ivec2(MARGIN, 14), self.title);
         canvas.text(ivec2(MARGIN, 39), self.subtitle, FAINT);
         let gain = self.gain();
-        draw_map(&mut canvas, MAP_CORNER, self.map, gain, self.shading.probe.sun);
+        draw_map(&mut canvas, MAP_CORNER, self.map, gain, self.sun);
         self.draw_spheres(&mut canvas, gain);
         self.draw_legend(&mut canvas, ivec2(SIZE.x - MARGIN - LEGEND_WIDTH, SPHERES_CORNER.y));
         canvas
@@ -128,8 +130,8 @@ impl Sheet<'_> {
             line(canvas, "No negative irradiance", TEXT);
         }
         line(canvas, "", TEXT);
-        if let Some(sun) = self.shading.probe.sun {
-            line(canvas, "Sun", SUN);
+        if let Some(sun) = self.sun {
+            line(canvas, if self.sun_extracted { "Sun" } else { "Sun, left in the SH" }, SUN);
             line(canvas, &format!("direction  {}", three_numbers(sun.direction)), FAINT);
             line(canvas, &format!("irradiance {}", three_numbers(sun.irradiance)), FAINT);
             line(canvas, &format!("radius     {:7.2}°", sun.angular_radius_degrees), FAINT);
