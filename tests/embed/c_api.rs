@@ -1,0 +1,107 @@
+//! Programs in C and C++, linked to the shared and the static library.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::support::{self, Outcome, Skip, Trial, trials};
+use crate::tools::{SHBAKE, assert_prints_bake, cargo, in_project, kept, run};
+
+pub fn tests() -> Vec<Trial> {
+    trials![
+        the_header_is_current,
+        the_example_matches_the_command_line,
+        every_function_works_from_c,
+        threads_share_a_static_library_from_cpp,
+    ]
+}
+
+/// The folder of both libraries.
+static LIBRARIES: LazyLock<PathBuf> = LazyLock::new(|| {
+    let build = ["rustc", "--locked", "--lib", "--features=capi", "--crate-type=staticlib,cdylib"];
+    run(cargo(&in_project("")).args(build));
+    kept("target/debug")
+});
+
+enum Link {
+    Shared,
+    Static,
+}
+
+fn compile(source: &str, link: Link, folder: &Path) -> Result<Command, Skip> {
+    if !cfg!(target_os = "linux") {
+        return Err(Skip::Missing("Linux's compiler and linker flags".into()));
+    }
+    let (name, standard) =
+        if source.ends_with(".c") { ("cc", "-std=c99") } else { ("c++", "-std=c++11") };
+    let (mut compiler, program) = (Command::new(support::program(name)?), folder.join("program"));
+    compiler.args([standard, "-pedantic", "-Wall", "-Werror", "-fsanitize=undefined"]);
+    compiler.args(["-fno-sanitize-recover", "-I"]).arg(in_project("include"));
+    compiler.arg(in_project(source)).arg("-o").arg(&program);
+    match link {
+        Link::Shared => compiler.arg("-L").arg(&*LIBRARIES).arg("-lshbake"),
+        Link::Static => compiler.arg(LIBRARIES.join("libshbake.a")).args(["-lpthread", "-ldl"]),
+    };
+    run(compiler.arg("-lm"));
+    let mut program = Command::new(program);
+    program.env("LD_LIBRARY_PATH", &*LIBRARIES).current_dir(folder);
+    program.arg(in_project("assets/sun_and_sky.exr"));
+    Ok(program)
+}
+
+fn the_header_is_current() -> Outcome {
+    support::program("cbindgen")?;
+    run(Command::new(support::program("bash")?).arg(in_project("scripts/header")).arg("--verify"));
+    Ok(())
+}
+
+fn the_example_matches_the_command_line() -> Outcome {
+    let scratch = tempfile::tempdir().unwrap();
+    let printed = run(&mut compile("examples/c/bake.c", Link::Shared, scratch.path())?);
+    assert_prints_bake(&printed, &["--for=unity", "--dering"]);
+    Ok(())
+}
+
+/// The program checks closed forms and errors, and then writes files to compare.
+fn every_function_works_from_c() -> Outcome {
+    let scratch = tempfile::tempdir().unwrap();
+    let printed = run(&mut compile("tests/embed/api.c", Link::Shared, scratch.path())?);
+    assert_eq!(printed.trim(), env!("CARGO_PKG_VERSION"));
+    for (file, flags) in [
+        ("turned.json", "--bands=4 --exposure=-1 --rotate=10,20,30 --window=5 --for=three"),
+        (
+            "sunless.json",
+            "--extract-sun --dering --axes=x,-z,y --quantity=diffuse --condon-shortley",
+        ),
+        ("clamped.glsl", "--clamp=10 --color-space=acescg --symbol=sky"),
+        ("percentile.sh9", "--clamp-percentile=99"),
+    ] {
+        let mut shbake = Command::new(SHBAKE);
+        shbake.arg(in_project("assets/sun_and_sky.exr")).args(flags.split(' '));
+        run(shbake.arg("--device=cpu").arg("-o").arg(scratch.path().join("cli").join(file)));
+        let read = |folder| std::fs::read(scratch.path().join(folder).join(file)).unwrap();
+        assert!(read("") == read("cli"), "{file}");
+    }
+    Ok(())
+}
+
+fn threads_share_a_static_library_from_cpp() -> Outcome {
+    let scratch = tempfile::tempdir().unwrap();
+    let printed = run(compile("tests/embed/threads.cpp", Link::Static, scratch.path())?.arg("cpu"));
+    assert_prints_bake(&printed, &[]);
+    #[cfg(feature = "gpu")]
+    {
+        support::gpu()?;
+        let mut on_gpu = Command::new(scratch.path().join("program"));
+        let on_gpu = run(on_gpu.arg(in_project("assets/sun_and_sky.exr")).arg("gpu"));
+        let numbers = |text: &str| -> Vec<f32> {
+            text.split_whitespace().map(|word| word.parse().unwrap()).collect()
+        };
+        let (expected, found) = (numbers(&printed), numbers(&on_gpu));
+        assert!(
+            (0..27).all(|at| (found[at] - expected[at]).abs() < 1e-5 * expected[0]),
+            "{on_gpu}"
+        );
+    }
+    Ok(())
+}
