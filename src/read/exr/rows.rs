@@ -60,36 +60,34 @@ impl<'a> Rows<'a> {
             }
             None => rows.clone(),
         };
-        let band_bytes = read.len() * 3 * width * self.format.sample_bytes();
-        let is_one_block = self.chunks.columns() == 1 && read.len() <= block_size.y();
-        let mut gathered = false;
+        let row_bytes = 3 * width * self.format.sample_bytes();
+        let Scratch { chunk, band } = scratch;
+        if self.chunks.columns() == 1 && read.len() <= block_size.y() && self.luminance.is_none() {
+            let cell = Vec2(0, read.start / block_size.y());
+            return self.chunks.decode(cell, self.channels, chunk, |block| {
+                if let Some(band) = self.in_place(&block) {
+                    return sink(band);
+                }
+                let band = band.resized(block.height * row_bytes).map_err(explain)?;
+                self.gather(&block, 0, block.top..block.top + block.height, band);
+                sink(Band::packed(block.top as u32, width as u32, samples(self.format, band)))
+            });
+        }
         for row in read.start / block_size.y()..read.end.div_ceil(block_size.y()) {
             for column in 0..self.chunks.columns() {
-                self.chunks.decode(
-                    Vec2(column, row),
-                    self.channels,
-                    &mut scratch.chunk,
-                    |block| {
-                        if is_one_block && let Some(band) = self.in_place(&block) {
-                            return sink(band);
-                        }
-                        let band = scratch.band.resized(band_bytes).map_err(explain)?;
-                        self.gather(&block, column * block_size.x(), read.clone(), band);
-                        gathered = true;
-                        Ok(())
-                    },
-                )?;
+                self.chunks.decode(Vec2(column, row), self.channels, chunk, |block| {
+                    let band = band.resized(read.len() * row_bytes).map_err(explain)?;
+                    self.gather(&block, column * block_size.x(), read.clone(), band);
+                    Ok(())
+                })?;
             }
         }
-        if !gathered {
-            return Ok(());
-        }
         let Some(weights) = self.luminance else {
-            let samples = samples(self.format, scratch.band.bytes());
+            let samples = samples(self.format, band.bytes());
             return sink(Band::packed(rows.start as u32, width as u32, samples));
         };
         let sampling = self.channels.map(|index| self.chunks.channels[index].sampling);
-        let planes = bytemuck::cast_slice_mut(scratch.band.bytes_mut());
+        let planes = bytemuck::cast_slice_mut(band.bytes_mut());
         chroma::to_rgb(planes, width, read.start, sampling, weights);
         let band = Band::packed(read.start as u32, width as u32, Samples::Float(planes));
         sink(band.crop(0..width as u32, rows.start as u32..rows.end as u32))
@@ -106,7 +104,7 @@ impl<'a> Rows<'a> {
                 && (plane.start | plane.stride).is_multiple_of(size)
                 && self.chunks.channels[index].sampling == Vec2(1, 1)
         });
-        (fits && self.luminance.is_none()).then(|| Band {
+        fits.then(|| Band {
             first_row: block.top as u32,
             rows: block.height as u32,
             width: block.width as u32,

@@ -165,7 +165,9 @@ impl Dwa {
         if dc_count != squares || ac_count > 63 * squares {
             return Err(Fault::LENGTH);
         }
-        let (dc, ac) = (self.dc.resized(2 * dc_count)?, self.ac.resized(2 * ac_count)?);
+        let dc = self.dc.resized(2 * dc_count)?;
+        // Room for the most there can be: growing block by block would leave freed memory behind.
+        let ac = &mut self.ac.resized(2 * 63 * squares)?[..2 * ac_count];
         if squares > 0 {
             let differences = self.inflated.resized(dc.len())?;
             inflate.decode(packed_dc, differences)?;
