@@ -63,12 +63,13 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     let mut lighting = input.named(lighting)?;
     input.named(args.light.adjust(&mut lighting, input.name(), console))?;
 
+    let stem = input.stem();
     let picture = baker.on_threads(|| {
         let probe = &lighting.probes[0];
         let subtitle = &describe(&lighting, map.is_some());
         let shading = Shading::new(probe, map.as_ref().map(BruteForce::new));
         let sheet = Sheet {
-            title: &input.stem().to_string_lossy(),
+            title: &stem.to_string_lossy(),
             subtitle,
             map: &map.unwrap_or_else(|| Panorama::paint(|direction| probe.sh.radiance(direction))),
             shading,
