@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench ibl`
 
-#[path = "../support.rs"]
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::process::Command;

@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench lights [-- WIDTH]`
 
-#[path = "../support.rs"]
+#[path = "../support/mod.rs"]
 mod support;
 
 use support::{Result, on_gpu, seconds, shbake, write_sky};

@@ -2,9 +2,10 @@
 
 use ktx2::{Format, Header, Index, LevelIndex, SupercompressionScheme, dfd};
 use rayon::prelude::*;
-use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use super::{Packed, Packing, ktx1};
+
+const ZSTD_LEVEL: i32 = 3;
 
 pub(crate) fn write(texture: &Packed) -> Vec<u8> {
     let format = match texture.packing {
@@ -21,7 +22,7 @@ pub(crate) fn write(texture: &Packed) -> Vec<u8> {
     // One frame for each mip, as some loaders read no further.
     let compress = |faces: &Vec<Vec<u8>>| {
         let bytes = faces.concat();
-        (compress_to_vec(bytes.as_slice(), CompressionLevel::Fastest), bytes.len())
+        (zrip::compress(&bytes, ZSTD_LEVEL).expect("the level is valid"), bytes.len())
     };
     let mips: Vec<_> = texture.mips.par_iter().map(compress).collect();
 
