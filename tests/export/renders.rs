@@ -8,15 +8,16 @@ use shbake::glam::DVec3;
 
 use crate::reference::*;
 use crate::scene::Grid;
-use crate::sky::{FACES, Studio, lobes, with_sun};
-use crate::support::{Outcome, Trial, trial};
+use crate::sky::{FACES, Studio, TOWARD_SUN, lobes, with_sun};
+use crate::support::{Outcome, Trial, trial, trials};
 use crate::tools::render;
 
 pub fn tests() -> Vec<Trial> {
     let test = |engine: &'static str| {
         trial(format!("{}::{engine}", module_path!()), move || lights_as_it_draws(engine))
     };
-    ["three", "babylon", "playcanvas"].map(test).into()
+    let engines = ["three", "babylon", "playcanvas"].map(test);
+    engines.into_iter().chain(trials![babylon_mirrors_the_sun_of_an_env_file]).collect()
 }
 
 /// Engines resample the sky, and three.js reads RGBE 0.4% brighter.
@@ -64,5 +65,32 @@ fn lights_as_it_draws(engine: &str) -> Outcome {
         println!("{engine}: {what} differ by {:.2}%", 100.0 * difference(&actual, &expected));
         assert_close(&actual, &expected, tolerance, what);
     }
+    Ok(())
+}
+
+fn babylon_mirrors_the_sun_of_an_env_file() -> Outcome {
+    let studio = Studio::new();
+    studio.paint("sky.hdr", Grid::new(Layout::Panorama, 1024, 512), with_sun);
+    studio.shbake("ibl sky.hdr --for babylon --only specular --out-dir sky");
+    std::fs::copy(studio.path().join("sky/sky.env"), studio.path().join("sky.env")).unwrap();
+    let sun = vector(&studio.export("sky.hdr --extract-sun --for babylon")["sun"]["direction"]);
+    let (right, up) = sun.any_orthonormal_pair();
+    let normals =
+        [DVec3::ZERO, right, -right, up, -up].map(|away| (sun + 0.1 * away).normalize().to_array());
+    let jobs = json!([
+        {"sky": "panorama", "exports": []},
+        {"sky": "env", "exports": [{}, {"mirror": normals}]},
+    ]);
+    let drawn = render("babylon", studio.path(), &jobs)?;
+    let (panorama, env) = (&drawn[0], &drawn[1]);
+
+    assert!(vector(&panorama["sun"]).angle_between(vector(&env["sun"])).to_degrees() < 0.5);
+    let three_bands = json_rows(&panorama["threeBands"]);
+    assert_close(&json_rows(&env["threeBands"]), &three_bands, DRAWN, "the two skies");
+    assert_close(&json_rows(&env["spheres"][0]), &three_bands, DRAWN, "the file's harmonics");
+    // The sun's middle is past RGBD's range of 255, and 6° from there is plain sky.
+    let mirror = json_rows(&env["spheres"][1]);
+    println!("the mirror shows {mirror:?}, of {}", with_sun(TOWARD_SUN));
+    assert!(mirror[0].x > 240.0 && mirror[1..].iter().all(|color| color.x < 5.0));
     Ok(())
 }

@@ -1,9 +1,13 @@
 //! `shbake ibl`, through the binary.
 
 use serde_json::{Value, json};
+use shbake::Layout;
+use shbake::glam::DVec3;
 
 use crate::command::{Ran, Scratch, coefficients};
+use crate::loaders::write_radiance;
 use crate::reference;
+use crate::sky::Sky;
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {
@@ -13,6 +17,7 @@ pub fn all() -> Vec<Trial> {
         several_inputs_get_a_folder_each,
         the_cpu_gives_the_same_bytes_everywhere,
         a_failure_leaves_the_folder_as_it_was,
+        a_preview_shows_spheres_from_mirror_to_rough,
         wrong_calls,
     ]
 }
@@ -137,6 +142,24 @@ fn a_failure_leaves_the_folder_as_it_was() -> Outcome {
         (scratch.list("out").len(), scratch.read("out/specular.ktx2")),
         (1, b"old".to_vec())
     );
+    Ok(())
+}
+
+fn a_preview_shows_spheres_from_mirror_to_rough() -> Outcome {
+    let scratch = Scratch::new();
+    let red_above = |d: DVec3| if d.y > 0.0 { DVec3::X } else { DVec3::Z };
+    write_radiance(&Sky::paint(Layout::Panorama, 64, red_above), &scratch.path("halves.hdr"));
+    scratch.run(&["ibl", "halves.hdr", "--out-dir=out", "--size=64", "--for=blender"]);
+    scratch.run(&["preview", "out", "-o", "out.png"]);
+    let picture = image::open(scratch.path("out.png")).unwrap().into_rgb8();
+    // A little above each sphere's centre, the rougher it is, the more it shows of the ground.
+    let above_centre = [0, 1, 2, 3, 4].map(|column| picture[(112 + 208 * column, 704)].0);
+    let blue = above_centre.map(|[_, _, blue]| blue);
+    assert!(
+        above_centre[0][0] > 200 && blue[0] == 0 && blue.is_sorted_by(|a, b| a < b),
+        "{above_centre:?}"
+    );
+    scratch.fail(&["preview", "out", "--rotate=90", "-o", "x.png"], 2, &["only --exposure"]);
     Ok(())
 }
 

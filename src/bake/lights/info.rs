@@ -120,7 +120,7 @@ fn looks_clipped(survey: &Survey, meter: &Meter, median: f32) -> bool {
     let below = |bins: usize| top.checked_sub(bins).map_or(0, |bin| survey.cumulative[bin]);
     let (plateau, shoulder) = (below(0) - below(1), below(1) - below(17));
     let area = plateau as f64 / f64::from(meter.weight_per_steradian);
-    let piled_up = plateau > shoulder && area > 4.0 * meter.texel_side().powi(2);
+    let piled_up = 4 * plateau > shoulder && area > 4.0 * meter.texel_side().powi(2);
     let is_weak = area * f64::from(survey.most) < 0.25 * survey.light;
-    (65000.0..=65536.0).contains(&survey.most) || (piled_up && is_weak && survey.most > median)
+    (64000.0..=65536.0).contains(&survey.most) || (piled_up && is_weak && survey.most > median)
 }

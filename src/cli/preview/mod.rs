@@ -1,6 +1,7 @@
 //! `shbake preview`: one picture of a map, of the light baked from it, and of the bake's error.
 
 mod canvas;
+mod ibl;
 mod panorama;
 mod shading;
 mod sheet;
@@ -8,7 +9,8 @@ mod sheet;
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use shbake::{Baker, ConvertOptions, Environment, Layout, Light, Lighting, Shape};
+use shbake::ibl::BakedFolder;
+use shbake::{Adjustments, Baker, ConvertOptions, Environment, Layout, Light, Lighting, Shape};
 
 use self::panorama::{BruteForce, Panorama};
 use self::shading::Shading;
@@ -17,12 +19,12 @@ use super::bake::light_of;
 use super::console::Console;
 use super::failure::{Failure, Outcome};
 use super::flags::{DeviceFlags, LightFlags, ReadFlags};
-use super::input::{Opened, Paths};
+use super::input::{Input, Opened, Paths};
 use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An image, a folder of six faces, six face files, a .sh9 file, or - for standard input
+    /// An image, a folder of six faces, six face files, a .sh9 file, a folder from `shbake ibl`, or - for standard input
     #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 
@@ -48,6 +50,9 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     adjustments.check(args.light.bake_options().bands)?;
     let input = Paths::expand(&args.inputs)?.single("preview them one at a time")?;
     let baker = args.device.baker(console)?;
+    if matches!(&input, Input::Path(path) if BakedFolder::is_one(path)) {
+        return preview_folder(&input, args, &baker);
+    }
     let (opened, files) = input.open(&args.read.options())?;
     let output = Output::prepare(&args.output, true)?;
     output.refuse_to_replace(&files)?;
@@ -81,6 +86,21 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     });
     console.end_progress();
     output.write(&picture)
+}
+
+fn preview_folder(input: &Input, args: &Args, baker: &Baker) -> Outcome {
+    let adjustments = args.light.adjustments();
+    let mut only_exposure = Adjustments::default();
+    only_exposure.exposure = adjustments.exposure;
+    let needs_map = args.read.any_given().or(args.light.needing_texels()).is_some();
+    if needs_map || args.light.bands().is_some() || adjustments != only_exposure {
+        let advice = "a baked folder takes only --exposure; give the other flags to `shbake ibl`";
+        return Err(Failure::usage(advice).about(input.name()));
+    }
+    let output = Output::prepare(&args.output, true)?;
+    let (folder, title) =
+        (BakedFolder::open(input.name())?, input.stem().to_string_lossy().into_owned());
+    output.write(&baker.on_threads(|| ibl::draw(&folder, &title, adjustments.exposure).to_png()))
 }
 
 /// The map, exposed and turned as the bake is. It keeps what a clamp takes, so that the loss shows.

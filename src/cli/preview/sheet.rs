@@ -8,9 +8,9 @@ use super::panorama::{self, Panorama};
 use super::shading::Shading;
 
 pub const MARGIN: i32 = 16;
-const MAP_CORNER: IVec2 = ivec2(MARGIN, 64);
+pub const MAP_CORNER: IVec2 = ivec2(MARGIN, 64);
 const SPHERE: i32 = 216;
-const SPHERES_CORNER: IVec2 = ivec2(MARGIN, MAP_CORNER.y + panorama::SIZE.y + 44);
+pub const SPHERES_CORNER: IVec2 = ivec2(MARGIN, MAP_CORNER.y + panorama::SIZE.y + 44);
 const SPHERE_STEP: IVec2 = IVec2::splat(SPHERE + 24);
 const LEGEND_WIDTH: i32 = 288;
 const SIZE: IVec2 = ivec2(panorama::SIZE.x + 2 * MARGIN, SPHERES_CORNER.y + 2 * SPHERE_STEP.y);

@@ -7,6 +7,7 @@ import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { CubeTexture } from "@babylonjs/core/Materials/Textures/cubeTexture.js";
 import { HDRCubeTexture } from "@babylonjs/core/Materials/Textures/hdrCubeTexture.js";
+import "@babylonjs/core/Materials/Textures/Loaders/envTextureLoader.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -19,6 +20,9 @@ import { FACES, SIZE, offer } from "./measure";
 
 // Babylon takes the three positive faces first.
 const files = [0, 2, 4, 1, 3, 5].map((face) => FACES[face]);
+
+const DIFFUSE = { metallic: 0, roughness: 1, metallicF0Factor: 0, specularIntensity: 0 };
+const MIRROR = { metallic: 1, roughness: 0, metallicF0Factor: 1, specularIntensity: 1 };
 
 offer((canvas) => {
   canvas.width = canvas.height = SIZE;
@@ -36,8 +40,7 @@ offer((canvas) => {
   camera.outputRenderTarget = target;
 
   const sphere = CreateSphere("sphere", { diameter: 2, segments: 16 }, scene);
-  const material = new PBRMaterial("diffuse", scene);
-  Object.assign(material, { metallic: 0, roughness: 1, metallicF0Factor: 0, specularIntensity: 0 });
+  const material = new PBRMaterial("white", scene);
   sphere.material = material;
   sphere.setEnabled(false);
   let texture: BaseTexture;
@@ -48,16 +51,20 @@ offer((canvas) => {
     async showSky(sky) {
       skybox?.dispose();
       await new Promise<void>((loaded, failed) => {
-        texture =
-          sky === "cube"
-            ? new CubeTexture("", scene, { files, onLoad: loaded, onError: failed })
-            : new HDRCubeTexture("sky.hdr", scene, 256, false, false, false, false, loaded, failed);
+        const events = { onLoad: loaded, onError: failed };
+        texture = {
+          cube: () => new CubeTexture("", scene, { files, ...events }),
+          env: () => new CubeTexture("sky.env", scene, { prefiltered: true, ...events }),
+          panorama: () =>
+            new HDRCubeTexture("sky.hdr", scene, 256, false, false, false, false, loaded, failed),
+        }[sky]();
       });
       skybox = scene.createDefaultSkybox(texture, true, 50, 0);
     },
 
-    showSphere({ coefficients, sun }) {
-      texture.sphericalPolynomial = SphericalPolynomial.FromArray(coefficients);
+    showSphere({ coefficients, mirror, sun }) {
+      Object.assign(material, mirror ? MIRROR : DIFFUSE);
+      if (coefficients) texture.sphericalPolynomial = SphericalPolynomial.FromArray(coefficients);
       sphere.setEnabled(true);
       if (sun) {
         light = new DirectionalLight("sun", Vector3.FromArray(sun.forward), scene);

@@ -2,11 +2,14 @@
 // engine's world axes, and nothing here knows shbake's frame or a map's layout.
 
 export type Vec3 = [number, number, number];
-export type Sky = "panorama" | "cube";
+export type Sky = "panorama" | "cube" | "env";
 
 /** The part of shbake's JSON that an engine loads. */
 export interface Baked {
-  coefficients: Vec3[];
+  /** Without these, the sky's own file lights the sphere. */
+  coefficients?: Vec3[];
+  /** Makes the sphere a mirror, and looks at it along these normals. Babylon only. */
+  mirror?: Vec3[];
   sun?: { color: Vec3; intensity: number; direction: Vec3; forward: Vec3 } | null;
 }
 
@@ -102,7 +105,7 @@ async function drawnSky(stage: Stage): Promise<Texel[]> {
 async function drawnSphere(stage: Stage, baked: Baked): Promise<Vec3[]> {
   stage.showSphere(baked);
   const colors: Vec3[] = [];
-  for (const n of NORMALS) {
+  for (const n of baked.mirror ?? NORMALS) {
     const view = { position: scale(n, 3), target: ORIGIN, up: upFor(n), fovDegrees: 1 };
     colors.push(rgb((await stage.look(view)).pixels, (SIZE * SIZE + SIZE) / 2));
   }

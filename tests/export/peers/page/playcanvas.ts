@@ -39,7 +39,7 @@ offer((canvas) => {
       }
     },
 
-    showSphere({ coefficients, sun }) {
+    showSphere({ coefficients = [], sun }) {
       const material = new pc.StandardMaterial();
       Object.assign(material, { ambientSH: new Float32Array(coefficients.flat()) });
       material.update();

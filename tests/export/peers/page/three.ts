@@ -22,7 +22,7 @@ offer((canvas) => {
       }
     },
 
-    showSphere({ coefficients, sun }) {
+    showSphere({ coefficients = [], sun }) {
       const probe = new THREE.LightProbe();
       probe.sh.fromArray(coefficients.flat());
       scene.add(sphere, probe);
