@@ -79,7 +79,7 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
             |format: Format| folder.join(input.stem()).with_added_extension(format.extension());
         formats.iter().map(|&format| (named(format), format)).collect()
     };
-    let jobs = batch::plan(&paths, console, |input| {
+    let jobs = batch::plan(&paths, args.depfile.as_deref(), console, |input| {
         targets_of(input).into_iter().map(|(path, _)| path).collect()
     })?;
     let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;

@@ -1,7 +1,7 @@
 //! `--out-dir`: every input is a job of its own, and a bad one does not stop the others.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -20,6 +20,7 @@ const JOBS_AT_ONCE: usize = 4;
 /// The jobs, once it is certain that no two of them write one file.
 pub fn plan(
     paths: &Paths,
+    depfile: Option<&Path>,
     console: &Console,
     outputs_of: impl Fn(&Input) -> Vec<PathBuf>,
 ) -> Outcome<Vec<Input>> {
@@ -33,7 +34,8 @@ pub fn plan(
     let made_from = outputs.iter().zip(&inputs);
     output::refuse_clashes(
         made_from
-            .flat_map(|(outputs, input)| outputs.iter().map(|path| (path.as_path(), input.name()))),
+            .flat_map(|(outputs, input)| outputs.iter().map(|path| (path.as_path(), input.name())))
+            .chain(depfile.map(|path| (path, Path::new("--depfile")))),
     )?;
 
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();

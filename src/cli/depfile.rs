@@ -37,13 +37,13 @@ impl Depfile {
             if !text.is_empty() {
                 text.push(b' ');
             }
-            // In a target alone, Make takes % for a pattern.
-            escape(target, b" \t#:%", &mut text)?;
+            // In a target, Make takes a bare % for a pattern, and Ninja knows no escape for it.
+            escape(target, b"\n\r;|=%", &mut text)?;
         }
         text.push(b':');
         for input in &inputs {
             text.extend(b" \\\n  ");
-            escape(input, b" \t#:", &mut text)?;
+            escape(input, b"\n\r;|=", &mut text)?;
         }
         text.push(b'\n');
         Ok(Rule(text))
@@ -55,9 +55,9 @@ impl Depfile {
     }
 }
 
-fn escape(path: &Path, special: &[u8], text: &mut Vec<u8>) -> Outcome {
+fn escape(path: &Path, refused: &[u8], text: &mut Vec<u8>) -> Outcome {
     let bytes = path.as_os_str().as_encoded_bytes();
-    if let Some(&byte) = bytes.iter().find(|byte| b"\n\r;|=".contains(byte)) {
+    if let Some(&byte) = bytes.iter().find(|byte| refused.contains(byte)) {
         let cause =
             format!("a depfile cannot name a path with {:?} in it; rename the file", byte as char);
         return Err(Failure::job(path, cause));
@@ -66,7 +66,7 @@ fn escape(path: &Path, special: &[u8], text: &mut Vec<u8>) -> Outcome {
         let is_drive_colon = cfg!(windows) && byte == b':' && i == 1;
         if byte == b'$' {
             text.push(b'$');
-        } else if special.contains(&byte) && !is_drive_colon {
+        } else if b" \t#:".contains(&byte) && !is_drive_colon {
             // Backslashes count only before a special character, and there they are doubled.
             let backslashes =
                 bytes[..i].iter().rev().take_while(|&&before| before == b'\\').count();

@@ -105,7 +105,9 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
         return depfile.write(&[rule]);
     }
     let folder_of = |input: &Input| args.out_dir.join(input.stem());
-    let jobs = batch::plan(&paths, console, |input| args.paths_in(&folder_of(input)))?;
+    let jobs = batch::plan(&paths, args.depfile.as_deref(), console, |input| {
+        args.paths_in(&folder_of(input))
+    })?;
     let baker = args.device.batch_baker(console)?;
     batch::run(&jobs, &depfile, console, |input| {
         bake(args, &baker, input, &folder_of(input), &depfile, console)

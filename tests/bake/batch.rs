@@ -4,7 +4,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::command::{Ran, Scratch, binary};
+use crate::command::{Ran, Scratch, binary, coefficients};
 use crate::maps;
 use crate::support::{self, Outcome, Skip, Trial, trials};
 
@@ -15,6 +15,8 @@ pub fn all() -> Vec<Trial> {
         lists_are_read_as_people_save_them,
         six_faces_get_a_warning,
         make_reads_odd_names_in_a_depfile,
+        a_batch_has_one_depfile,
+        a_cube_array_gives_a_probe_for_each_layer,
         a_killed_batch_leaves_outputs_old_or_complete,
         two_writers_leave_one_whole_output,
         a_full_disk_leaves_the_old_output,
@@ -78,6 +80,45 @@ fn six_faces_get_a_warning() -> Outcome {
     let mut arguments = scratch.write_faces("cube");
     arguments.extend(["--out-dir=out".into(), "--layout=octahedral".into()]);
     scratch.run(&arguments).said(&["look like one cube's faces"]);
+    Ok(())
+}
+
+fn a_batch_has_one_depfile() -> Outcome {
+    let scratch = Scratch::new();
+    scratch.write("50%.hdr", maps::radiance(8, 4, 2));
+    scratch.write("list.txt", "sky.hdr");
+    scratch.write("b.hdr", maps::radiance(8, 4, 3));
+    scratch.fail(&["sky.hdr", "b.hdr", "--out-dir=out", "--depfile=out/B.sh9"], 2, &["--depfile"]);
+    scratch.fail(&["50%.hdr", "--out-dir=out", "--depfile=out.d"], 1, &["'%'", "rename"]);
+    scratch.run(&["@list.txt", "b.hdr", "--out-dir=out", "--depfile=out.d"]);
+    let rules = String::from_utf8(scratch.read("out.d")).unwrap().replace(" \\\n ", "");
+    assert_eq!(rules, "out/sky.sh9: sky.hdr list.txt\nout/b.sh9: b.hdr list.txt\n");
+    Ok(())
+}
+
+fn a_cube_array_gives_a_probe_for_each_layer() -> Outcome {
+    use ddsfile::{AlphaMode, Caps2, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams};
+    let mut dds = Dds::new_dxgi(NewDxgiParams {
+        height: 1,
+        width: 1,
+        depth: None,
+        format: DxgiFormat::R32G32B32A32_Float,
+        mipmap_levels: None,
+        array_layers: Some(18),
+        caps2: Some(Caps2::CUBEMAP | Caps2::CUBEMAP_ALLFACES),
+        is_cubemap: true,
+        resource_dimension: D3D10ResourceDimension::Texture2D,
+        alpha_mode: AlphaMode::Unknown,
+    })
+    .unwrap();
+    dds.data = [1f32, 2.0, 3.0].map(|level| level.to_le_bytes().repeat(24)).concat();
+    let scratch = Scratch::new();
+    dds.write(&mut fs::File::create(scratch.path("rooms.dds")).unwrap()).unwrap();
+    scratch.run(&["rooms.dds", "sky.hdr", "--out-dir=out"]);
+    let json = scratch.run(&["out/rooms.sh9", "--quantity=polynomial", "--format=json"]).json();
+    let levels = json["probes"].as_array().unwrap().iter().map(|probe| coefficients(probe)[0].x);
+    assert_eq!(levels.map(|level| (level * 1e4).round()).collect::<Vec<_>>(), [1e4, 2e4, 3e4]);
+    scratch.fail(&["info", "rooms.dds"], 1, &["3 cubes", "--layer"]);
     Ok(())
 }
 

@@ -18,8 +18,12 @@ pub(crate) fn write(cube: &Packed, polynomial: &[[f32; 3]]) -> Vec<u8> {
     let faces = cube.mips.par_iter().enumerate().flat_map(|(mip, faces)| {
         faces.par_iter().map(move |face| {
             let (size, mut png) = (cube.size >> mip, Vec::new());
-            let written =
-                PngEncoder::new(&mut png).write_image(face, size, size, ExtendedColorType::Rgba8);
+            let written = PngEncoder::new(&mut png).write_image(
+                &flipped(face, size),
+                size,
+                size,
+                ExtendedColorType::Rgba8,
+            );
             written.map(|()| png).expect("a face has its size, and memory can be written to")
         })
     });
@@ -39,6 +43,11 @@ pub(crate) fn write(cube: &Packed, polynomial: &[[f32; 3]]) -> Vec<u8> {
     [&MAGIC, header.to_string().as_bytes(), b"\0", &images.concat()].concat()
 }
 
+/// Babylon turns each image upside down as it loads it.
+fn flipped(face: &[u8], size: u32) -> Vec<u8> {
+    face.rchunks(4 * size as usize).collect::<Vec<_>>().concat()
+}
+
 /// The six faces of each mip of a file that [`write`] gave.
 pub(crate) fn levels(file: &[u8]) -> Option<Vec<Vec<u8>>> {
     let mut parts = file.strip_prefix(&MAGIC)?.splitn(2, |&byte| byte == 0);
@@ -46,7 +55,7 @@ pub(crate) fn levels(file: &[u8]) -> Option<Vec<Vec<u8>>> {
     let face = |place: &Value| {
         let [position, length] = ["position", "length"].map(|key| place[key].as_u64());
         let png = images.get(position? as usize..)?.get(..length? as usize)?;
-        Some(image::load_from_memory(png).ok()?.into_rgba8().into_raw())
+        Some(image::load_from_memory(png).ok()?.flipv().into_rgba8().into_raw())
     };
     let level =
         |faces: &[Value]| Some(faces.iter().map(face).collect::<Option<Vec<_>>>()?.concat());

@@ -11,5 +11,7 @@ mod fused;
 pub(crate) mod ibl;
 pub(crate) mod lights;
 mod project;
+#[cfg(test)]
+mod variants;
 
 pub(crate) use project::{Projector, project};

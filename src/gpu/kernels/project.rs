@@ -105,9 +105,15 @@ pub(super) fn shader(
     let patches = patches_wgsl(projection);
     let terms = match (&patches, bands) {
         (None, 3) => wgsl!("kernels/terms_panorama"),
-        (None, _) => wgsl!("kernels/terms_panorama_bands"),
-        (Some(_), 3) => wgsl!("kernels/terms_directions"),
-        (Some(_), _) => wgsl!("kernels/terms_directions_bands"),
+        (None, _) => {
+            concat!(wgsl!("kernels/terms_panorama_bands"), wgsl!("kernels/terms_by_column"))
+        }
+        (Some(_), 3) => {
+            concat!(wgsl!("kernels/terms_directions"), wgsl!("kernels/terms_by_column"))
+        }
+        (Some(_), _) => {
+            concat!(wgsl!("kernels/terms_directions_bands"), wgsl!("kernels/terms_by_column"))
+        }
     };
     let source = [
         operations,

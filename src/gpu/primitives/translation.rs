@@ -3,17 +3,43 @@
 use naga::back::{hlsl, msl, spv};
 use naga::{Module, TypeInner};
 
+use super::scan_passes::{ScanShader, Share};
 use super::workgroup::Target;
-use super::{Monoid, Shader, WorkgroupPath, reflect};
+use super::{Monoid, Shader, WorkgroupPath, compact, reflect, row_scan};
 
 /// The least `max_compute_workgroup_storage_size` of a WebGPU device.
 pub(crate) const LEAST_WORKGROUP_MEMORY: u32 = 16 << 10;
 
+fn both_paths() -> [Target; 2] {
+    [WorkgroupPath::Subgroups, WorkgroupPath::SharedMemory].map(|path| Target {
+        path,
+        memory: LEAST_WORKGROUP_MEMORY,
+        force_fallback: false,
+    })
+}
+
 /// The workgroup operations for a monoid, with subgroups and without.
 pub(crate) fn on_both_paths(monoid: &Monoid) -> [String; 2] {
-    [WorkgroupPath::Subgroups, WorkgroupPath::SharedMemory].map(|path| {
-        Target { path, memory: LEAST_WORKGROUP_MEMORY, force_fallback: false }.operations(monoid)
-    })
+    both_paths().map(|target| target.operations(monoid))
+}
+
+/// What a fusion runs inside.
+#[derive(Clone, Copy)]
+pub(crate) enum Host<'a> {
+    Scan(&'a Monoid),
+    RowScan(&'a Monoid),
+    Compact,
+}
+
+pub(crate) fn assert_fusion_translates(host: Host<'_>, fused: &str) {
+    for target in both_paths() {
+        let scan = match host {
+            Host::Scan(monoid) => ScanShader::new(target, monoid, fused, true, Share::SCAN),
+            Host::RowScan(monoid) => row_scan::cells_shader(target, monoid, fused, true),
+            Host::Compact => compact::shader(target, fused, true),
+        };
+        assert_translates(&scan.unwrap().shader, target.memory);
+    }
 }
 
 fn parse(shader: &Shader) -> (Module, naga::valid::ModuleInfo) {

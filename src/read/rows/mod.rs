@@ -18,10 +18,11 @@ pub(super) use widen::Widened;
 use crate::texels::Samples;
 use crate::{Error, ErrorKind, Result};
 
-/// The height of a band that stays in a core's own cache. It holds whole blocks of 4 × 4.
+/// The height of a band that stays in a core's own cache. It holds whole blocks of 4 × 4, and
+/// whole tiles of the GPU's eight rows.
 pub(super) fn band_rows(width: u32) -> u32 {
     const BAND_TEXELS: u32 = 1 << 16;
-    (BAND_TEXELS / width).max(1).next_multiple_of(4)
+    (BAND_TEXELS / width).max(1).next_multiple_of(8)
 }
 
 /// The first row and the number of rows of each band of an image.

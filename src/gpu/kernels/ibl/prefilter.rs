@@ -12,24 +12,16 @@ const TILES_AT_ONCE: u32 = 2048;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Pass {
-    size: u32,
-    alpha: f32,
-    leaves_across: u32,
-    first_tile: u32,
+pub(super) struct Pass {
+    pub size: u32,
+    pub alpha: f32,
+    pub leaves_across: u32,
+    pub first_tile: u32,
 }
 
 /// A cube for each lobe.
 pub(crate) fn prefilter(job: &Job<'_>, tree: &Tree, lobes: &[Lobe]) -> Result<Vec<Vec<[f32; 3]>>> {
-    let kernel = job.kernel(Shader {
-        label: "shbake prefilter",
-        source: format!(
-            "const TILE = {TILE}u;\nconst ROOTS_ACROSS = {ROOTS_ACROSS}u;\nconst OPENING = {OPENING:?}f;\n{}",
-            wgsl!("kernels/prefilter")
-        ),
-        buffers: &[Access::Uniform, Access::Read, Access::ReadWrite],
-        built_in: true,
-    });
+    let kernel = job.kernel(shader());
     let (nodes, leaves_across) = (job.constants("tree", &tree.nodes), tree.leaves_across);
     let cube = |&lobe @ Lobe { size, alpha }: &Lobe| {
         let mut tiles = Vec::new();
@@ -46,4 +38,16 @@ pub(crate) fn prefilter(job: &Job<'_>, tree: &Tree, lobes: &[Lobe]) -> Result<Ve
         Ok(lobe.untile(&tiles))
     };
     lobes.iter().map(cube).collect()
+}
+
+pub(super) fn shader() -> Shader {
+    Shader {
+        label: "shbake prefilter",
+        source: format!(
+            "const TILE = {TILE}u;\nconst ROOTS_ACROSS = {ROOTS_ACROSS}u;\nconst OPENING = {OPENING:?}f;\n{}",
+            wgsl!("kernels/prefilter")
+        ),
+        buffers: &[Access::Uniform, Access::Read, Access::ReadWrite],
+        built_in: true,
+    }
 }

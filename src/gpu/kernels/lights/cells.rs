@@ -9,6 +9,7 @@ use crate::gpu::batch::{self, texels_wgsl};
 use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
 use crate::gpu::primitives::Shader;
 use crate::measure::{CellGrid, CellSums, Meter};
+use crate::sphere::Mapping;
 use crate::texels::{SampleFormat, Sink, Texels};
 
 pub(crate) fn cells(
@@ -18,12 +19,7 @@ pub(crate) fn cells(
     grid: CellGrid,
 ) -> Result<Vec<CellSums>> {
     let mapping = &meter.mapping;
-    let kernel = job.kernel(Shader {
-        label: "shbake cells",
-        source: texels_wgsl(texels.format()) + &meter::wgsl(mapping, 0, 3) + wgsl!("kernels/cells"),
-        buffers: &[Uniform, Read, Read, Read, Uniform, ReadWrite],
-        built_in: true,
-    });
+    let kernel = job.kernel(shader(texels.format(), mapping));
     let meter = meter::buffer(job, meter);
     let size = job.constants("grid", &[grid.side, grid.columns]);
     let columns = grid.columns as usize;
@@ -68,5 +64,14 @@ impl Texels for InPieces<'_> {
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {
         self.texels.stream(&|band| self.grid.pieces(band).try_for_each(sink))
+    }
+}
+
+pub(super) fn shader(format: SampleFormat, mapping: &Mapping) -> Shader {
+    Shader {
+        label: "shbake cells",
+        source: texels_wgsl(format) + &meter::wgsl(mapping, 0, 3) + wgsl!("kernels/cells"),
+        buffers: &[Uniform, Read, Read, Read, Uniform, ReadWrite],
+        built_in: true,
     }
 }

@@ -12,14 +12,6 @@ const CELLS_AT_ONCE: usize = 1 << 23;
 
 /// A row of zeros counts as a row of ones.
 pub(crate) fn distributions(job: &Job<'_>, values: &[f32], width: u32) -> Result<RowDistributions> {
-    let shader = |kernel: &str, buffers: &'static [Access]| Shader {
-        label: "shbake distributions",
-        source: format!(
-            "const WHOLE_SHARE = {WHOLE_SHARE:?}f;\nconst CDF_STEPS = {CDF_STEPS}u;\n{kernel}"
-        ),
-        buffers,
-        built_in: true,
-    };
     let row_scan = |shader, monoid: Monoid| {
         Fused::get(job, shader, |context, fusion| FusedRowScan::new(context, &monoid, fusion))
     };
@@ -57,4 +49,10 @@ pub(crate) fn distributions(job: &Job<'_>, values: &[f32], width: u32) -> Result
         found.sums.extend(job.read::<f32>(&sums, height as usize)?);
     }
     Ok(found)
+}
+
+pub(super) fn shader(kernel: &str, buffers: &'static [Access]) -> Shader {
+    let constants =
+        format!("const WHOLE_SHARE = {WHOLE_SHARE:?}f;\nconst CDF_STEPS = {CDF_STEPS}u;\n");
+    Shader { label: "shbake distributions", source: constants + kernel, buffers, built_in: true }
 }

@@ -6,6 +6,8 @@ mod meter;
 mod profiles;
 mod select;
 mod survey;
+#[cfg(test)]
+mod variants;
 
 pub(crate) use cells::cells;
 pub(crate) use distributions::distributions;

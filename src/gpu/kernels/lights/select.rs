@@ -11,11 +11,12 @@ use crate::gpu::batch::{self, texels_wgsl};
 use crate::gpu::kernels::fused::Fused;
 use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
 use crate::gpu::primitives::{
-    Count, FusedCompact, FusedScan, KeyType, Monoid, Shader, Sort, SortOptions,
+    Count, FusedCompact, FusedScan, KeyType, Monoid, PrimitiveError, Shader, Sort, SortOptions,
 };
 use crate::gpu::upload::TILE_ROWS;
 use crate::measure::{MOST_KEY_RANGES, MOST_SELECTED, Meter, Ranked};
-use crate::texels::Texels;
+use crate::sphere::Mapping;
+use crate::texels::{SampleFormat, Texels};
 
 /// `Element` in `shaders/kernels/select_monoid.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -74,24 +75,9 @@ fn compact(
     selection: &Selection,
 ) -> Result<()> {
     let mapping = &meter.mapping;
-    let fused = Shader {
-        label: "shbake select",
-        source: format!(
-            "{}{}const MOST_KEY_RANGES = {MOST_KEY_RANGES}u;\n{}",
-            texels_wgsl(texels.format()).replace("@group(0)", "@group(1)"),
-            meter::wgsl(mapping, 1, 3),
-            wgsl!("kernels/select_compact"),
-        ),
-        buffers: &[Uniform, Read, Read, Read, Uniform, Uniform, ReadWrite, ReadWrite],
-        built_in: true,
-    };
+    let fused = compact_shader(texels.format(), mapping);
     let compact = Fused::get(job, fused, FusedCompact::new)?;
-    let add_count = job.kernel(Shader {
-        label: "shbake count",
-        source: wgsl!("kernels/select_count").into(),
-        buffers: &[Read, ReadWrite],
-        built_in: true,
-    });
+    let add_count = job.kernel(count_shader());
 
     let mut padded = [[1, 0, 0, 0]; MOST_KEY_RANGES];
     for (entry, range) in padded.iter_mut().zip(ranges) {
@@ -114,16 +100,9 @@ fn sort_and_scan(job: &Job<'_>, meter: &Meter, selection: &Selection) -> Result<
         job.keep(name, || Sort::new(&job.context, options))
     };
     let (ascending, descending) = (sort("ascending", false)?, sort("descending", true)?);
-    let fused = Shader {
-        label: "shbake light so far",
-        source: meter::wgsl(&meter.mapping, 1, 0) + wgsl!("kernels/select_scan"),
-        buffers: &[Read, Read, Read, ReadWrite],
-        built_in: true,
-    };
-    let scan = Fused::get(job, fused, |context, fusion| {
-        let monoid = concat!(wgsl!("common/weight_sum"), wgsl!("kernels/select_monoid"));
-        FusedScan::new(context, &Monoid::from_wgsl(monoid)?.built_in(), fusion)
-    })?;
+    let fused = scan_shader(&meter.mapping);
+    let scan =
+        Fused::get(job, fused, |context, fusion| FusedScan::new(context, &scan_monoid()?, fusion))?;
 
     let Selection { meter, capacity, count, keys, positions } = selection;
     let count = Count::indirect(count.slice(..), *capacity);
@@ -138,4 +117,41 @@ fn sort_and_scan(job: &Job<'_>, meter: &Meter, selection: &Selection) -> Result<
         Ok(scan.primitive.record(encoder, &resources, count)?)
     })?;
     Ok(so_far)
+}
+
+pub(super) fn compact_shader(format: SampleFormat, mapping: &Mapping) -> Shader {
+    Shader {
+        label: "shbake select",
+        source: format!(
+            "{}{}const MOST_KEY_RANGES = {MOST_KEY_RANGES}u;\n{}",
+            texels_wgsl(format).replace("@group(0)", "@group(1)"),
+            meter::wgsl(mapping, 1, 3),
+            wgsl!("kernels/select_compact"),
+        ),
+        buffers: &[Uniform, Read, Read, Read, Uniform, Uniform, ReadWrite, ReadWrite],
+        built_in: true,
+    }
+}
+
+pub(super) fn count_shader() -> Shader {
+    Shader {
+        label: "shbake count",
+        source: wgsl!("kernels/select_count").into(),
+        buffers: &[Read, ReadWrite],
+        built_in: true,
+    }
+}
+
+pub(super) fn scan_shader(mapping: &Mapping) -> Shader {
+    Shader {
+        label: "shbake light so far",
+        source: meter::wgsl(mapping, 1, 0) + wgsl!("kernels/select_scan"),
+        buffers: &[Read, Read, Read, ReadWrite],
+        built_in: true,
+    }
+}
+
+pub(super) fn scan_monoid() -> Result<Monoid, PrimitiveError> {
+    let source = concat!(wgsl!("common/weight_sum"), wgsl!("kernels/select_monoid"));
+    Ok(Monoid::from_wgsl(source)?.built_in())
 }

@@ -9,17 +9,18 @@ use crate::gpu::batch::{self, texels_wgsl};
 use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
 use crate::gpu::primitives::{Monoid, PrimitiveError, Reduce, Scan, Shader};
 use crate::measure::{Bins, Meter, Survey};
-use crate::texels::Texels;
+use crate::sphere::Mapping;
+use crate::texels::{SampleFormat, Texels};
 
 /// `Element` in `shaders/kernels/survey_monoid.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Element {
-    not_least: u32,
-    not_least_lit: u32,
-    most: u32,
-    not_brightest: u32,
-    light: f32,
+pub(super) struct Element {
+    pub not_least: u32,
+    pub not_least_lit: u32,
+    pub most: u32,
+    pub not_brightest: u32,
+    pub light: f32,
 }
 
 const WEIGHT_MONOID: &str = concat!(
@@ -36,7 +37,7 @@ pub(crate) fn survey(
     bins: Bins,
 ) -> Result<Survey> {
     let primitives = job.keep("survey", || {
-        let extremes = Monoid::from_wgsl(wgsl!("kernels/survey_monoid"))?.commutative().built_in();
+        let extremes = extremes()?;
         let weights = Monoid::from_wgsl(WEIGHT_MONOID)?.built_in();
         let context = &job.context;
         Ok::<_, PrimitiveError>((
@@ -47,18 +48,8 @@ pub(crate) fn survey(
     })?;
     let (reduce, scan, extremes) = &*primitives;
     let mapping = &meter.mapping;
-    let kernel = job.kernel(Shader {
-        label: "shbake survey",
-        source: [
-            &job.context.workgroup_operations(extremes),
-            &texels_wgsl(texels.format()),
-            &meter::wgsl(mapping, 0, 3),
-            wgsl!("kernels/survey"),
-        ]
-        .concat(),
-        buffers: &[Uniform, Read, Read, Read, Uniform, ReadWrite, ReadWrite],
-        built_in: true,
-    });
+    let operations = job.context.workgroup_operations(extremes);
+    let kernel = job.kernel(shader(&operations, texels.format(), mapping));
 
     let element_bytes = size_of::<Element>() as u64;
     let meter = meter::buffer(job, meter);
@@ -83,4 +74,23 @@ pub(crate) fn survey(
         light: total.light.into(),
         cumulative: job.read(&histogram, Bins::COUNT)?,
     })
+}
+
+pub(super) fn extremes() -> Result<Monoid, PrimitiveError> {
+    Ok(Monoid::from_wgsl(wgsl!("kernels/survey_monoid"))?.commutative().built_in())
+}
+
+pub(super) fn shader(operations: &str, format: SampleFormat, mapping: &Mapping) -> Shader {
+    Shader {
+        label: "shbake survey",
+        source: [
+            operations,
+            &texels_wgsl(format),
+            &meter::wgsl(mapping, 0, 3),
+            wgsl!("kernels/survey"),
+        ]
+        .concat(),
+        buffers: &[Uniform, Read, Read, Read, Uniform, ReadWrite, ReadWrite],
+        built_in: true,
+    }
 }
