@@ -28,7 +28,7 @@ fn the_manifest_names_what_was_written() -> Outcome {
         "ibl",
         "sky.hdr",
         "--out-dir=out",
-        "--size=32",
+        "--size=64",
         "--skybox-blur=0.5",
         "--extract-sun",
         "--depfile=out.d",
@@ -40,7 +40,7 @@ fn the_manifest_names_what_was_written() -> Outcome {
         names.iter().all(|name| String::from_utf8(scratch.read("out.d")).unwrap().contains(name))
     );
     let manifest: Value = serde_json::from_slice(&scratch.read("out/manifest.json")).unwrap();
-    let specular = json!({"files": ["specular.ktx2"], "size": 32, "texel_format": "rgba16f", "roughness": [0.0, 0.5, 1.0]});
+    let specular = json!({"files": ["specular.ktx2"], "size": 64, "texel_format": "rgba16f", "roughness": [0.0, 0.5, 1.0]});
     assert_eq!((&manifest["specular"], &manifest["skybox"]["blur"]), (&specular, &json!(0.5)));
     assert_eq!(manifest.get("sun"), Some(&Value::Null));
     assert_eq!(

@@ -103,7 +103,7 @@ fn real_maps_match_brute_force(way: Way) -> Outcome {
             (Sky::open(&path), Environment::open(&path, &ReadOptions::default()).unwrap());
         let ibl = bake(way, &environment, |_| ());
         let shapes: Vec<_> = ibl.specular.iter().map(|mip| (mip.size, mip.roughness)).collect();
-        assert_eq!(shapes, [(256, 0.0), (128, 0.2), (64, 0.4), (32, 0.6), (16, 0.8), (8, 1.0)]);
+        assert_eq!(shapes, [(256, 0.0), (128, 0.25), (64, 0.5), (32, 0.75), (16, 1.0)]);
         let rough: Vec<&Mip> = ibl.specular[1..].iter().chain(&ibl.diffuse).collect();
         let expected = expected.get_or_init(|| {
             rough.iter().map(|mip| Expected::new(&sky, mip.size, mip.roughness, |d| d)).collect()

@@ -7,7 +7,7 @@
 //!
 //! let sky = Environment::open("assets/sun_and_sky.exr", &ReadOptions::default())?;
 //! let mut options = IblOptions::default();
-//! options.size = 32;
+//! options.size = 64;
 //! options.convention = Engine::Bevy.into();
 //! let baker = Baker::default();
 //! let ibl = baker.ibl(&sky, &options)?;

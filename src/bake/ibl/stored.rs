@@ -12,7 +12,7 @@ use super::target::Target;
 use super::{Container, IblOptions, Mip};
 use crate::cpu::resample::resample;
 use crate::encode::texture::{Packing, babylon, ktx1};
-use crate::sphere::Mapping;
+use crate::sphere::{Mapping, cube};
 use crate::texels::Clean;
 use crate::write::{Axes, Convention, Engine, Quantity};
 use crate::{Environment, Error, ErrorKind, Light, ReadOptions, Result};
@@ -71,23 +71,22 @@ impl BakedFolder {
         Self::from_manifest(folder.as_ref(), &path).map_err(|error| error.in_file(&path))
     }
 
-    /// The radiance of a mip, filtered within a face, for a direction in shbake's frame.
+    /// The radiance of a mip, filtered bilinearly, for a direction in shbake's frame.
     pub fn sample(&self, mip: &Mip, direction: impl Into<[f32; 3]>) -> Vec3 {
         let direction =
             self.turn * Vec3::from(direction.into()).as_dvec3().normalize_or(glam::DVec3::Y);
-        let (size, last) = (mip.size.max(1), f64::from(mip.size.max(1) - 1));
-        let point = Mapping::cube(size).point_at(direction);
-        let face = (point.y as u32 / size).min(5);
-        let (x, y) = (
-            (point.x - 0.5).clamp(0.0, last),
-            (point.y - f64::from(face * size) - 0.5).clamp(0.0, last),
-        );
+        let size = f64::from(mip.size.max(1));
+        let (face, s, t) = cube::locate(direction);
+        let [x, y] = [s, t].map(|along| (along + 1.0) / 2.0 * size - 0.5);
+        // A texel past the face's edge is its neighbour's, as on a GPU.
         let texel = |x: f64, y: f64| {
-            let index = (face * size + y as u32) as usize * size as usize + x as usize;
+            let [s, t] = [x, y].map(|texel| (2.0 * texel + 1.0) / size - 1.0);
+            let (x, y) = Mapping::cube(size as u32).texel_at(cube::direction(face, s, t));
+            let index = y as usize * size as usize + x as usize;
             mip.texels.get(index).map_or(Vec3::ZERO, |&rgb| rgb.into())
         };
-        let row = |y: f64| texel(x.floor(), y).lerp(texel(x.ceil(), y), x.fract() as f32);
-        row(y.floor()).lerp(row(y.ceil()), y.fract() as f32)
+        let row = |y: f64| texel(x.floor(), y).lerp(texel(x.ceil(), y), (x - x.floor()) as f32);
+        row(y.floor()).lerp(row(y.ceil()), (y - y.floor()) as f32)
     }
 
     fn from_manifest(folder: &Path, path: &Path) -> Result<Self> {

@@ -8,8 +8,8 @@ use crate::encode::texture::{Packing, babylon};
 use crate::write::Engine;
 use crate::{Error, Layout, Result};
 
-/// A roughness of 1 needs no more texels across a face, and would show with fewer.
-const SMALLEST_MIP: u32 = 8;
+/// With fewer texels across a face, the edge of a sun's light is jagged at a roughness of 1.
+const SMALLEST_MIP: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Target {
@@ -84,9 +84,10 @@ impl Target {
 pub(super) fn roughnesses(options: &IblOptions) -> Vec<f32> {
     let (size, engine) = (options.size, options.convention.engine());
     let smallest = match engine {
-        Some(Engine::Filament) if size > 16 => 16,
-        Some(Engine::Filament | Engine::Babylon) => 1,
-        _ => SMALLEST_MIP,
+        Some(Engine::Babylon) => 1,
+        _ if size > SMALLEST_MIP => SMALLEST_MIP,
+        Some(Engine::Filament) => 1,
+        _ => size / 2,
     };
     let last = (size / smallest).ilog2();
     let roughness = |mip: u32| {
