@@ -59,14 +59,7 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
         let input = paths.single("add --out-dir to bake each on its own")?;
         let targets = choose_formats(&args.outputs, &args.formats)?;
         args.check(targets.iter().map(|&(_, format)| format))?;
-        output::refuse_clashes(
-            args.outputs.iter().chain(&args.depfile).map(|path| (path.as_path(), input.name())),
-        )?;
-        if args.depfile.is_some() && args.outputs.iter().all(|path| path == "-") {
-            return Err(Failure::usage(
-                "--depfile needs a file to be the target of its rule; give -o FILE",
-            ));
-        }
+        output::refuse_clashes(args.outputs.iter().map(|path| (path.as_path(), input.name())))?;
         let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
         let rule = bake(args, &args.device.baker(console)?, &input, &targets, &depfile, console)?;
         return depfile.write(&[rule]);

@@ -89,10 +89,8 @@ pub fn run(
     });
     let failed = inputs.len() - rules.len();
     if failed > 0 {
-        return Err(Failure::jobs(format!(
-            "{failed} of {} inputs failed; the others were written",
-            inputs.len()
-        )));
+        let others = if rules.is_empty() { "" } else { "; the others were written" };
+        return Err(Failure::jobs(format!("{failed} of {} inputs failed{others}", inputs.len())));
     }
     depfile.write(&rules.into_values().collect::<Vec<_>>())
 }

@@ -83,9 +83,6 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     let paths = Paths::expand(&args.inputs)?;
     let input = paths.single("convert them one at a time")?;
     let (files, format) = args.files()?;
-    output::refuse_clashes(
-        files.iter().chain(&args.depfile).map(|path| (path.as_path(), input.name())),
-    )?;
     let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
     let baker = args.device.baker(console)?;
     let environment = input.open_map(&args.read.options())?;
@@ -120,8 +117,8 @@ impl Args {
         let wrong = |message: &str| Err(Failure::usage(message).about(path));
         let ends_in_separator = path.to_string_lossy().ends_with(std::path::is_separator);
         let is_folder = ends_in_separator || path.is_dir() || path.extension().is_none();
-        if path == "-" && (self.to == Layout::Faces || self.depfile.is_some()) {
-            return wrong("--to faces and --depfile need files; give -o a path");
+        if path == "-" && self.to == Layout::Faces {
+            return wrong("--to faces needs files; give -o a path");
         }
         if self.to == Layout::Faces && is_folder {
             let format = self.format.unwrap_or(MapFormat::Exr);

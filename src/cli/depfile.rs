@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, Outcome};
 use super::input::Paths;
-use super::output::Output;
+use super::output::{Output, refuse_clashes};
 
 /// One job's line of a depfile.
 pub struct Rule(Vec<u8>);
@@ -22,7 +22,8 @@ impl Depfile {
         Ok(Self { output, lists: paths.lists.clone() })
     }
 
-    /// A job's rule. Call it before the work: it also refuses outputs that would replace an input.
+    /// A job's rule. Call it before the work: it also refuses outputs that would replace an input
+    /// or the depfile.
     pub fn rule(&self, outputs: &[Output], mut inputs: Vec<PathBuf>) -> Outcome<Rule> {
         inputs.extend_from_slice(&self.lists);
         outputs
@@ -30,9 +31,14 @@ impl Depfile {
             .chain(&self.output)
             .try_for_each(|output| output.refuse_to_replace(&inputs))?;
         let mut text = Vec::new();
-        if self.output.is_none() {
-            return Ok(Rule(text));
+        let Some(own) = &self.output else { return Ok(Rule(text)) };
+        if outputs.iter().all(|output| output.file().is_none()) {
+            return Err(Failure::usage(
+                "--depfile needs a file to be the target of its rule; give -o FILE",
+            ));
         }
+        let files = outputs.iter().chain([own]).filter_map(Output::file);
+        refuse_clashes(files.map(|file| (file, Path::new(""))))?;
         for target in outputs.iter().filter_map(Output::file) {
             if !text.is_empty() {
                 text.push(b' ');

@@ -95,11 +95,8 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     args.options().check()?;
     let paths = Paths::expand(&args.inputs)?;
     let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
-    if let Ok(input) = paths.single("") {
-        let outputs = args.paths_in(&args.out_dir);
-        output::refuse_clashes(
-            outputs.iter().chain(&args.depfile).map(|path| (path.as_path(), input.name())),
-        )?;
+    // A list gives the same paths however long it is.
+    if let Some(input) = paths.single("").ok().filter(|_| paths.lists.is_empty()) {
         let rule =
             bake(args, &args.device.baker(console)?, &input, &args.out_dir, &depfile, console)?;
         return depfile.write(&[rule]);
@@ -127,6 +124,7 @@ fn bake(
     let outputs = outputs.collect::<Outcome<Vec<_>>>()?;
     let rule = depfile.rule(&outputs, environment.files().to_vec())?;
 
+    let left_over = left_over(folder, &outputs);
     let ibl = input.named(baker.ibl(&environment, &args.options()))?;
     console.report(input.name(), &ibl.report);
     note_clamp(ibl.clamped.as_slice(), input.name(), console);
@@ -135,9 +133,28 @@ fn bake(
     for warning in &encoded.warnings {
         console.warn(format_args!("{}: {warning}", input.name().display()));
     }
+    if !left_over.is_empty() {
+        let (folder, names) = (folder.display(), left_over.join(", "));
+        console.warn(format_args!(
+            "{folder}: the manifest no longer lists {names} of an earlier bake"
+        ));
+    }
     let contents: Vec<_> =
         outputs.iter().zip(&encoded.files).map(|(output, (_, bytes))| (output, bytes)).collect();
     output::write_all(&contents).map(|()| rule)
+}
+
+/// The files in the folder's old manifest that these outputs do not replace.
+fn left_over(folder: &Path, outputs: &[Output]) -> Vec<String> {
+    let old = outputs.last().and_then(Output::file).and_then(|path| std::fs::read(path).ok());
+    let old: serde_json::Map<_, _> =
+        serde_json::from_slice(&old.unwrap_or_default()).unwrap_or_default();
+    let listed = old.values().filter_map(|part| part["files"].as_array()).flatten();
+    let stays = |name: &&str| {
+        let path = folder.join(name);
+        path.exists() && outputs.iter().all(|output| output.file() != Some(&path))
+    };
+    listed.filter_map(|name| name.as_str()).filter(stays).map(Into::into).collect()
 }
 
 /// cmgen names its files after their folder.

@@ -55,6 +55,10 @@ impl Paths {
             [path] if path == "-" => Ok(Input::Stdin),
             [path] => Ok(Input::Path(path.clone())),
             paths if Environment::are_faces(paths) => Ok(Input::Faces(paths.to_vec())),
+            [first, ..] if first != "-" && !first.exists() => Err(Failure::usage(
+                "no such file or command; a command comes first, before its flags",
+            )
+            .about(first)),
             paths => Err(Failure::usage(format!(
                 "{} inputs were given, and they are not one cube's faces; {several}",
                 paths.len()
@@ -106,7 +110,9 @@ impl Input {
         let stem = match self {
             Self::Stdin => None,
             Self::Path(path) if path.is_dir() => folder_name(path),
-            Self::Path(path) => path.file_stem().map(ToOwned::to_owned),
+            Self::Path(path) => {
+                path.file_stem().filter(|&stem| stem != "." && stem != "..").map(Into::into)
+            }
             Self::Faces(paths) => paths[0].parent().and_then(folder_name),
         };
         stem.unwrap_or_else(|| "environment".into())

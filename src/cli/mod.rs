@@ -17,6 +17,7 @@ mod manual;
 mod output;
 mod preview;
 
+use std::ffi::OsString;
 use std::panic;
 use std::process::ExitCode;
 
@@ -84,7 +85,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     hush_lost_devices();
-    let cli = Cli::parse_from(wild::args_os());
+    let cli = Cli::parse_from(command_first(wild::args_os().collect()));
     let console = Console::new(match (cli.quiet, cli.verbose) {
         (true, _) => Verbosity::Quiet,
         (_, true) => Verbosity::Verbose,
@@ -99,6 +100,17 @@ pub fn main() -> ExitCode {
             failure.exit_code()
         }
     }
+}
+
+/// After any flag, clap takes a command's name for an input of the default one.
+fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if let [_, flag, name, ..] = arguments.as_slice()
+        && ["-q", "--quiet", "-v", "--verbose"].iter().any(|global| flag == global)
+        && name.to_str().is_some_and(Command::has_subcommand)
+    {
+        arguments.swap(1, 2);
+    }
+    arguments
 }
 
 fn run(command: Command, console: &Console) -> Outcome {

@@ -50,6 +50,11 @@ fn chromaticities_are_converted_to_rec709() -> Outcome {
     let expected = constant([1.6605, -0.1246, -0.0182]);
     let file = save(&image);
     assert_close(&coefficients(&mut shbake(&file, &[])), &[expected], 1e-4);
+
+    image.attributes.chromaticities = None;
+    let id = AttributeValue::Text("lin_rec2020_scene".into());
+    image.attributes.other.insert("colorInteropID".into(), id);
+    assert_close(&coefficients(&mut shbake(&save(&image), &[])), &[expected], 1e-4);
     Ok(())
 }
 

@@ -40,7 +40,7 @@ fn the_manifest_names_what_was_written() -> Outcome {
         names.iter().all(|name| String::from_utf8(scratch.read("out.d")).unwrap().contains(name))
     );
     let manifest: Value = serde_json::from_slice(&scratch.read("out/manifest.json")).unwrap();
-    let specular = json!({"files": ["specular.ktx2"], "size": 64, "texel_format": "rgba16f", "roughness": [0.0, 0.5, 1.0]});
+    let specular = json!({"files": ["specular.ktx2"], "size": 64, "texel_format": "rgba16f", "roughness": [0.0, 0.33333334, 0.6666667, 1.0]});
     assert_eq!((&manifest["specular"], &manifest["skybox"]["blur"]), (&specular, &json!(0.5)));
     assert_eq!(manifest.get("sun"), Some(&Value::Null));
     assert_eq!(
@@ -50,6 +50,12 @@ fn the_manifest_names_what_was_written() -> Outcome {
 
     scratch.run(&["ibl", "sky.hdr", "--out-dir=some", "--only=diffuse,brdf", "--container=exr"]);
     assert_eq!(scratch.list("some"), ["brdf.exr", "diffuse", "manifest.json"]);
+    scratch.write("list.txt", "sky.hdr");
+    scratch.run(&["ibl", "@list.txt", "--out-dir=listed", "--only=sh"]);
+    assert_eq!(scratch.list("listed"), ["sky"]);
+    scratch
+        .run(&["ibl", "sky.hdr", "--out-dir=some", "--only=sh"])
+        .said(&["no longer lists", "brdf.exr"]);
     Ok(())
 }
 

@@ -14,6 +14,7 @@ use crate::support::{Outcome, Trial, trials};
 pub fn all() -> Vec<Trial> {
     trials![
         a_sun_past_the_range_keeps_its_light_and_its_place,
+        bc6h_keeps_a_suns_light,
         light_that_is_lost_gets_a_warning,
         every_kind_of_folder_is_read_back_in_the_maps_frame,
         version_1_still_opens,
@@ -56,6 +57,23 @@ fn a_sun_past_the_range_keeps_its_light_and_its_place() -> Outcome {
     Ok(())
 }
 
+fn bc6h_keeps_a_suns_light() -> Outcome {
+    for z in [0.1, 0.3, 0.5, 0.7] {
+        let sun = DVec3::new(1.0, 0.2, z).normalize();
+        let sky = Sky::paint(Layout::Panorama, 256, daylight).with_disc(
+            sun,
+            0.5,
+            DVec3::new(17.0, 12.0, 3.5),
+        );
+        let (scratch, warnings) =
+            store(&sky, |options| options.texel_format = Some(TexelFormat::Bc6h));
+        let mirror = &BakedFolder::open(scratch.path("")).unwrap().specular[0];
+        let error = relative_error(light(mirror.size, &mirror.texels), sky.light());
+        assert!(error < 0.02 && (error < 0.011 || !warnings.is_empty()), "{z}: {error}");
+    }
+    Ok(())
+}
+
 fn light_that_is_lost_gets_a_warning() -> Outcome {
     let (scratch, warnings) =
         store(&Sky::paint(Layout::Panorama, 8, |_| DVec3::splat(4.0 * 65504.0)), |_| ());
@@ -63,6 +81,8 @@ fn light_that_is_lost_gets_a_warning() -> Outcome {
         warnings[0].kind() == WarningKind::LostLight && warnings[0].to_string().contains("75.0%"),
         "{warnings:?}"
     );
+    let (_, too_dim) = store(&Sky::paint(Layout::Panorama, 8, |_| DVec3::splat(1e-9)), |_| ());
+    assert!(too_dim[0].to_string().contains("raise --exposure"));
     let folder = BakedFolder::open(scratch.path("")).unwrap();
     assert!(folder.specular.iter().all(|mip| mip.texels.iter().all(|&rgb| rgb == [65504.0; 3])));
     Ok(())
@@ -93,7 +113,7 @@ fn every_kind_of_folder_is_read_back_in_the_maps_frame() -> Outcome {
     Ok(())
 }
 
-/// Baked from the sample map with `--size 16 --only specular --extract-sun --for bevy`.
+/// The sample map without its sun, for Bevy.
 fn version_1_still_opens() -> Outcome {
     let folder =
         BakedFolder::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/ibl/version-1")).unwrap();

@@ -146,7 +146,10 @@ fn bevy_loads_every_texel_format() -> Outcome {
     }
     let (_, scratch) = baked(Container::Ktx2, TexelFormat::Bc6h);
     let (said, bytes) = load_with_bevy(&scratch.path("specular.ktx2"))?;
-    assert_eq!((said[0].as_str(), bytes.len()), ("Bc6hRgbUfloat", 6 * (32 * 32 + 16 * 16)));
+    assert_eq!(
+        (said[0].as_str(), bytes.len()),
+        ("Bc6hRgbUfloat", 6 * (32 * 32 + 16 * 16 + 8 * 8 + 4 * 4))
+    );
     Ok(())
 }
 

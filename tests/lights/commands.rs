@@ -132,7 +132,8 @@ fn lights_and_tables_follow_the_axes() -> Outcome {
 fn wrong_calls() -> Outcome {
     let scratch = with_sample();
     scratch.run(&["sun.exr", "-o", "sun.sh9"]);
-    let calls: [(&[&str], &str); 12] = [
+    scratch.write("lamp.pfm", [&b"Pf\n2 1\n-1\n"[..], &[0; 4], &1f32.to_le_bytes()].concat());
+    let calls: [(&[&str], &str); 15] = [
         (&["sun.sh9", "--clamp=2"], "--clamp works on texels"),
         (&["sun.sh9", "--extract-sun"], "--extract-sun works on texels"),
         (&["info", "sun.sh9"], "has no texels"),
@@ -141,6 +142,9 @@ fn wrong_calls() -> Outcome {
         (&["sun.exr", "--clamp-percentile=101"], "up to 100"),
         (&["sun.exr", "--clamp-percentile=99,9"], "point for decimals"),
         (&["sun.exr", "--clamp=1", "--clamp-percentile=9"], "cannot be used with"),
+        (&["lamp.pfm", "--clamp-percentile=40"], "would leave no light"),
+        (&["cdf", "sun.exr", "-o", "x.cdf", "--depfile=x.cdf"], "written twice"),
+        (&["lights", "sun.exr", "--count=2", "-o", "-", "--depfile=x.d"], "needs a file"),
         (&["lights", "sun.exr", "--count=0"], "4096"),
         (&["lights", "sun.exr", "--count=4", "-o", "lights.glsl"], "JSON or a table"),
         (&["cdf", "sun.exr", "--size=0", "-o", "x.cdf"], "16384"),
@@ -149,6 +153,8 @@ fn wrong_calls() -> Outcome {
     for (call, cause) in calls {
         scratch.fail(call, 2, &[cause]);
     }
+    scratch.run(&["-q", "lights", "sun.exr", "--count=2"]);
+    scratch.fail(&["--device=cpu", "info", "sun.exr"], 2, &["info: no such file", "comes first"]);
     scratch.fail(&["cdf", "sun.exr", "-o", "sun.exr"], 1, &["also an input"]);
     Ok(())
 }

@@ -15,6 +15,7 @@ pub fn all() -> Vec<Trial> {
         a_sun_is_found_in_every_layout,
         seams_poles_and_corners_hold_one_sun,
         the_stronger_of_two_lamps_wins,
+        a_large_lamp_hides_no_sun,
         broad_light_is_no_sun,
         real_suns_and_their_rest_add_up,
     ]
@@ -92,6 +93,17 @@ fn the_stronger_of_two_lamps_wins(way: Way) -> Outcome {
         let sky = Sky::paint(Layout::Panorama, 256, daylight).with_disc(stronger, 3.0, SUNLIGHT);
         let sky = sky.with_disc(weaker.normalize(), 0.8, SUNLIGHT * 0.9);
         assert_is(extract(way, &sky.environment()).sun, stronger, SUNLIGHT, weaker);
+    }
+    Ok(())
+}
+
+fn a_large_lamp_hides_no_sun(way: Way) -> Outcome {
+    for radius in [11.0, 14.0] {
+        let sky =
+            Sky::paint(Layout::Panorama, 256, daylight).with_disc(DVec3::X, radius, 5.0 * SUNLIGHT);
+        assert_eq!(extract(way, &sky.environment()).sun, None, "{radius}");
+        let sky = sky.with_disc(DVec3::Z, 0.7, SUNLIGHT);
+        assert_is(extract(way, &sky.environment()).sun, DVec3::Z, SUNLIGHT, radius);
     }
     Ok(())
 }

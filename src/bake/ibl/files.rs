@@ -14,7 +14,7 @@ pub(super) const MANIFEST: &str = "manifest.json";
 
 const TEXTURES: [Part; 4] = [Part::Specular, Part::Diffuse, Part::Skybox, Part::Brdf];
 
-/// A smaller loss than this gets no warning.
+/// A smaller change than this gets no warning.
 const NOTABLE_LOSS: f64 = 0.01;
 
 /// The result of [`Baker::encode_ibl`].
@@ -56,12 +56,12 @@ impl IblOptions {
     }
 }
 
-/// One texture's files, its entry in the manifest, and the share of its light that was lost.
+/// One texture's files, its entry in the manifest, and what became of its light.
 struct Stored {
     part: Part,
     files: Vec<Vec<u8>>,
     entry: Value,
-    lost_share: f64,
+    warning: Option<Warning>,
 }
 
 impl Baker {
@@ -84,15 +84,8 @@ impl Ibl {
         let mut manifest: Value =
             kept.filter_map(|key| Some((key, lighting.get(key)?.clone()))).collect();
         let (mut contents, mut warnings) = (Vec::new(), Vec::new());
-        for Stored { part, files, entry, lost_share } in stored {
-            if lost_share >= NOTABLE_LOSS {
-                let message = format!(
-                    "the {part} texture loses {:.1}% of its light as {}; use --extract-sun, a lower --exposure or another texel format",
-                    100.0 * lost_share,
-                    entry["texel_format"].as_str().unwrap_or_default(),
-                );
-                warnings.push(Warning::new(WarningKind::LostLight, message));
-            }
+        for Stored { part, files, entry, warning } in stored {
+            warnings.extend(warning);
             manifest[part.name()] = entry;
             contents.extend(files);
         }
@@ -141,12 +134,12 @@ impl Ibl {
         let packing = target.packing(&self.options);
         let packing =
             packing.map(|packing| if part == Part::Brdf { Packing::Rgba16F } else { packing });
-        let (files, lost_share) = match packing {
+        let (files, warning) = match packing {
             Some(packing) => {
                 let chain = (target == Target::Babylon && part == Part::Skybox)
                     .then(|| mips[0].with_smaller_mips());
                 let packed = Packed::new(chain.as_deref().unwrap_or(mips), packing);
-                (vec![self.contain(target, part, &packed)?], packed.lost_share)
+                (vec![self.contain(target, part, &packed)?], warning_for(part, &mips[0], &packed))
             }
             None => {
                 let faces = mips.iter().flat_map(|mip| mip.faces().map(|face| (mip.size, face)));
@@ -154,7 +147,7 @@ impl Ibl {
                     faces
                         .map(|(size, face)| exr::encode(size, face, Precision::Float))
                         .collect::<Result<_>>()?,
-                    0.0,
+                    None,
                 )
             }
         };
@@ -170,7 +163,7 @@ impl Ibl {
             Part::Skybox => entry["blur"] = json_number(mips[0].roughness),
             _ => {}
         }
-        Ok(Stored { part, files, entry, lost_share })
+        Ok(Stored { part, files, entry, warning })
     }
 
     fn contain(&self, target: Target, part: Part, packed: &Packed) -> Result<Vec<u8>> {
@@ -189,4 +182,24 @@ impl Ibl {
             }
         })
     }
+}
+
+fn warning_for(part: Part, sharpest: &Mip, packed: &Packed) -> Option<Warning> {
+    if packed.change.abs() < NOTABLE_LOSS {
+        return None;
+    }
+    let peak = sharpest.texels.as_flattened().iter().copied().fold(0.0, f32::max);
+    let remedy = match packed.packing {
+        packing if peak > packing.largest() && part == Part::Skybox => "lower --exposure",
+        packing if peak > packing.largest() => "lower --exposure, or use --extract-sun or --clamp",
+        Packing::Bc6h | Packing::R11G11B10 if peak > 1e-3 => {
+            "use --container ktx2 --texel-format rgba16f"
+        }
+        _ => "raise --exposure",
+    };
+    let verb = if packed.change < 0.0 { "loses" } else { "gains" };
+    let (percent, format) = (100.0 * packed.change.abs(), packed.packing.name());
+    let message =
+        format!("the {part} texture {verb} {percent:.1}% of its light as {format}; {remedy}");
+    Some(Warning::new(WarningKind::LostLight, message))
 }

@@ -11,7 +11,7 @@
 //! options.convention = Engine::Bevy.into();
 //! let baker = Baker::default();
 //! let ibl = baker.ibl(&sky, &options)?;
-//! assert_eq!(ibl.specular.iter().map(|mip| mip.roughness).collect::<Vec<_>>(), [0.0, 0.5, 1.0]);
+//! assert_eq!(ibl.specular.iter().map(|mip| mip.size).collect::<Vec<_>>(), [64, 32, 16, 8]);
 //! let files = baker.encode_ibl(&ibl, "sky")?.files;
 //! assert!(files.iter().any(|(name, _)| name == "specular.ktx2"));
 //! # Ok::<(), shbake::Error>(())

@@ -60,9 +60,10 @@ struct Specular {
 }
 
 impl BakedFolder {
-    /// Whether a folder has a manifest, which tells it from one of six faces.
+    /// Whether a folder has shbake's manifest, which tells it from one of six faces.
     pub fn is_one(folder: impl AsRef<Path>) -> bool {
-        folder.as_ref().join(MANIFEST).is_file()
+        let manifest = fs::read(folder.as_ref().join(MANIFEST)).unwrap_or_default();
+        serde_json::from_slice::<Manifest>(&manifest).is_ok()
     }
 
     /// Reads the manifest and the specular cubemap.

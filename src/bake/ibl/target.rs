@@ -85,9 +85,10 @@ pub(super) fn roughnesses(options: &IblOptions) -> Vec<f32> {
     let (size, engine) = (options.size, options.convention.engine());
     let smallest = match engine {
         Some(Engine::Babylon) => 1,
-        _ if size > SMALLEST_MIP => SMALLEST_MIP,
+        Some(Engine::Filament) if size > 16 => 16,
         Some(Engine::Filament) => 1,
-        _ => size / 2,
+        // Fewer than four mips would blend a mirror into rough surfaces.
+        _ => SMALLEST_MIP.min(size / 8),
     };
     let last = (size / smallest).ilog2();
     let roughness = |mip: u32| {

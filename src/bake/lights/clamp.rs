@@ -65,7 +65,13 @@ pub(in crate::bake) fn apply<'a>(
         Some(Clamp::Luminance(limit)) => Some(limit),
         Some(Clamp::Percentile(percent)) => {
             let survey = on_processor!(run.processor, lights::survey(texels, meter, Bins::ALL))?;
-            Some(luminance_at(run, texels, meter, &survey, percent, None)?)
+            let limit = luminance_at(run, texels, meter, &survey, percent, None)?;
+            if limit == 0.0 && survey.most > 0.0 {
+                return Err(Error::invalid(format!(
+                    "over {percent}% of the map is black, so that clamp would leave no light; raise the percentile, or use --clamp"
+                )));
+            }
+            Some(limit)
         }
     };
     Ok(Edited::new(texels, meter, limit))

@@ -29,6 +29,9 @@ const NEIGHBOURHOOD: f64 = 6f64.to_radians();
 /// The points that stand for the bright texels in that comparison.
 const SAMPLES: usize = 1024;
 
+/// As a step between keys.
+const TWO_STOPS: u32 = 2 << 23;
+
 #[derive(Clone, Copy)]
 pub(in crate::bake) struct Sun {
     pub light: Light,
@@ -56,24 +59,32 @@ pub(in crate::bake) fn find(
     let mut own = None;
     while selected.is_none() && own.is_none() && first <= last {
         own = on_processor!(run.processor, lights::select(texels, meter, &[[first, last]]))?;
-        // Two stops up, until few enough texels are left.
-        first += if own.is_none() { 2 << 23 } else { 0 };
+        // Until few enough texels are left.
+        first += if own.is_none() { TWO_STOPS } else { 0 };
     }
     let ranked = selected.or(own.as_deref()).unwrap_or_default();
-    let bright = &ranked[..ranked.partition_point(|texel| texel.key >= first)];
-    if bright.last().is_none_or(|all| f64::from(all.light_so_far) < LEAST_SHARE * light) {
-        return Ok(None);
+    loop {
+        let bright = &ranked[..ranked.partition_point(|texel| texel.key >= first)];
+        if bright.last().is_none_or(|all| f64::from(all.light_so_far) < LEAST_SHARE * light) {
+            return Ok(None);
+        }
+        let (axis, reach) = strongest_patch(bright, meter);
+        if reach <= 1.2 * LARGEST_RADIUS {
+            // The margin takes in the texels that the sun's edge only grazes.
+            let margin = 2.0 * meter.texel_side();
+            let inner = reach + margin;
+            let cones =
+                [inner, inner + margin.max(inner / 4.0)].map(|angle| Cone::new(axis, angle));
+            let sun =
+                above_the_sky(run, meter, axis, cones[0], cone_sums(texels, meter, cones)?, light);
+            let radius = |sun: &Sun| f64::from(sun.light.angular_radius_degrees.to_radians());
+            if sun.is_none_or(|sun| radius(&sun) <= LARGEST_RADIUS) {
+                return Ok(sun.filter(|sun| sun.share >= LEAST_SHARE));
+            }
+        }
+        // A large lamp or a wide glow may hide a sun that is brighter still.
+        first += TWO_STOPS;
     }
-
-    let side = meter.texel_side();
-    let (axis, reach) = strongest_patch(bright, meter);
-    // The margin takes in the texels that the sun's edge only grazes.
-    let inner = reach + 2.0 * side;
-    let cones = [inner, inner + (inner / 4.0).max(2.0 * side)].map(|angle| Cone::new(axis, angle));
-    let sun = above_the_sky(run, meter, axis, cones[0], cone_sums(texels, meter, cones)?, light);
-    let is_small =
-        |sun: &Sun| f64::from(sun.light.angular_radius_degrees.to_radians()) <= LARGEST_RADIUS;
-    Ok(sun.filter(|sun| sun.share >= LEAST_SHARE && is_small(sun)))
 }
 
 /// The centre of the strongest patch, and the angle from there to its farthest texel.
@@ -95,7 +106,7 @@ fn strongest_patch(bright: &[Ranked], meter: &Meter) -> (DVec3, f64) {
     let seed = busiest.and_then(|&centre| near(centre, NEIGHBOURHOOD).next()).unwrap_or(samples[0]);
 
     let directions = bright.par_iter().map(|texel| meter.direction_of(texel.position));
-    let nearby = libm::cos(4.0 * LARGEST_RADIUS);
+    let nearby = libm::cos(5.0 * LARGEST_RADIUS);
     let directions: Vec<_> = directions.filter(|direction| direction.dot(seed) >= nearby).collect();
     let gap = (2.5 * meter.texel_side()).max(0.25f64.to_radians());
     let centre = near(seed, reach(&directions, seed, gap)).sum::<DVec3>().normalize_or(seed);
@@ -104,7 +115,7 @@ fn strongest_patch(bright: &[Ranked], meter: &Meter) -> (DVec3, f64) {
 
 /// How far from `centre` the directions go on before the first ring, `gap` wide, with none in it.
 fn reach(directions: &[DVec3], centre: DVec3, gap: f64) -> f64 {
-    let mut farthest = vec![None::<f64>; (1.2 * LARGEST_RADIUS / gap).ceil() as usize];
+    let mut farthest = vec![None::<f64>; (2.5 * LARGEST_RADIUS / gap).ceil() as usize];
     for direction in directions {
         let chord = direction.distance(centre);
         if let Some(ring) = farthest.get_mut((chord / gap) as usize) {

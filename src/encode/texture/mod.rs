@@ -1,6 +1,7 @@
 //! Textures with mips, in the formats that GPUs sample and the containers that engines load.
 
 pub(crate) mod babylon;
+mod bc6h;
 pub(crate) mod dds;
 pub(crate) mod ktx1;
 pub(crate) mod ktx2;
@@ -9,10 +10,9 @@ mod spread;
 
 pub(crate) use packing::Packing;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use crate::measure::REC709_LUMINANCE;
 use crate::sphere::cube;
 
 /// One level of a square texture or of a cube.
@@ -73,19 +73,19 @@ pub(crate) struct Packed {
     pub size: u32,
     /// For each mip, each face.
     pub mips: Vec<Vec<Vec<u8>>>,
-    /// The largest share of a mip's light that the bytes do not hold.
-    pub lost_share: f64,
+    /// The most that a channel of a mip's light has changed by, as a share of its strongest one.
+    pub change: f64,
 }
 
 impl Packed {
     pub fn new(mips: &[Mip], packing: Packing) -> Self {
-        let (packed, lost): (Vec<_>, Vec<_>) =
+        let (packed, changes): (Vec<_>, Vec<f64>) =
             mips.par_iter().map(|mip| pack(mip, packing)).unzip();
         Self {
             packing,
             size: mips[0].size,
             mips: packed,
-            lost_share: lost.into_iter().fold(0.0, f64::max),
+            change: changes.into_iter().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0),
         }
     }
 
@@ -107,18 +107,15 @@ fn pack(mip: &Mip, packing: Packing) -> (Vec<Vec<u8>>, f64) {
             (bytes, light)
         })
         .unzip();
-    let [before, after] = [0, 1].map(|i| light.iter().map(|face| face[i]).sum::<f64>());
-    (faces, if before > 0.0 { 1.0 - after / before } else { 0.0 })
+    let [before, after] = [0, 1].map(|i| light.iter().map(|face| face[i]).sum::<DVec3>());
+    let change = (after - before) / before.max_element().max(f64::MIN_POSITIVE);
+    (faces, change[change.abs().max_position()])
 }
 
-/// In proportion to a face's ∫ luminance dω.
-fn light(face: &[[f32; 3]], size: u32) -> f64 {
-    let row = |(y, row): (u32, &[[f32; 3]])| {
-        let texel = |(x, &rgb): (u32, &[f32; 3])| {
-            REC709_LUMINANCE.dot(Vec3::from(rgb).as_dvec3())
-                * f64::from(cube::relative_area(x, y, size))
-        };
-        (0..).zip(row).map(texel).sum::<f64>()
+/// In proportion to a face's ∫ RGB dω.
+fn light(face: &[[f32; 3]], size: u32) -> DVec3 {
+    let texel = |(i, &rgb): (u32, &[f32; 3])| {
+        Vec3::from(rgb).as_dvec3() * f64::from(cube::relative_area(i % size, i / size, size))
     };
-    (0..).zip(face.chunks(size as usize)).map(row).sum()
+    (0..).zip(face).map(texel).sum()
 }

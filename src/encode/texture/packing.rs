@@ -1,9 +1,9 @@
 //! Texel formats. Every one rounds to the nearest value, so that none darkens a map.
 
-use block_compression::{BC6HSettings, CompressionVariant, encode};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
+use super::bc6h;
 use crate::read::{r11g11b10, rgb9e5};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Packing {
             Self::R11G11B10 => words(|[r, g, b]| {
                 small_float(r, 6) | small_float(g, 6) << 11 | small_float(b, 5) << 22
             }),
-            Self::Bc6h => to_bc6h(face, size),
+            Self::Bc6h => bc6h::encode(face, size as usize),
             Self::Rgbd => words(to_rgbd),
         }
     }
@@ -78,7 +78,7 @@ impl Packing {
             }
             Self::Rgb9E5 => words.map(rgb9e5).collect(),
             Self::R11G11B10 => words.map(|word| r11g11b10(word).map(widen)).collect(),
-            Self::Bc6h => from_bc6h(bytes, size as usize),
+            Self::Bc6h => bc6h::decode(bytes, size as usize),
             Self::Rgbd => words.map(from_rgbd).collect(),
         }
     }
@@ -128,32 +128,4 @@ fn to_rgbd(rgb: [f32; 3]) -> u32 {
 fn from_rgbd(word: u32) -> [f32; 3] {
     let [r, g, b, divisor] = word.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
     [r, g, b].map(|value| libm::powf(value, 2.2) / divisor.max(1.0 / 255.0))
-}
-
-/// A face smaller than a block repeats its last texels.
-fn to_bc6h(face: &[[f32; 3]], size: u32) -> Vec<u8> {
-    let padded = size.next_multiple_of(4);
-    let texel =
-        |i: u32| &face[((i / padded).min(size - 1) * size + (i % padded).min(size - 1)) as usize];
-    let variant = CompressionVariant::BC6H(BC6HSettings::basic());
-    let mut blocks = vec![0; variant.blocks_byte_size(padded, padded)];
-    encode::compress_rgba16(
-        variant,
-        &halves((0..padded * padded).map(texel)),
-        &mut blocks,
-        padded,
-        padded,
-        4 * padded,
-    );
-    blocks
-}
-
-fn from_bc6h(blocks: &[u8], size: usize) -> Vec<[f32; 3]> {
-    let padded = size.next_multiple_of(4);
-    let mut texels = vec![[0.0; 3]; padded * padded];
-    for (i, block) in blocks.chunks(16).enumerate() {
-        let corner = 4 * (i / (padded / 4) * padded + i % (padded / 4));
-        bcdec_rs::bc6h_float(block, texels[corner..].as_flattened_mut(), 3 * padded, false);
-    }
-    texels.chunks(padded).take(size).flat_map(|row| &row[..size]).copied().collect()
 }

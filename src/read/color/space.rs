@@ -52,7 +52,19 @@ impl ColorSpace {
         }
     }
 
-    pub(super) fn primaries(self) -> Chromaticities {
+    /// The linear spaces by the Color Interop Forum's names. `data` and `unknown` state nothing.
+    pub(in crate::read) fn from_interop_id(id: &str) -> Option<Self> {
+        match id.trim_end_matches("_scene").trim_end_matches("_display") {
+            "lin_rec709" | "data" | "unknown" | "" => Some(Self::LinearRec709),
+            "lin_ap1" => Some(Self::AcesCg),
+            "lin_ap0" => Some(Self::Aces2065_1),
+            "lin_rec2020" => Some(Self::LinearRec2020),
+            "lin_p3d65" => Some(Self::LinearP3),
+            _ => None,
+        }
+    }
+
+    pub(in crate::read) fn primaries(self) -> Chromaticities {
         match self {
             Self::Srgb | Self::LinearRec709 => primaries::REC709,
             Self::AcesCg => primaries::AP1,

@@ -37,6 +37,8 @@ pub(super) struct Part {
     pub chunk_count: u32,
     pub environment: Option<EnvironmentMap>,
     pub primaries: Option<Chromaticities>,
+    /// The Color Interop Forum's name for the colour space, which newer writers state instead.
+    pub color_interop_id: Option<String>,
 }
 
 pub(super) fn read(source: &Source<'_>) -> Result<Header> {
@@ -104,6 +106,9 @@ fn read_part(input: &mut impl BufRead, flags: Requirements) -> Result<Part> {
             }
             ("envmap", "envmap") => part.environment = EnvironmentMap::read(value).ok(),
             ("chromaticities", "chromaticities") => part.primaries = read_primaries(value)?,
+            ("colorInteropID", "string") => {
+                part.color_interop_id = Some(String::from_utf8_lossy(value).into_owned());
+            }
             _ => continue,
         }
         missing.retain(|required| *required != name);

@@ -23,7 +23,7 @@ use self::rows::Rows;
 use super::ReadOptions;
 use super::picture::Picture;
 use super::source::Source;
-use crate::{Layout, Result};
+use crate::{ColorSpace, Layout, Result, Warning, WarningKind};
 
 pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let header = header::read(&source)?;
@@ -47,6 +47,15 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         EnvironmentMap::LatitudeLongitude => Layout::Panorama,
         EnvironmentMap::Cube => Layout::ExrCube,
     });
-    picture.primaries = part.primaries.filter(|_| layer.encoding != Encoding::Grey);
+    let named = part.color_interop_id.as_deref().filter(|_| part.primaries.is_none());
+    let space = named.and_then(ColorSpace::from_interop_id);
+    if let (Some(id), None, None) = (named, space, options.color_space) {
+        let message = format!(
+            "the colour space {id:?} is not known, so linear Rec.709 is assumed; pass --color-space to choose"
+        );
+        picture.warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
+    }
+    let primaries = part.primaries.or(space.map(ColorSpace::primaries));
+    picture.primaries = primaries.filter(|_| layer.encoding != Encoding::Grey);
     Ok(picture)
 }

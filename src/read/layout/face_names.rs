@@ -136,7 +136,7 @@ fn check(found: &Candidates, paths: &[&Path]) -> Result<()> {
     const NAMES: &str = "px nx py ny pz nz, posx negx and so on, +x -x and so on, right left top bottom front back, or 0 to 5";
     if coverage(found) < 2 {
         return Err(misfit(format!(
-            "found no cube faces; name one image, or six whose names differ in {NAMES}"
+            "found no cube faces; name one image, several with --out-dir, or six whose names differ in {NAMES}"
         )));
     }
     for (files, face) in found.iter().zip(FACE_NAMES) {
