@@ -127,8 +127,10 @@ typedef struct ShbakeConvention {
   size_t condon_shortley;
 } ShbakeConvention;
 
-// A sun, in a convention's axes and units. Without a sun, every member is 0.
+// A sun, in a convention's axes and units. Without a sun, every member but `size` is 0.
 typedef struct ShbakeSun {
+  // Set this to `sizeof(ShbakeSun)` before the call.
+  size_t size;
   // 1 if a sun was looked for and found.
   uint32_t found;
   // The unit vector toward the sun.
@@ -158,6 +160,7 @@ enum ShbakeStatus shbake_baker_new(const struct ShbakeDeviceOptions *options,
 void shbake_baker_free(struct ShbakeBaker *baker);
 
 // Bakes an image, or a folder of six faces. A NULL baker is a default one for this call alone.
+// Its threads stay until the process ends, so never unload the library after a bake.
 enum ShbakeStatus shbake_bake_file(const struct ShbakeBaker *baker,
                                    const char * path,
                                    const struct ShbakeOptions *options,

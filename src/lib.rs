@@ -1,4 +1,24 @@
-//! Bakes environment lighting for games.
+//! Bakes environment lighting for games, on the GPU or the CPU.
+//!
+//! ```
+//! let baked = shbake::bake("assets/sun_and_sky.exr")?;
+//! assert!(baked.sh().irradiance([0.0, 1.0, 0.0]).min_element() > 0.0);
+//! # Ok::<(), shbake::Error>(())
+//! ```
+//!
+//! An [`Environment`] is a map from a file or from memory, and a [`Baker`] runs jobs on it. Results
+//! are in one frame, right-handed with +Y up, until they are exported.
+//!
+//! | Module | Purpose |
+//! |---|---|
+//! | [`sh`] | Evaluates, rotates and combines coefficients |
+//! | [`mod@write`] | Exports them in an engine's convention |
+//! | [`lights`] | Statistics, directional lights and sampling tables |
+//! | [`ibl`] | Prefiltered cubemaps and the BRDF table |
+//! | [`wgsl`] | Shaders for an engine of your own |
+//! | `gpu` | Projects textures on your wgpu device; reduce, scan and sort |
+//!
+//! The features `gpu` and `cli` are on by default, and `capi` adds the C API.
 
 mod adapter;
 mod bake;
@@ -23,11 +43,14 @@ pub mod wgsl;
 pub mod write;
 
 pub use adapter::Adapter;
-pub use bake::*;
+pub use bake::{
+    Backend, BakeOptions, Baked, Baker, ConvertOptions, Converted, Device, DeviceOptions, Image,
+    Report, bake, ibl, lights,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
-pub use lighting::*;
-pub use read::*;
+pub use lighting::{Adjusted, Adjustments, Light, Lighting, Probe, Shape};
+pub use read::{ColorSpace, Environment, Pixels, ReadOptions};
 pub use sh::Sh;
 pub use sphere::Layout;
 pub use warning::{Warning, WarningKind};

@@ -89,6 +89,8 @@ impl Baker {
 
     /// Runs `work` on this baker's threads, which then also do what it hands to rayon, such as the
     /// compression of [`Image::to_exr`](crate::Image::to_exr).
+    /// For the command line, and no part of the API.
+    #[doc(hidden)]
     pub fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.pool {
             Some(pool) => pool.install(work),

@@ -12,6 +12,6 @@ mod run;
 mod workload;
 
 pub use baker::Baker;
-pub use convert::*;
+pub use convert::{ConvertOptions, Converted, Image};
 pub use device::{Backend, Device, DeviceOptions, Report};
-pub use harmonics::*;
+pub use harmonics::{BakeOptions, Baked, bake};

@@ -18,6 +18,6 @@ impl Workload {
 
     /// Each filtered texel weighs a few thousand cells, which soon outweighs a GPU's start-up.
     pub fn convolution(filtered_texels: u64, passes: u32) -> Self {
-        Self { passes, suits_gpu: filtered_texels >= 1 << 21 }
+        Self { passes, suits_gpu: filtered_texels >= 1 << 20 }
     }
 }

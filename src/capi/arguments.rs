@@ -35,7 +35,18 @@ pub(super) fn required<T>(argument: Option<T>, name: &str) -> Result<T> {
     argument.ok_or_else(|| Error::invalid(format!("`{name}` is NULL; pass a valid pointer")))
 }
 
-/// Reads a struct that an older or a newer header may have laid out. NULL gives all zeros.
+/// No struct has grown yet. When one does, its first size must stay the least that is taken.
+pub(super) fn check_size<T>(size: usize, name: &str) -> Result<()> {
+    if (size_of::<T>()..=LARGEST_STRUCT).contains(&size) && size.is_multiple_of(size_of::<usize>())
+    {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "`{name}` has a size of {size}; set its `size` to the sizeof its struct"
+    )))
+}
+
+/// Reads a struct that a newer header may have laid out. NULL gives all zeros.
 ///
 /// # Safety
 /// `T` starts with its size as a `usize`, and any bytes are valid for it. `given` is NULL or points
@@ -45,11 +56,7 @@ pub(super) unsafe fn growable<T>(given: *const T, name: &str) -> Result<T> {
     if !given.is_null() {
         // SAFETY: the struct starts with its size.
         let size = unsafe { given.cast::<usize>().read() };
-        if !(1..=LARGEST_STRUCT).contains(&size) || !size.is_multiple_of(size_of::<usize>()) {
-            return Err(Error::invalid(format!(
-                "`{name}` has a size of {size}; set its `size` to the sizeof its struct"
-            )));
-        }
+        check_size::<T>(size, name)?;
         let shared = size.min(size_of::<T>());
         // SAFETY: the caller's struct has `size` bytes, and both have the first `shared`.
         let newer = unsafe {

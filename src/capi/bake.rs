@@ -32,6 +32,7 @@ pub extern "C" fn shbake_baker_free(baker: Option<Box<ShbakeBaker>>) {
 }
 
 /// Bakes an image, or a folder of six faces. A NULL baker is a default one for this call alone.
+/// Its threads stay until the process ends, so never unload the library after a bake.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shbake_bake_file(
     baker: Option<&ShbakeBaker>,

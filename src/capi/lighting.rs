@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_void};
 
 use glam::Vec3;
 
-use super::arguments::{Text, copy_out, free, growable, hand_over, items, required};
+use super::arguments::{Text, check_size, copy_out, free, growable, hand_over, items, required};
 use super::options::ShbakeConvention;
 use super::status::{ShbakeStatus, guard};
 use crate::write::{Convention, Export, ExportedLight};
@@ -16,10 +16,12 @@ pub struct ShbakeLighting {
     pub(super) warnings: Vec<CString>,
 }
 
-/// A sun, in a convention's axes and units. Without a sun, every member is 0.
+/// A sun, in a convention's axes and units. Without a sun, every member but `size` is 0.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct ShbakeSun {
+    /// Set this to `sizeof(ShbakeSun)` before the call.
+    pub size: usize,
     /// 1 if a sun was looked for and found.
     pub found: u32,
     /// The unit vector toward the sun.
@@ -105,7 +107,10 @@ pub unsafe extern "C" fn shbake_lighting_sun(
     guard(|| {
         // SAFETY: the header's rules.
         let (probe, convention, layout) = unsafe { choose(lighting, probe, convention) }?;
-        *required(out, "out")? = probe.sun.map_or_else(ShbakeSun::default, |sun| {
+        let out = required(out, "out")?;
+        let size = out.size;
+        check_size::<ShbakeSun>(size, "out")?;
+        *out = probe.sun.map_or(ShbakeSun { size, ..Default::default() }, |sun| {
             let ExportedLight {
                 direction,
                 irradiance,
@@ -114,7 +119,15 @@ pub unsafe extern "C" fn shbake_lighting_sun(
                 intensity,
                 ..
             } = convention.light(&sun, layout);
-            ShbakeSun { found: 1, direction, irradiance, angular_radius_degrees, color, intensity }
+            ShbakeSun {
+                size,
+                found: 1,
+                direction,
+                irradiance,
+                angular_radius_degrees,
+                color,
+                intensity,
+            }
         });
         Ok(())
     })

@@ -10,7 +10,7 @@ mod ranking;
 
 pub(crate) use cells::{CellGrid, CellRect, CellSums, Cut, Profiler};
 pub(crate) use meter::{Meter, REC709_LUMINANCE};
-pub(crate) use ranking::{Bins, MOST_KEY_RANGES, MOST_SELECTED, Ranked, Survey};
+pub(crate) use ranking::{Bins, MOST_SELECTED, Ranked, Survey};
 
 /// The steps that a cumulative distribution rises by in all. Each multiple of one is an f32.
 pub(crate) const CDF_STEPS: u32 = 1 << 24;

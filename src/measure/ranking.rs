@@ -3,8 +3,6 @@
 /// A selection of more texels than this is given up. Its buffers fit wgpu's default limits.
 pub(crate) const MOST_SELECTED: u32 = 1 << 22;
 
-pub(crate) const MOST_KEY_RANGES: usize = 8;
-
 /// Bin `i` holds the `2^shift` keys from `first_key + (i << shift)` on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bins {

@@ -106,6 +106,7 @@ impl Convention {
     }
 
     /// [`Self::coefficients`] for three bands as a matrix: row i = Σⱼ `matrix[i][j]` × coefficient j.
+    #[cfg(feature = "gpu")]
     pub(crate) fn matrix(self, layout: Layout) -> [[f32; 9]; 9] {
         let encoder = Encoder::new(self, 3, layout);
         let columns: Vec<_> = (0..9).map(|j| encoder.encode(&one_hot(j, 9))).collect();

@@ -43,7 +43,7 @@ static void check_upper_half(const ShbakePixels *pixels) {
     OK(shbake_lighting_radiance(lighting, 0, &z_up, z, z));
     CHECK(near(z[1], 1.25));
 
-    ShbakeSun sun = {.found = 7};
+    ShbakeSun sun = {.size = sizeof sun, .found = 7};
     OK(shbake_lighting_sun(lighting, 0, NULL, &sun));
     CHECK(!sun.found);
     shbake_lighting_free(lighting);
@@ -92,11 +92,8 @@ static void wrong_pixels(void) {
 
 static void structs_grow(const char *map) {
     ShbakeLighting *lighting;
-    // An older program's struct ends before `bands`.
-    const ShbakeOptions older = {.size = offsetof(ShbakeOptions, bands), .bands = 99};
-    OK(shbake_bake_file(NULL, map, &older, &lighting));
-    CHECK(shbake_lighting_bands(lighting) == 3);
-    shbake_lighting_free(lighting);
+    const ShbakeOptions sized_as_a_pointer = {.size = sizeof(void *), .bands = 2};
+    REFUSED(shbake_bake_file(NULL, map, &sized_as_a_pointer, &lighting), "size");
 
     struct {
         ShbakeOptions known;
@@ -159,7 +156,7 @@ static void the_sun(const char *map) {
     const ShbakeOptions options = {sizeof options, .extract_sun = 1};
     const ShbakeConvention z_up = {sizeof z_up, .axes = "x,-z,y"};
     ShbakeLighting *lighting;
-    ShbakeSun sun;
+    ShbakeSun sun = {.size = sizeof sun};
     OK(shbake_bake_file(NULL, map, &options, &lighting));
     OK(shbake_lighting_sun(lighting, 0, &z_up, &sun));
     // The map was painted with a sun along (0.7, 0.5, 0.5) whose red irradiance is 5.

@@ -18,6 +18,8 @@ use crate::write::{Axes, Convention, Engine, Quantity};
 use crate::{Environment, Error, ErrorKind, Light, ReadOptions, Result};
 
 /// The specular half of a folder that [`Baker::encode_ibl`](crate::Baker::encode_ibl) filled.
+/// For `shbake preview`, and no part of the API.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BakedFolder {

@@ -59,6 +59,8 @@ impl ContextOptions {
 
     /// Makes every look-back recompute the two tiles before it, as if they had stalled. The
     /// results are the same, so this is for tests.
+    /// For this crate's tests, and no part of the API.
+    #[doc(hidden)]
     #[must_use]
     pub fn force_fallback(self, force_fallback: bool) -> Self {
         Self { force_fallback, ..self }

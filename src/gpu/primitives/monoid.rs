@@ -45,7 +45,8 @@ pub(super) enum Operation {
 impl Monoid {
     /// A monoid from WGSL that declares the type `Element` (a struct or an alias),
     /// `fn identity() -> Element` and `fn combine(a: Element, b: Element) -> Element`, in which
-    /// `a` is the earlier one. It may declare other types, constants and functions.
+    /// `a` is the earlier one. It may declare other types, constants and functions. Start their
+    /// names with `my_` or `My`, which the primitives' own WGSL never will.
     ///
     /// # Errors
     /// If the WGSL is not valid, lacks one of the three, or has elements of over 256 bytes.

@@ -14,9 +14,12 @@ use crate::gpu::primitives::{
     Count, FusedCompact, FusedScan, KeyType, Monoid, PrimitiveError, Shader, Sort, SortOptions,
 };
 use crate::gpu::upload::TILE_ROWS;
-use crate::measure::{MOST_KEY_RANGES, MOST_SELECTED, Meter, Ranked};
+use crate::measure::{MOST_SELECTED, Meter, Ranked};
 use crate::sphere::Mapping;
 use crate::texels::{SampleFormat, Texels};
+
+/// Enough for four percentiles and the sun.
+const MOST_KEY_RANGES: usize = 5;
 
 /// `Element` in `shaders/kernels/select_monoid.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
