@@ -1,7 +1,7 @@
 //! Failed jobs exit with 1 and wrong calls with 2. Both name the cause and write nothing.
 
-use crate::command::{Ran, Scratch};
-use crate::maps;
+use crate::support::command::{Ran, Scratch};
+use crate::support::maps;
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

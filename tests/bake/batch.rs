@@ -4,8 +4,8 @@ use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::command::{Ran, Scratch, binary, coefficients};
-use crate::maps;
+use crate::support::command::{Ran, Scratch, binary, coefficients};
+use crate::support::maps;
 use crate::support::{self, Outcome, Skip, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

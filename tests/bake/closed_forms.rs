@@ -7,14 +7,14 @@ use half::f16;
 use shbake::glam::DVec3;
 use shbake::{Layout, Pixels, WarningKind};
 
-use crate::backends::{Way, each_way};
-use crate::maps;
-use crate::reference::{self, assert_within_1e5};
+use crate::support::backends::{Way, each_way};
+use crate::support::maps;
+use crate::support::reference::{self, assert_within_1e5};
 use crate::support::{Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {
     macro_rules! tests {
-        ($($test:ident),*) => { [$(each_way(concat!("closed_forms::", stringify!($test)), $test)),*] };
+        ($($test:ident),*) => { [$(each_way(concat!("bake::closed_forms::", stringify!($test)), $test)),*] };
     }
     let tests = tests![
         constant_panoramas,

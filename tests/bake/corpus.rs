@@ -2,14 +2,14 @@
 
 use std::fs;
 
-use crate::backends::{Way, each_way};
-use crate::command::{Scratch, coefficients};
-use crate::reference;
+use crate::support::backends::{Way, each_way};
+use crate::support::command::{Scratch, coefficients};
+use crate::support::reference;
 use crate::support::{self, Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {
     let mut trials =
-        each_way("corpus::every_map_matches_its_reference", every_map_matches_its_reference);
+        each_way("bake::corpus::every_map_matches_its_reference", every_map_matches_its_reference);
     trials.extend(support::trials![grace_probe_reproduces_the_published_table]);
     trials
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::command::{Ran, Scratch};
-use crate::maps;
+use crate::support::command::{Ran, Scratch};
+use crate::support::maps;
 use crate::support::{self, Outcome, Skip, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

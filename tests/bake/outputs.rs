@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::process::Stdio;
 
-use crate::backends::Way;
-use crate::command::{Ran, Scratch, coefficients};
-use crate::reference;
+use crate::support::backends::Way;
+use crate::support::command::{Ran, Scratch, coefficients};
+use crate::support::reference;
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

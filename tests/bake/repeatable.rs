@@ -2,14 +2,14 @@
 
 use half::f16;
 
-use crate::backends::{Way, each_way};
-use crate::command::{Ran, Scratch};
-use crate::maps;
+use crate::support::backends::{Way, each_way};
+use crate::support::command::{Ran, Scratch};
+use crate::support::maps;
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {
     let mut trials =
-        each_way("repeatable::runs_and_thread_counts_agree", runs_and_thread_counts_agree);
+        each_way("bake::repeatable::runs_and_thread_counts_agree", runs_and_thread_counts_agree);
     trials.extend(trials![simd_levels_agree]);
     trials
 }

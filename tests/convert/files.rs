@@ -6,9 +6,9 @@ use exr::prelude::{FlatSamples, read_all_flat_layers_from_file};
 use shbake::glam::Vec3;
 use shbake::{Baker, ConvertOptions, Environment, Layout, Pixels, ReadOptions};
 
-use crate::command::{Scratch, coefficients};
-use crate::maps::{floats, noise};
-use crate::scene::{self, Grid};
+use crate::support::command::{Scratch, coefficients};
+use crate::support::maps::{floats, noise};
+use crate::support::scene::{self, Grid};
 use crate::support::{self, Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

@@ -8,8 +8,8 @@ use shbake::glam::{DMat3, DVec3, Vec3};
 use shbake::write::{Convention, Engine};
 use shbake::{BakeOptions, Baker, ConvertOptions, DeviceOptions};
 
-use crate::maps::{floats, noise};
-use crate::scene::{self, Grid};
+use crate::support::maps::{floats, noise};
+use crate::support::scene::{self, Grid};
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

@@ -6,10 +6,11 @@ use std::process::Command;
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use crate::support::{self, Outcome, Trial, trials};
-use crate::tools::{SHBAKE, in_project, run, write};
+use super::tools::{run, write};
+use crate::support::command::binary;
+use crate::support::{self, Outcome, Trial, in_project, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![ninja_rebuilds_only_what_changed, make_rebuilds_only_what_changed]
 }
 
@@ -67,7 +68,9 @@ fn ninja_rebuilds_only_what_changed() -> Outcome {
     write_skies(&skies);
     let mut configure = Command::new(cmake);
     configure.args(["-G", "Ninja", "-S"]).arg(in_project("examples/cmake")).arg("-B").arg(&build);
-    run(configure.arg(format!("-DSKIES={}", skies.display())).arg(format!("-DSHBAKE={SHBAKE}")));
+    run(configure
+        .arg(format!("-DSKIES={}", skies.display()))
+        .arg(format!("-DSHBAKE={}", binary().display())));
     let baked = build.join("baked");
     check_rebuilds(Command::new(ninja).current_dir(&build), &skies, &baked, "no work to do");
     Ok(())
@@ -79,7 +82,7 @@ fn make_rebuilds_only_what_changed() -> Outcome {
     let [skies, baked] = ["skies", "baked"].map(|name| scratch.path().join(name));
     write_skies(&skies);
     make.arg("-f").arg(in_project("examples/make/Makefile")).current_dir(&scratch);
-    make.env("LC_ALL", "C").arg("SKIES=skies").arg(format!("SHBAKE='{SHBAKE}'"));
+    make.env("LC_ALL", "C").arg("SKIES=skies").arg(format!("SHBAKE='{}'", binary().display()));
     check_rebuilds(&mut make, &skies, &baked, "Nothing to be done");
     Ok(())
 }

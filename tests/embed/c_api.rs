@@ -1,37 +1,44 @@
 //! Programs in C and C++, linked to the shared and the static library.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::LazyLock;
 
-use crate::support::{self, Outcome, Skip, Trial, trials};
-use crate::tools::{SHBAKE, assert_prints_bake, cargo, in_project, kept, run};
+use super::library;
+use super::tools::{assert_prints_bake, cargo, kept, run};
+use crate::support::command::binary;
+use crate::support::{self, Outcome, Skip, Trial, in_project, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         the_header_is_current,
         the_example_matches_the_command_line,
         every_function_works_from_c,
         threads_share_a_static_library_from_cpp,
+        the_documented_command_builds_both_libraries,
     ]
 }
 
-/// The folder of both libraries.
-static LIBRARIES: LazyLock<PathBuf> = LazyLock::new(|| {
-    let build = ["rustc", "--locked", "--lib", "--features=capi", "--crate-type=staticlib,cdylib"];
-    run(cargo(&in_project("")).args(build));
-    kept("target/debug")
-});
-
-enum Link {
+pub enum Link {
     Shared,
     Static,
 }
 
-fn compile(source: &str, link: Link, folder: &Path) -> Result<Command, Skip> {
-    if !cfg!(target_os = "linux") {
-        return Err(Skip::Missing("Linux's compiler and linker flags".into()));
-    }
+pub fn compile(source: &str, link: Link, folder: &Path) -> Result<Command, Skip> {
+    only_on_linux()?;
+    compile_against(&library::for_c()?, source, link, folder)
+}
+
+fn only_on_linux() -> Outcome {
+    let missing = || Skip::Missing("Linux's compiler and linker flags".into());
+    cfg!(target_os = "linux").then_some(()).ok_or_else(missing)
+}
+
+fn compile_against(
+    libraries: &Path,
+    source: &str,
+    link: Link,
+    folder: &Path,
+) -> Result<Command, Skip> {
     let (name, standard) =
         if source.ends_with(".c") { ("cc", "-std=c99") } else { ("c++", "-std=c++11") };
     let (mut compiler, program) = (Command::new(support::program(name)?), folder.join("program"));
@@ -39,12 +46,12 @@ fn compile(source: &str, link: Link, folder: &Path) -> Result<Command, Skip> {
     compiler.args(["-fno-sanitize-recover", "-I"]).arg(in_project("include"));
     compiler.arg(in_project(source)).arg("-o").arg(&program);
     match link {
-        Link::Shared => compiler.arg("-L").arg(&*LIBRARIES).arg("-lshbake"),
-        Link::Static => compiler.arg(LIBRARIES.join("libshbake.a")).args(["-lpthread", "-ldl"]),
+        Link::Shared => compiler.arg("-L").arg(libraries).arg("-lshbake"),
+        Link::Static => compiler.arg(libraries.join("libshbake.a")).args(["-lpthread", "-ldl"]),
     };
     run(compiler.arg("-lm"));
     let mut program = Command::new(program);
-    program.env("LD_LIBRARY_PATH", &*LIBRARIES).current_dir(folder);
+    program.env("LD_LIBRARY_PATH", libraries).current_dir(folder);
     program.arg(in_project("assets/sun_and_sky.exr"));
     Ok(program)
 }
@@ -62,6 +69,18 @@ fn the_example_matches_the_command_line() -> Outcome {
     Ok(())
 }
 
+fn the_documented_command_builds_both_libraries() -> Outcome {
+    only_on_linux()?;
+    let build = ["rustc", "--locked", "--lib", "--features=capi", "--crate-type=staticlib,cdylib"];
+    run(cargo(&in_project("")).args(build));
+    let (libraries, scratch) = (kept("target/debug"), tempfile::tempdir().unwrap());
+    for link in [Link::Shared, Link::Static] {
+        let mut program = compile_against(&libraries, "examples/c/bake.c", link, scratch.path())?;
+        assert_prints_bake(&run(&mut program), &["--for=unity", "--dering"]);
+    }
+    Ok(())
+}
+
 /// The program checks closed forms and errors, and then writes files to compare.
 fn every_function_works_from_c() -> Outcome {
     let scratch = tempfile::tempdir().unwrap();
@@ -76,7 +95,7 @@ fn every_function_works_from_c() -> Outcome {
         ("clamped.glsl", "--clamp=10 --color-space=acescg --symbol=sky"),
         ("percentile.sh9", "--clamp-percentile=99"),
     ] {
-        let mut shbake = Command::new(SHBAKE);
+        let mut shbake = Command::new(binary());
         shbake.arg(in_project("assets/sun_and_sky.exr")).args(flags.split(' '));
         run(shbake.arg("--device=cpu").arg("-o").arg(scratch.path().join("cli").join(file)));
         let read = |folder| std::fs::read(scratch.path().join(folder).join(file)).unwrap();

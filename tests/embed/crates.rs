@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{self, Outcome, Trial, trials};
-use crate::tools::{assert_prints_bake, cargo, in_project, kept, run, write};
+use super::tools::{assert_prints_bake, cargo, kept, run, write};
+use crate::support::{self, Outcome, Trial, in_project, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![a_build_script_bakes_without_wgpu_or_clap, the_readme_example_runs_from_a_git_url]
 }
 

@@ -4,11 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const SHBAKE: &str = env!("CARGO_BIN_EXE_shbake");
-
-pub fn in_project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
+use crate::support::command::binary;
+use crate::support::in_project;
 
 /// A path that is kept between runs, so that Cargo can reuse what it built from there.
 pub fn kept(name: &str) -> PathBuf {
@@ -41,7 +38,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) {
 /// Asserts that `printed` is the sample map's coefficients as the command line bakes them.
 #[track_caller]
 pub fn assert_prints_bake(printed: &str, flags: &[&str]) {
-    let mut shbake = Command::new(SHBAKE);
+    let mut shbake = Command::new(binary());
     shbake.arg(in_project("assets/sun_and_sky.exr")).args(["--device=cpu", "--format=json"]);
     let json: serde_json::Value = serde_json::from_str(&run(shbake.args(flags))).unwrap();
     let rows: Vec<[f32; 3]> = serde_json::from_value(json["coefficients"].clone()).unwrap();

@@ -8,11 +8,11 @@ use shbake::write::{Convention, Engine, Export, Format, Quantity};
 use shbake::{Layout, Lighting};
 use tempfile::TempDir;
 
-use crate::reference::*;
+use super::reference::*;
+use super::tools::{numbers, run};
 use crate::support::{Outcome, Trial, program, trials};
-use crate::tools::{numbers, run};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         c_and_cpp_print_the_coefficients,
         rust_prints_the_coefficients,

@@ -8,11 +8,11 @@ use shbake::glam::DVec3;
 use shbake::write::{Axes, Convention, Engine, Export, Format, Quantity};
 use shbake::{ErrorKind, Layout, Light, Lighting, Shape};
 
-use crate::reference::*;
+use super::reference::*;
+use super::tools::numbers;
 use crate::support::{Outcome, Trial, trials};
-use crate::tools::numbers;
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         every_engine_shades_with_its_own_formula,
         all_48_axes_serve_every_quantity,

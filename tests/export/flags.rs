@@ -6,14 +6,14 @@ use shbake::glam::DVec3;
 use shbake::write::{Engine, Format};
 use shbake::{Layout, Lighting};
 
-use crate::harmonics::euler;
-use crate::reference::*;
-use crate::ringing::grid_range;
-use crate::scene::Grid;
-use crate::sky::{Studio, lobes, with_sun};
+use super::harmonics::euler;
+use super::reference::*;
+use super::ringing::grid_range;
+use super::sky::{Studio, lobes, with_sun};
+use crate::support::scene::Grid;
 use crate::support::{self, Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         rotating_the_coefficients_equals_baking_the_rotated_map,
         a_stored_file_exports_as_its_image_does,
@@ -87,8 +87,8 @@ fn deringing_mends_every_real_map() -> Outcome {
             let flags = [path.to_str().unwrap(), "--layout", layout, "--bands", bands];
             let [plain, deringed] =
                 [&["-o", "out.sh9"][..], &["-o", "out.sh9", "--dering"]].map(|more| {
-                    crate::tools::run(
-                        env!("CARGO_BIN_EXE_shbake"),
+                    super::tools::run(
+                        crate::support::command::binary(),
                         studio.path(),
                         &[&flags, more].concat(),
                     );

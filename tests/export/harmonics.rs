@@ -6,10 +6,10 @@ use fastrand::Rng;
 use shbake::glam::{DMat3, DQuat, DVec3, Vec3};
 use shbake::{Adjustments, ErrorKind, Layout, Sh};
 
-use crate::reference::*;
+use super::reference::*;
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         all_64_basis_functions_are_orthonormal,
         evaluation_matches_the_textbook_basis,

@@ -6,13 +6,13 @@ use serde_json::json;
 use shbake::Layout;
 use shbake::glam::DVec3;
 
-use crate::reference::*;
-use crate::scene::Grid;
-use crate::sky::{Studio, lobes, with_sun};
+use super::reference::*;
+use super::sky::{Studio, lobes, with_sun};
+use super::tools::{numbers, peer, run};
+use crate::support::scene::Grid;
 use crate::support::{Outcome, Skip, Trial, program, trials};
-use crate::tools::{numbers, peer, run};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         three_and_babylon_compute_the_same_rows,
         cmgen_computes_the_same_rows,

@@ -7,11 +7,11 @@ use image::RgbImage;
 use shbake::Layout;
 use shbake::glam::DVec3;
 
-use crate::scene::Grid;
-use crate::sky::{Studio, TOWARD_SUN, with_sun};
+use super::sky::{Studio, TOWARD_SUN, with_sun};
+use crate::support::scene::Grid;
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         both_spheres_agree_under_a_smooth_sky,
         the_error_of_a_lone_light_is_the_known_one,
@@ -57,7 +57,7 @@ fn lone_light() -> Studio {
 /// The scene has three bands, so its SH9 is exact.
 fn both_spheres_agree_under_a_smooth_sky() -> Outcome {
     let studio = Studio::new();
-    studio.paint("sky.exr", Grid::new(Layout::Cross, 256, 192), crate::scene::radiance);
+    studio.paint("sky.exr", Grid::new(Layout::Cross, 256, 192), crate::support::scene::radiance);
     assert!(largest_gap(&preview(&studio, "sky.exr --rotate 50,20,-80 --exposure -1")) <= 1);
     assert!(largest_gap(&preview(&studio, "sky.exr --bands 1")) > 5);
     Ok(())
@@ -114,7 +114,7 @@ fn stored_black_and_wrong_inputs_are_handled() -> Outcome {
     for line in
         ["lamp.exr -o bad.jpg", "lamp.sh9 --clamp 1 -o bad.png", "lamp.exr lamp.sh9 -o bad.png"]
     {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_shbake"));
+        let mut command = Command::new(crate::support::command::binary());
         let output =
             command.current_dir(studio.path()).arg("preview").args(line.split(' ')).output();
         assert_eq!(output.unwrap().status.code(), Some(2), "{line}");

@@ -6,13 +6,13 @@ use serde_json::json;
 use shbake::Layout;
 use shbake::glam::DVec3;
 
-use crate::reference::*;
-use crate::scene::Grid;
-use crate::sky::{FACES, Studio, TOWARD_SUN, lobes, with_sun};
+use super::reference::*;
+use super::sky::{FACES, Studio, TOWARD_SUN, lobes, with_sun};
+use super::tools::render;
+use crate::support::scene::Grid;
 use crate::support::{Outcome, Trial, trial, trials};
-use crate::tools::render;
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     let test = |engine: &'static str| {
         trial(format!("{}::{engine}", module_path!()), move || lights_as_it_draws(engine))
     };

@@ -7,10 +7,10 @@ use shbake::glam::{DVec3, Vec3};
 use shbake::sh::Window;
 use shbake::{Adjustments, Layout, Lighting, Sh, Shape};
 
-use crate::reference::*;
+use super::reference::*;
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         the_minimum_matches_a_dense_grid,
         symmetric_light_has_its_closed_form_minimum,

@@ -9,8 +9,8 @@ use shbake::glam::DVec3;
 use shbake::{Baker, ConvertOptions, Environment, Layout, Pixels, ReadOptions};
 use tempfile::TempDir;
 
-use crate::scene::{self, Grid};
-use crate::tools::run;
+use super::tools::run;
+use crate::support::scene::{self, Grid};
 
 pub const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
 
@@ -81,7 +81,7 @@ impl Studio {
 
     /// Runs shbake with these words, and returns what it printed.
     pub fn shbake(&self, line: &str) -> String {
-        run(env!("CARGO_BIN_EXE_shbake"), self.path(), &Vec::from_iter(line.split(' ')))
+        run(crate::support::command::binary(), self.path(), &Vec::from_iter(line.split(' ')))
     }
 
     pub fn export(&self, line: &str) -> Value {

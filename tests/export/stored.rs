@@ -4,11 +4,11 @@ use shbake::glam::DVec3;
 use shbake::write::{Convention, Engine, Export, Format, Quantity};
 use shbake::{ErrorKind, Layout, Lighting, Shape};
 
-use crate::conventions::all_axes;
-use crate::reference::*;
+use super::conventions::all_axes;
+use super::reference::*;
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         version_1_reads_and_writes_as_it_always_did,
         the_own_convention_comes_back_bit_for_bit,

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use exr::prelude::*;
 
-use crate::files::{layer, refusal, save, shbake};
+use super::files::{layer, refusal, save, shbake};
 use crate::support::{self, Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use exr::meta::attribute::Chromaticities;
 use exr::prelude::*;
 
-use crate::files::{assert_close, coefficients, layer, refusal, save, shbake};
+use super::files::{assert_close, coefficients, layer, refusal, save, shbake};
 use crate::support::{self, Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {

@@ -2,7 +2,7 @@
 
 use exr::prelude::*;
 
-use crate::files::{coefficients, layer, save, shbake};
+use super::files::{coefficients, layer, save, shbake};
 use crate::support::{self, Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {

@@ -6,9 +6,9 @@ use shbake::Layout;
 use shbake::glam::DVec3;
 use shbake::ibl::Part;
 
-use crate::backends::{Way, every_way};
-use crate::convolution::bake;
-use crate::sky::{Sky, wide};
+use super::convolution::bake;
+use crate::support::backends::{Way, every_way};
+use crate::support::sky::{Sky, wide};
 use crate::support::{Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {

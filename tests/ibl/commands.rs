@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 use shbake::Layout;
 use shbake::glam::DVec3;
 
-use crate::command::{Ran, Scratch, coefficients};
-use crate::loaders::write_radiance;
-use crate::reference;
-use crate::sky::Sky;
+use super::loaders::write_radiance;
+use crate::support::command::{Ran, Scratch, coefficients};
+use crate::support::reference;
+use crate::support::sky::Sky;
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

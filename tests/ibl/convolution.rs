@@ -8,9 +8,9 @@ use shbake::glam::DVec3;
 use shbake::ibl::{Ibl, IblOptions, Mip, Part};
 use shbake::{Environment, Layout, ReadOptions};
 
-use crate::backends::{Way, every_way};
-use crate::reference;
-use crate::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
+use crate::support::backends::{Way, every_way};
+use crate::support::reference;
+use crate::support::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Trial};
 
 pub const REAL_MAPS: [&str; 2] = ["spruit_sunrise_1k.hdr", "small_hangar_01_1k.exr"];

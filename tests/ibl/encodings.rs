@@ -5,10 +5,10 @@ use shbake::ibl::{BakedFolder, Container, IblOptions, Part, TexelFormat};
 use shbake::write::Engine;
 use shbake::{ErrorKind, Layout, Warning, WarningKind};
 
-use crate::backends::Way;
-use crate::command::Scratch;
-use crate::convolution::{bake, light, patch};
-use crate::sky::{Sky, daylight, relative_error};
+use super::convolution::{bake, light, patch};
+use crate::support::backends::Way;
+use crate::support::command::Scratch;
+use crate::support::sky::{Sky, daylight, relative_error};
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

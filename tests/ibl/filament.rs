@@ -6,11 +6,11 @@ use shbake::glam::DVec3;
 use shbake::write::Engine;
 use shbake::{Environment, Layout, ReadOptions};
 
-use crate::backends::Way;
-use crate::command::{Ran, Scratch};
-use crate::convolution::{Expected, REAL_MAPS, bake, light};
-use crate::loaders::{small_floats, write_radiance};
-use crate::sky::{Sky, daylight, relative_error, wide};
+use super::convolution::{Expected, REAL_MAPS, bake, light};
+use super::loaders::{small_floats, write_radiance};
+use crate::support::backends::Way;
+use crate::support::command::{Ran, Scratch};
+use crate::support::sky::{Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Skip, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

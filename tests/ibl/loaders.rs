@@ -10,10 +10,10 @@ use shbake::glam::DVec3;
 use shbake::ibl::{Container, Ibl, Mip, TexelFormat};
 use shbake::write::Engine;
 
-use crate::backends::Way;
-use crate::command::{Ran, Scratch};
-use crate::convolution::{bake, patch};
-use crate::sky::{Sky, daylight, relative_error, wide};
+use super::convolution::{bake, patch};
+use crate::support::backends::Way;
+use crate::support::command::{Ran, Scratch};
+use crate::support::sky::{Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Skip, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

@@ -4,9 +4,9 @@ use serde_json::Value;
 use shbake::glam::{DVec3, Vec3};
 use shbake::lights::SamplingTables;
 
-use crate::backends::{Way, every_way};
-use crate::command::Scratch;
-use crate::sky::relative_error;
+use crate::support::backends::{Way, every_way};
+use crate::support::command::Scratch;
+use crate::support::sky::relative_error;
 use crate::support::{Outcome, Trial, trials};
 
 /// As `examples/sun_and_sky.rs` paints them.
@@ -50,7 +50,7 @@ fn every_command_repeats_to_the_byte(way: Way) -> Outcome {
     for command in commands {
         let run = |threads, simd| {
             let mut command = scratch.command(&[command, way.flags(), &["-v", threads]].concat());
-            let ran = crate::command::Ran::expect(command.env("SHBAKE_SIMD", simd), 0);
+            let ran = crate::support::command::Ran::expect(command.env("SHBAKE_SIMD", simd), 0);
             way.assert_path(&ran.stderr);
             ran.stdout
         };

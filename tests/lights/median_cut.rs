@@ -6,9 +6,9 @@ use shbake::glam::DVec3;
 use shbake::lights::CutOptions;
 use shbake::{Environment, Layout, Light, ReadOptions};
 
-use crate::backends::{Way, every_way};
-use crate::reference;
-use crate::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
+use crate::support::backends::{Way, every_way};
+use crate::support::reference;
+use crate::support::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {
@@ -132,7 +132,7 @@ fn real_maps_keep_their_harmonics(way: Way) -> Outcome {
         let environment = Environment::open(corpus.join(name), &ReadOptions::default()).unwrap();
         let (found, expected) = (
             harmonics(&cut(way, &environment, 256)),
-            crate::command::coefficients(&expected[name]),
+            crate::support::command::coefficients(&expected[name]),
         );
         assert!(reference::error(&found[..1], &expected[..1]) <= 1e-4, "{name}");
         println!(

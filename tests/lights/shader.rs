@@ -5,9 +5,9 @@ use shbake::gpu::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use shbake::gpu::wgpu::{self, BufferUsages};
 use shbake::lights::SamplingTables;
 
-use crate::backends::Way;
+use super::tables::{patchy, tabulate};
+use crate::support::backends::Way;
 use crate::support::{self, Outcome, Trial, trials};
-use crate::tables::{patchy, tabulate};
 
 const KERNEL: &str = "
 @group(0) @binding(0) var<storage, read> environment_tables: EnvironmentTables;

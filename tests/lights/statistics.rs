@@ -6,10 +6,10 @@ use shbake::glam::DVec3;
 use shbake::lights::{Clamp, Statistics};
 use shbake::{BakeOptions, ColorSpace, Environment, Layout, Pixels, ReadOptions};
 
-use crate::backends::{Way, every_way};
-use crate::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
+use crate::support::backends::{Way, every_way};
+use crate::support::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
 use crate::support::{Outcome, Trial};
-use crate::{maps, reference};
+use crate::support::{maps, reference};
 
 pub fn all() -> Vec<Trial> {
     every_way![

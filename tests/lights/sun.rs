@@ -3,9 +3,9 @@
 use shbake::glam::DVec3;
 use shbake::{BakeOptions, Environment, Layout, Light, Probe, ReadOptions, Sh};
 
-use crate::backends::{Way, every_way};
-use crate::reference;
-use crate::sky::{LAYOUTS, Sky, daylight, relative_error, wide};
+use crate::support::backends::{Way, every_way};
+use crate::support::reference;
+use crate::support::sky::{LAYOUTS, Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Trial};
 
 const SUNLIGHT: DVec3 = DVec3::new(9.0, 7.0, 4.0);

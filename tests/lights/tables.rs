@@ -6,8 +6,8 @@ use shbake::glam::{DVec3, Vec3};
 use shbake::lights::{SamplingTables, TableOptions};
 use shbake::{ErrorKind, Layout};
 
-use crate::backends::{Way, every_way};
-use crate::sky::{LAYOUTS, LUMINANCE, Sky, daylight};
+use crate::support::backends::{Way, every_way};
+use crate::support::sky::{LAYOUTS, LUMINANCE, Sky, daylight};
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

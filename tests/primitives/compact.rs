@@ -1,10 +1,10 @@
 use shbake::gpu::primitives::{Compact, Count, FusedCompact, KeyType, Monoid, Scan, Sort};
 
-use crate::monoids;
-use crate::rig::{Rig, UNTOUCHED, around, on_both_paths, random, with_fallbacks};
+use super::monoids;
+use super::rig::{Rig, UNTOUCHED, around, on_both_paths, random, with_fallbacks};
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         kept_items_stay_in_order,
         every_look_back_falls_back,

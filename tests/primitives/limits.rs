@@ -3,11 +3,11 @@
 use shbake::gpu::primitives::{Count, KeyType, Monoid, Reduce, Scan, Sort};
 use shbake::gpu::wgpu::Limits;
 
-use crate::rig::{around, on_both_paths, with_limits};
+use super::rig::{around, on_both_paths, with_limits};
+use super::{monoids, reduce, row_scan, scan, sort};
 use crate::support::{self, Outcome, Trial, trials};
-use crate::{monoids, reduce, row_scan, scan, sort};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         dispatches_fold_into_two_dimensions,
         more_workgroup_memory_gives_larger_tiles,

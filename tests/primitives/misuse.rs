@@ -8,11 +8,11 @@ use shbake::gpu::primitives::{
 };
 use shbake::gpu::wgpu::{BufferDescriptor, BufferUsages};
 
-use crate::compact::ODD_WORDS;
-use crate::rig::on_both_paths;
+use super::compact::ODD_WORDS;
+use super::rig::on_both_paths;
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![wrong_buffers, wrong_bit_ranges, wrong_monoids, wrong_fusions]
 }
 

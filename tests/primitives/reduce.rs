@@ -3,11 +3,11 @@ use std::fmt::Debug;
 use bytemuck::Pod;
 use shbake::gpu::primitives::{Count, Monoid, Reduce};
 
-use crate::monoids::{self, Twin};
-use crate::rig::{Rig, UNTOUCHED, around, on_both_paths, random};
+use super::monoids::{self, Twin};
+use super::rig::{Rig, UNTOUCHED, around, on_both_paths, random};
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         built_in_monoids,
         arrays_through_three_levels,

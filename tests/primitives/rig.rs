@@ -10,7 +10,7 @@ use shbake::gpu::wgpu::{self, Buffer, BufferUsages};
 
 use crate::support::{self, Outcome, Skip, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![the_path_follows_the_subgroup_size, a_device_without_the_feature_takes_shared_memory]
 }
 

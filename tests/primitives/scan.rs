@@ -3,14 +3,14 @@ use std::fmt::Debug;
 use bytemuck::Pod;
 use shbake::gpu::primitives::{Count, FusedScan, Monoid, Scan};
 
-use crate::monoids::{self, Twin};
-use crate::rig::{Rig, around, on_both_paths, random, with_fallbacks};
+use super::monoids::{self, Twin};
+use super::rig::{Rig, around, on_both_paths, random, with_fallbacks};
 use crate::support::{Outcome, Trial, trials};
 
 /// The elements of four bytes that a workgroup scans at once.
 const ROUND: u32 = 9 * 256;
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         sums_wrap_in_a_single_pass,
         every_look_back_falls_back,

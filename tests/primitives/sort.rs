@@ -2,10 +2,10 @@ use std::cmp::Ordering;
 
 use shbake::gpu::primitives::{Count, KeyType, Sort, SortOptions};
 
-use crate::rig::{Rig, UNTOUCHED, around, on_both_paths, random, with_fallbacks};
+use super::rig::{Rig, UNTOUCHED, around, on_both_paths, random, with_fallbacks};
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         keys_and_pairs_of_any_count_and_pattern,
         every_look_back_falls_back,

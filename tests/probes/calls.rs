@@ -5,11 +5,11 @@ use shbake::gpu::probes::{PROBE_SIZE, Source};
 use shbake::gpu::wgpu::CommandEncoder;
 use shbake::write::{Convention, Engine, Quantity};
 
-use crate::maps::{self, Map, assert_close};
-use crate::rig::{Rig, UNTOUCHED, describe, on_both_paths};
+use super::maps::{self, Map, assert_close};
+use super::rig::{Rig, UNTOUCHED, describe, on_both_paths};
 use crate::support::{Outcome, Skip, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         every_convention_in_one_encoder,
         every_run_gives_the_same_bytes,

@@ -5,11 +5,11 @@ use half::f16;
 use shbake::gpu::probes::{ProbeRows, Source};
 use shbake::gpu::wgpu::{Features, Limits, TextureDescriptor, TextureFormat};
 
-use crate::maps::{Map, assert_within};
-use crate::rig::{Rig, describe, on_both_paths};
+use super::maps::{Map, assert_within};
+use super::rig::{Rig, describe, on_both_paths};
 use crate::support::{Outcome, Skip, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![float_formats, integer_formats, bc6h, bad_texels_are_cleaned]
 }
 

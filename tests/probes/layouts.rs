@@ -5,11 +5,11 @@ use std::f32::consts::PI;
 use shbake::gpu::probes::Source;
 use shbake::gpu::wgpu::{Features, Limits, TextureDescriptor};
 
-use crate::maps::{self, Map, assert_close};
-use crate::rig::{Rig, describe, on_both_paths};
+use super::maps::{self, Map, assert_close};
+use super::rig::{Rig, describe, on_both_paths};
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![
         cubes_of_any_size,
         panoramas_of_any_size,

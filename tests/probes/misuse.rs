@@ -7,10 +7,10 @@ use shbake::gpu::wgpu::{
 };
 use shbake::write::Convention;
 
-use crate::rig::{Rig, UNTOUCHED, describe};
+use super::rig::{Rig, UNTOUCHED, describe};
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![wrong_textures, wrong_places, wrong_outputs]
 }
 

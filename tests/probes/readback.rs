@@ -4,11 +4,11 @@ use shbake::gpu::probes::{PROBE_SIZE, PendingProbes, ProbeRows, Readback, Source
 use shbake::gpu::wgpu::BufferUsages;
 use shbake::write::Convention;
 
-use crate::maps::Map;
-use crate::rig::{Rig, UNTOUCHED};
+use super::maps::Map;
+use super::rig::{Rig, UNTOUCHED};
 use crate::support::{Outcome, Skip, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![each_frame_gets_its_own_probes, staging_buffers_are_kept, wrong_calls]
 }
 

@@ -9,7 +9,7 @@ use shbake::gpu::wgpu::util::{BufferInitDescriptor, DeviceExt, DownloadBuffer};
 use shbake::gpu::wgpu::{self, Buffer, BufferUsages, Features, Texture, TextureFormat};
 use shbake::write::Convention;
 
-use crate::maps::Map;
+use super::maps::Map;
 use crate::support::{self, Outcome, Skip};
 
 /// A row that no projection gives, for memory that must stay as it is.

@@ -7,11 +7,11 @@ use shbake::gpu::probes::{ProbeRows, Source};
 use shbake::gpu::wgpu::{self, BindingResource, BufferUsages};
 use shbake::write::{Axes, Convention, Quantity};
 
-use crate::maps::{self, Map};
-use crate::rig::{Rig, describe};
+use super::maps::{self, Map};
+use super::rig::{Rig, describe};
 use crate::support::{Outcome, Trial, trials};
 
-pub fn tests() -> Vec<Trial> {
+pub fn all() -> Vec<Trial> {
     trials![the_projection_stands_alone, shading_matches_the_library]
 }
 

@@ -5,11 +5,11 @@ use shbake::glam::{DMat3, DVec3, Vec3};
 use shbake::{ColorSpace, ReadOptions};
 use ultrahdr_rs::{ColorGamut, GainMapEncodingFormat, GainMapMetadata};
 
-use crate::containers::{Texel, Texture, srgb};
-use crate::images::{self, Coding, ORIENTATIONS, Picture};
-use crate::same_light::SAMPLING;
-use crate::samples::{self, bake};
-use crate::scene::{self, assert_close, rows};
+use super::containers::{Texel, Texture, srgb};
+use super::images::{self, Coding, ORIENTATIONS, Picture};
+use super::same_light::SAMPLING;
+use super::samples::{self, bake};
+use crate::support::scene::{self, assert_close, rows};
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

@@ -4,11 +4,11 @@ use fastrand::Rng;
 use shbake::{ErrorKind, Layout, ReadOptions};
 use tiff::encoder::Compression;
 
-use crate::command::Scratch;
-use crate::containers::{Texel, Texture};
-use crate::images::{self, Picture};
-use crate::samples::{self, Sample, bake};
-use crate::scene::Grid;
+use super::containers::{Texel, Texture};
+use super::images::{self, Picture};
+use super::samples::{self, Sample, bake};
+use crate::support::command::Scratch;
+use crate::support::scene::Grid;
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {
@@ -27,7 +27,7 @@ fn small_samples() -> Vec<Sample> {
     let mut samples = samples::images(Grid::new(Layout::Panorama, 16, 8));
     samples.extend(samples::images(Grid::new(Layout::Cross, 9, 12)));
     samples.extend([1, 3].into_iter().flat_map(|mips| samples::textures(4, mips)));
-    let file = crate::color::ultra_hdr(8, ultrahdr_rs::GainMapEncodingFormat::Both);
+    let file = super::color::ultra_hdr(8, ultrahdr_rs::GainMapEncodingFormat::Both);
     samples.push(Sample {
         name: "Ultra HDR".into(),
         file,
@@ -163,8 +163,11 @@ fn large_claims_are_refused_in_little_memory() -> Outcome {
         scratch.write(name, file);
         let mut command = std::process::Command::new("sh");
         command.args(["-c", "ulimit -v 262144 && ulimit -t 1 && exec \"$@\"", "sh"]);
-        command.arg(crate::command::binary()).arg(scratch.path(name)).args(["--threads", "2"]);
-        crate::command::Ran::expect(&mut command, 1).said(&[name, cause]);
+        command
+            .arg(crate::support::command::binary())
+            .arg(scratch.path(name))
+            .args(["--threads", "2"]);
+        crate::support::command::Ran::expect(&mut command, 1).said(&[name, cause]);
     };
     for (extension, file) in claims(200_000, 100_000) {
         refuses(&format!("past-the-limits.{extension}"), file, "past the limits");

@@ -2,11 +2,11 @@
 
 use shbake::{Layout, WarningKind};
 
-use crate::command::{Scratch, coefficients};
-use crate::images::Picture;
-use crate::same_light::SAMPLING;
-use crate::samples;
-use crate::scene::{self, Grid, assert_close, rows};
+use super::images::Picture;
+use super::same_light::SAMPLING;
+use super::samples;
+use crate::support::command::{Scratch, coefficients};
+use crate::support::scene::{self, Grid, assert_close, rows};
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

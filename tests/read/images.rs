@@ -6,7 +6,7 @@ use exr::meta::attribute::EnvironmentMap;
 use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
 use tiff::encoder::{Compression, TiffEncoder, colortype};
 
-use crate::containers::srgb;
+use super::containers::srgb;
 
 pub const ORIENTATIONS: [[&str; 2]; 8] = [
     ["-Y", "+X"],

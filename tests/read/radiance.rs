@@ -6,10 +6,10 @@ use fastrand::Rng;
 use shbake::glam::{DMat3, DVec3};
 use shbake::{Baker, ConvertOptions, Environment, ErrorKind, Layout, ReadOptions, WarningKind};
 
-use crate::images::{Coding, ORIENTATIONS, PLAIN_HEADER, Picture, scan_line};
-use crate::same_light::SAMPLING;
-use crate::samples::{self, bake};
-use crate::scene::{self, Grid, assert_close, rows};
+use super::images::{Coding, ORIENTATIONS, PLAIN_HEADER, Picture, scan_line};
+use super::same_light::SAMPLING;
+use super::samples::{self, bake};
+use crate::support::scene::{self, Grid, assert_close, rows};
 use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {

@@ -5,12 +5,12 @@ use std::fs::File;
 use shbake::glam::DVec3;
 use shbake::{Environment, ErrorKind, Layout, ReadOptions};
 
-use crate::backends::{Way, each_way};
-use crate::command::{Ran, Scratch, coefficients};
-use crate::containers::{Texel, Texture};
-use crate::images::Picture;
-use crate::samples::{self, Sample, bake};
-use crate::scene::{self, Grid, assert_close, rows};
+use super::containers::{Texel, Texture};
+use super::images::Picture;
+use super::samples::{self, Sample, bake};
+use crate::support::backends::{Way, each_way};
+use crate::support::command::{Ran, Scratch, coefficients};
+use crate::support::scene::{self, Grid, assert_close, rows};
 use crate::support::{Outcome, Trial, program, trials};
 
 /// Painting at the centres of texels changes the scene by up to this much, with faces of 32.
@@ -25,10 +25,14 @@ pub fn all() -> Vec<Trial> {
         a_ktx_map_can_be_stored_bottom_up,
         negative_bc6h_counts_as_zero,
     ];
-    trials.extend(each_way("same_light::in_every_layout_and_format", in_every_layout_and_format));
-    trials.extend(each_way("same_light::with_junk_outside_the_map", with_junk_outside_the_map));
     trials.extend(each_way(
-        "same_light::from_each_texel_of_a_2x2_cube",
+        "read::same_light::in_every_layout_and_format",
+        in_every_layout_and_format,
+    ));
+    trials
+        .extend(each_way("read::same_light::with_junk_outside_the_map", with_junk_outside_the_map));
+    trials.extend(each_way(
+        "read::same_light::from_each_texel_of_a_2x2_cube",
         from_each_texel_of_a_2x2_cube,
     ));
     trials
@@ -147,7 +151,7 @@ fn files_from_openimageio() -> Outcome {
     let scratch = Scratch::new();
     let mut encoded = samples::panorama(70);
     scratch.write("linear.pfm", encoded.pfm(false));
-    encoded.texels.as_flattened_mut().iter_mut().for_each(|v| *v = crate::containers::srgb(*v));
+    encoded.texels.as_flattened_mut().iter_mut().for_each(|v| *v = super::containers::srgb(*v));
     scratch.write("srgb.pfm", encoded.pfm(false));
     let cases = [
         ("linear.pfm -d float --tile 32 16 --compression zip", "tif", 0.0),

@@ -3,9 +3,9 @@
 use shbake::{BakeOptions, Baked, Baker, Environment, Layout, ReadOptions};
 use tiff::encoder::Compression;
 
-use crate::containers::{Texel, Texture};
-use crate::images::{Coding, ORIENTATIONS, PLAIN_HEADER, Picture};
-use crate::scene::{self, Grid};
+use super::containers::{Texel, Texture};
+use super::images::{Coding, ORIENTATIONS, PLAIN_HEADER, Picture};
+use crate::support::scene::{self, Grid};
 
 pub struct Sample {
     pub name: String,

@@ -1,7 +1,7 @@
 //! Tests are functions that panic to fail and return a [`Skip`] when they cannot run.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use libtest_mimic::Trial;
 use libtest_mimic::{Arguments, Completion};
@@ -18,6 +18,9 @@ pub enum Skip {
 }
 
 pub fn trial(name: impl Into<String>, test: impl FnOnce() -> Outcome + Send + 'static) -> Trial {
+    let name = name.into();
+    // The program's own name would start every test's.
+    let name = name.strip_prefix(concat!(env!("CARGO_CRATE_NAME"), "::")).unwrap_or(&name);
     Trial::ignorable_test(name, move || match test() {
         Ok(()) => Ok(Completion::Completed),
         Err(Skip::NoCorpus) => Ok(Completion::ignored_with("skipped: SHBAKE_CORPUS is not set")),
@@ -36,8 +39,16 @@ macro_rules! trials {
 }
 pub(crate) use trials;
 
-pub fn run(modules: impl IntoIterator<Item = Vec<Trial>>) -> ! {
-    libtest_mimic::run(&Arguments::from_args(), modules.into_iter().flatten().collect()).exit()
+pub fn joined(modules: impl IntoIterator<Item = Vec<Trial>>) -> Vec<Trial> {
+    modules.into_iter().flatten().collect()
+}
+
+pub fn run(trials: Vec<Trial>) -> ! {
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
+
+pub fn in_project(path: impl AsRef<Path>) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// The folder of real environment maps and their `expected.json`.

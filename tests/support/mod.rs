@@ -1,12 +1,16 @@
-//! What the test programs share: a harness that can report a test as skipped, and the things
-//! whose absence is a reason to skip.
+//! What the tests share: a harness that can report a test as skipped, the things whose absence is
+//! a reason to skip, and maps and references that owe nothing to shbake.
 
-// Each test program uses its own part of this module.
-#![allow(dead_code, unused_imports, unused_macros)]
-
+pub mod backends;
+#[cfg(feature = "cli")]
+pub mod command;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod harness;
+pub mod maps;
+pub mod reference;
+pub mod scene;
+pub mod sky;
 
 #[cfg(feature = "gpu")]
 pub use gpu::*;

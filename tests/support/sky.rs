@@ -6,7 +6,7 @@ use std::path::Path;
 use shbake::glam::{DVec3, Vec3};
 use shbake::{Environment, Layout};
 
-use crate::{maps, reference};
+use super::{maps, reference};
 
 pub const LUMINANCE: DVec3 = DVec3::new(0.2126, 0.7152, 0.0722);
 

@@ -30,7 +30,7 @@ pub fn save(image: &Image<Flat>) -> NamedTempFile {
 }
 
 pub fn shbake(file: &(impl AsRef<Path> + ?Sized), flags: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shbake"));
+    let mut command = Command::new(crate::support::command::binary());
     command.arg(file.as_ref()).args(["--format=json", "--device=cpu"]).args(flags);
     command
 }

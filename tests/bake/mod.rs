@@ -1,23 +1,18 @@
 //! The main job, through the library and the real binary, on both back ends.
 
-#[path = "../support/mod.rs"]
-mod support;
-
-mod backends;
 mod bad_input;
 mod batch;
 mod closed_forms;
-mod command;
 mod corpus;
 #[cfg(all(target_os = "linux", feature = "gpu"))]
 mod lost_device;
-mod maps;
 mod outputs;
-mod reference;
 mod repeatable;
 
-fn main() {
-    support::run([
+use crate::support::{self, Trial};
+
+pub fn all() -> Vec<Trial> {
+    support::joined([
         bad_input::all(),
         batch::all(),
         closed_forms::all(),
@@ -26,5 +21,5 @@ fn main() {
         lost_device::all(),
         outputs::all(),
         repeatable::all(),
-    ]);
+    ])
 }

@@ -7,7 +7,7 @@ use std::process::{Command, Output};
 
 use shbake::glam::DVec3;
 
-use crate::maps;
+use super::maps;
 
 pub struct Scratch(tempfile::TempDir);
 

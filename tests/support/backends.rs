@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use shbake::{Backend, BakeOptions, Baked, Baker, Device, DeviceOptions, Environment, Report};
 
-use crate::support::{self, Outcome, Skip, Trial};
+use super::{Outcome, Skip, Trial};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {
@@ -18,9 +18,7 @@ pub fn each_way(name: &str, test: impl Fn(Way) -> Outcome + Clone + Send + 'stat
     let ways = [(Way::Cpu, "cpu"), (Way::Gpu, "gpu"), (Way::GpuNoSubgroups, "gpu_no_subgroups")];
     let trial = |(way, suffix): (Way, &str)| {
         let test = test.clone();
-        support::trial(format!("{name}::{suffix}"), move || {
-            way.available().and_then(|()| test(way))
-        })
+        super::trial(format!("{name}::{suffix}"), move || way.available().and_then(|()| test(way)))
     };
     ways.into_iter().map(trial).collect()
 }
@@ -86,14 +84,12 @@ impl Way {
 }
 
 /// Lists functions of type `fn(Way) -> Outcome` as tests, once for each way.
-#[allow(unused_macros)]
 macro_rules! every_way {
     ($($test:ident),* $(,)?) => {
-        [$($crate::backends::each_way(concat!(module_path!(), "::", stringify!($test)), $test)),*]
+        [$($crate::support::backends::each_way(concat!(module_path!(), "::", stringify!($test)), $test)),*]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>()
     };
 }
-#[allow(unused_imports)]
 pub(crate) use every_way;

@@ -1,0 +1,10 @@
+//! `convert`, through the library and the real binary.
+
+mod files;
+mod filter;
+
+use crate::support::{self, Trial};
+
+pub fn all() -> Vec<Trial> {
+    support::joined([files::all(), filter::all()])
+}

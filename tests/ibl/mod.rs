@@ -1,0 +1,21 @@
+//! Prefiltered cubemaps, the BRDF table, and the files that hold them.
+
+mod brdf;
+mod commands;
+mod convolution;
+mod encodings;
+mod filament;
+mod loaders;
+
+use crate::support::{self, Trial};
+
+pub fn all() -> Vec<Trial> {
+    support::joined([
+        brdf::all(),
+        commands::all(),
+        convolution::all(),
+        encodings::all(),
+        filament::all(),
+        loaders::all(),
+    ])
+}

@@ -1,0 +1,23 @@
+//! Probes on a caller's device, against the CPU's bake and closed forms.
+
+mod calls;
+mod formats;
+mod layouts;
+mod maps;
+mod misuse;
+mod readback;
+mod rig;
+mod shipped_wgsl;
+
+use crate::support::{self, Trial};
+
+pub fn all() -> Vec<Trial> {
+    support::joined([
+        layouts::all(),
+        formats::all(),
+        calls::all(),
+        misuse::all(),
+        readback::all(),
+        shipped_wgsl::all(),
+    ])
+}

@@ -1,0 +1,43 @@
+//! The tests that `scripts/test-slow` runs, and that otherwise count as ignored.
+
+use crate::support::Trial;
+
+/// How their names start and end.
+const SLOW: &[(&str, &str)] = &[
+    // Engines, and builds of other crates.
+    ("embed::c_api::the_documented_command", ""),
+    ("embed::crates::", ""),
+    ("export::renders::", ""),
+    ("ibl::filament::the_filter_is_no_worse_than_cmgen", ""),
+    ("ibl::loaders::bevy_", ""),
+    // Sweeps over the real maps.
+    ("bake::corpus::every_map_matches_its_reference", "::gpu_no_subgroups"),
+    ("export::flags::deringing_mends_every_real_map", ""),
+    ("ibl::convolution::real_maps_match_brute_force", "::gpu"),
+    ("lights::median_cut::real_maps", "::gpu"),
+    ("lights::sun::real_suns", "::gpu"),
+    // Sweeps over shader variants, each of which takes a software driver seconds to compile.
+    ("bake::closed_forms::noise_in_every_layout", "::gpu"),
+    ("bake::closed_forms::noise_in_every_layout", "::gpu_no_subgroups"),
+    ("ibl::convolution::a_sun_leaves_a_smooth_lobe_in_every_layout", "::gpu"),
+    ("lights::", "::gpu_no_subgroups"),
+    ("lights::commands::every_command_repeats_to_the_byte", "::gpu"),
+    ("lights::statistics::figures_match_a_full_sort", "::gpu"),
+    ("lights::statistics::percentiles_are_exact", "::gpu"),
+    ("read::same_light::", "::gpu_no_subgroups"),
+];
+
+pub fn mark(trials: Vec<Trial>) -> Vec<Trial> {
+    let fits = |trial: &Trial, (start, end): &(&str, &str)| {
+        trial.name().starts_with(start) && trial.name().ends_with(end)
+    };
+    if cfg!(all(feature = "cli", feature = "gpu")) {
+        let unused = SLOW.iter().find(|name| !trials.iter().any(|trial| fits(trial, name)));
+        assert_eq!(unused, None, "no test has this name");
+    }
+    let mark = |trial: Trial| match SLOW.iter().any(|name| fits(&trial, name)) {
+        true => trial.with_kind("slow").with_ignored_flag(true),
+        false => trial,
+    };
+    trials.into_iter().map(mark).collect()
+}
