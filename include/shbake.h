@@ -91,6 +91,10 @@ typedef struct ShbakeOptions {
   float rotate[3];
   // Not 0 to scale the bands above 0 just enough that irradiance is never negative.
   uint32_t dering;
+  // What integer alpha means: "opaque", "over-black", "rgbm:RANGE", "rgbd", "rgbe" or "rgbp".
+  const char * decode;
+  // "fill" or "limit", for a map whose NaN and infinite texels can be read in both ways.
+  const char * bad_texels;
 } ShbakeOptions;
 
 // Interleaved linear texels, in rows from top to bottom. Alpha is ignored. Six faces one after

@@ -36,11 +36,26 @@ pub struct Error {
     kind: ErrorKind,
     path: Option<PathBuf>,
     message: String,
+    reread: bool,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, path: None, message: message.into() }
+        Self { kind, path: None, message: message.into(), reread: false }
+    }
+
+    /// No failure, but a signal to [`until_settled`](crate::texels::until_settled).
+    pub(crate) fn reread() -> Self {
+        Self { reread: true, ..Self::new(ErrorKind::Io, "the map has to be read again") }
+    }
+
+    pub(crate) fn asks_to_reread(&self) -> bool {
+        self.reread
+    }
+
+    /// `message` names the option for each meaning.
+    pub(crate) fn ambiguous(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Ambiguous, message)
     }
 
     /// `cause` says what is wrong with the bytes; the remedy is the same for all damage.

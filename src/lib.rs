@@ -24,6 +24,7 @@ mod adapter;
 mod bake;
 #[cfg(feature = "capi")]
 mod capi;
+mod color;
 mod convolution;
 mod cpu;
 mod encode;
@@ -50,7 +51,7 @@ pub use bake::{
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use lighting::{Adjusted, Adjustments, Light, Lighting, Probe, Shape};
-pub use read::{ColorSpace, Environment, Pixels, ReadOptions};
+pub use read::{BadTexels, ColorSpace, Decode, Environment, Pixels, ReadOptions};
 pub use sh::Sh;
 pub use sphere::Layout;
 pub use warning::{Warning, WarningKind};

@@ -49,7 +49,7 @@ impl Lighting {
     /// Whether ringing takes any probe's irradiance below zero, in a way that
     /// [`Adjustments::dering`] would repair. Suns do not count.
     pub fn has_negative_irradiance(&self) -> bool {
-        self.probes.iter().any(|probe| probe.sh.dering_factor() < 1.0)
+        self.probes.iter().any(|probe| probe.sh.rings())
     }
 
     /// The fields are public, so what their docs promise is checked before it is relied on.

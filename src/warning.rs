@@ -16,6 +16,12 @@ pub enum WarningKind {
     DeviceFallback,
     /// An output's encoding cannot hold all of the light.
     LostLight,
+    /// The brightest texels stop at the largest half float, so a sun lacks some of its light.
+    Clipped,
+    /// The map has no light at all.
+    Black,
+    /// An option has no effect on this input or this job.
+    UnusedOption,
 }
 
 /// Something suspect about a job that still gave a result.

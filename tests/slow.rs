@@ -19,11 +19,13 @@ const SLOW: &[(&str, &str)] = &[
     // Sweeps over shader variants, each of which takes a software driver seconds to compile.
     ("bake::closed_forms::noise_in_every_layout", "::gpu"),
     ("bake::closed_forms::noise_in_every_layout", "::gpu_no_subgroups"),
+    ("bake::texel_values::", "::gpu_no_subgroups"),
     ("ibl::convolution::a_sun_leaves_a_smooth_lobe_in_every_layout", "::gpu"),
     ("lights::", "::gpu_no_subgroups"),
     ("lights::commands::every_command_repeats_to_the_byte", "::gpu"),
     ("lights::statistics::figures_match_a_full_sort", "::gpu"),
     ("lights::statistics::percentiles_are_exact", "::gpu"),
+    ("read::arrangements::", "::gpu_no_subgroups"),
     ("read::same_light::", "::gpu_no_subgroups"),
 ];
 

@@ -1,9 +1,9 @@
 //! Bakes a sky into constants, and again whenever one of its files changes.
 
+use std::env;
 use std::path::Path;
-use std::{env, fs};
 
-use shbake::write::{Engine, Export, Format};
+use shbake::write::{Engine, Export, Format, Output, Replace};
 use shbake::{BakeOptions, Baker, Environment, ReadOptions};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -16,6 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("cargo::warning={warning}");
     }
     let export = Export::new(Format::Rust).convention(Engine::Bevy).symbol("SKY");
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("sky.rs"), export.to_bytes(&baked.lighting)?)?;
+    let output = Output::prepare(Path::new(&env::var("OUT_DIR")?).join("sky.rs"), Replace::NoImage)?;
+    output.write(&export.to_bytes(&baked.lighting)?)?;
     Ok(())
 }

@@ -15,7 +15,7 @@ function(shbake_bake output input)
   # each face of a folder.
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND "${SHBAKE}" "${input}" --device cpu --quiet -o "${output}" --depfile "${output}.d" ${ARGN}
+    COMMAND "${SHBAKE}" "${input}" --device cpu -o "${output}" --depfile "${output}.d" ${ARGN}
     DEPENDS "${SHBAKE}"
     DEPFILE "${output}.d"
     VERBATIM)

@@ -10,7 +10,7 @@ cubes := $(patsubst %/.,%,$(wildcard $(SKIES)/*/.))
 outputs := $(patsubst $(SKIES)/%,baked/%.sh9,$(maps) $(cubes))
 
 # The CPU gives the same bytes on every machine, which a build cache needs.
-bake = $(SHBAKE) $< --device cpu --quiet -o $@ --depfile $@.d
+bake = $(SHBAKE) $< --device cpu -o $@ --depfile $@.d
 
 .PHONY: all
 all: $(outputs)

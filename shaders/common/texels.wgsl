@@ -1,4 +1,4 @@
-// A batch of a map's texels, as the upload ring lays them out. They are finite and not negative.
+// A batch of a map's texels, as the upload ring lays them out. They are finite.
 //
 // A tile is up to eight whole rows, and is one workgroup's share. A row is its planes one after
 // another, each padded with black to whole quads of four texels. A format file, joined to this

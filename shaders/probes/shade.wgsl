@@ -33,5 +33,6 @@ fn shbake_sum(c: ShbakeProbe, n: vec3<f32>, band0: f32, band1: f32, band2: vec3<
         + band2.x * (c[4] * n.x * n.y + c[5] * n.y * n.z + c[7] * n.x * n.z)
         + band2.y * c[6] * (3.0 * n.z * n.z - 1.0)
         + band2.z * c[8] * (n.x * n.x - n.y * n.y);
-    return sum.rgb;
+    // Ringing could take the sum below 0, which light never is.
+    return max(sum.rgb, vec3(0.0));
 }

@@ -53,10 +53,8 @@ impl Baker {
     /// A baker with these options. No GPU is opened until a job needs one.
     pub fn new(options: &DeviceOptions) -> Result<Self> {
         let mut options = options.clone();
-        if options.device == Device::Cpu && (options.adapter.is_some() || options.no_subgroups) {
-            return Err(Error::invalid(
-                "--adapter and --no-subgroups need a GPU; drop them, or use --device gpu",
-            ));
+        if options.device == Device::Cpu && options.adapter.is_some() {
+            return Err(Error::invalid("--adapter needs a GPU; drop it, or use --device gpu"));
         }
         if options.adapter.is_some() {
             options.device = Device::Gpu;
@@ -107,14 +105,10 @@ impl Baker {
         job: impl Fn(&Run<'_>) -> Result<T> + Sync,
     ) -> Result<(T, Report)> {
         let attempt = |processor: Processor<'_>, backend: Backend| {
-            let run = Run::new(environment, processor, workload, self.progress.as_deref());
-            let value = job(&run)?;
-            Ok((value, Report { warnings: run.finish()?, backend, kernel_times: Vec::new() }))
+            Run::new(environment, processor, workload, self.progress.as_deref())
+                .complete(backend, &job)
         };
-        let on_cpu = || {
-            let threads = rayon::current_num_threads();
-            attempt(Processor::Cpu, Backend::Cpu { threads, simd: crate::simd::level_name() })
-        };
+        let on_cpu = || self.on_cpu(environment, workload, &job);
         let automatic = self.options.device == Device::Auto;
         let outcome = self.on_threads(|| {
             if self.options.device == Device::Cpu || (automatic && !workload.suits_gpu) {
@@ -133,30 +127,30 @@ impl Baker {
                 Err(error) => Err(error),
             }
         });
-        outcome.map_err(|error| match &environment.name {
-            Some(name) => error.in_file(name),
-            None => error,
-        })
+        outcome.map_err(|error| environment.blame(error))
     }
 
     /// Runs a job of one pass that has no GPU twin.
     pub(super) fn run_on_cpu<T: Send>(
         &self,
         environment: &Environment<'_>,
-        job: impl FnOnce(&Run<'_>) -> Result<T> + Send,
+        job: impl Fn(&Run<'_>) -> Result<T> + Sync,
     ) -> Result<(T, Report)> {
-        let outcome = self.on_threads(|| {
-            let workload = Workload { passes: 1, suits_gpu: false };
-            let run = Run::new(environment, Processor::Cpu, workload, self.progress.as_deref());
-            let value = job(&run)?;
-            let threads = rayon::current_num_threads();
-            let backend = Backend::Cpu { threads, simd: crate::simd::level_name() };
-            Ok((value, Report { warnings: run.finish()?, backend, kernel_times: Vec::new() }))
-        });
-        outcome.map_err(|error: Error| match &environment.name {
-            Some(name) => error.in_file(name),
-            None => error,
-        })
+        let workload = Workload { passes: 1, suits_gpu: false };
+        let outcome = self.on_threads(|| self.on_cpu(environment, workload, &job));
+        outcome.map_err(|error| environment.blame(error))
+    }
+
+    fn on_cpu<T>(
+        &self,
+        environment: &Environment<'_>,
+        workload: Workload,
+        job: &impl Fn(&Run<'_>) -> Result<T>,
+    ) -> Result<(T, Report)> {
+        let backend =
+            Backend::Cpu { threads: rayon::current_num_threads(), simd: crate::simd::level_name() };
+        Run::new(environment, Processor::Cpu, workload, self.progress.as_deref())
+            .complete(backend, job)
     }
 
     /// `None` where there is no GPU to try.

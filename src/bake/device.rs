@@ -68,6 +68,8 @@ pub struct DeviceOptions {
 pub struct Report {
     /// What a user should hear of.
     pub warnings: Vec<Warning>,
+    /// How the map was read, for people, where that is not simply as it is stored.
+    pub notes: Vec<String>,
     /// What did the work.
     pub backend: Backend,
     /// The GPU's own time for each step, with [`DeviceOptions::time_kernels`].

@@ -3,14 +3,18 @@
 use std::f64::consts::PI;
 use std::path::Path;
 
+use glam::DMat3;
+
+use super::layer::Layer;
 use super::lights::{Clamp, Clamped, clamp, sun};
-use super::run::{Layer, Run, on_processor};
+use super::run::{Run, on_processor};
 use super::workload::Workload;
 use super::{Baker, Report};
+use crate::color::LUMINANCE;
 use crate::cpu::lights::Edited;
-use crate::measure::{Meter, REC709_LUMINANCE};
-use crate::sh::MAX_BANDS;
-use crate::texels::Texels;
+use crate::measure::Meter;
+use crate::sh::{MAX_BANDS, rotate};
+use crate::texels::{Texels, until_settled};
 use crate::{Environment, Error, ErrorKind, Lighting, Probe, ReadOptions, Result, Sh};
 
 /// What to bake.
@@ -19,7 +23,7 @@ use crate::{Environment, Error, ErrorKind, Lighting, Probe, ReadOptions, Result,
 pub struct BakeOptions {
     /// From 1 to 8. The default, 3, gives SH9.
     pub bands: usize,
-    /// A limit on each texel's luminance.
+    /// A limit on each texel's luminance. An extracted sun is taken out before it.
     pub clamp: Option<Clamp>,
     /// Whether to take the sun, if there is one, out of the coefficients and into
     /// [`Probe::sun`](crate::Probe::sun).
@@ -73,13 +77,16 @@ impl Baker {
         let texels = environment.mapping.texel_count() * environment.layers.len() as u64;
         let workload = Workload { passes: options.passes(), ..Workload::projection(texels) };
         let (probes, report) = self.run(environment, workload, |run| {
-            let meter = (options.clamp.is_some() || options.extract_sun).then(|| run.meter());
-            let bake = |layer: &Layer<'_>| match &meter {
-                None => Ok((Probe::new(harmonics(run, layer, options.bands)?), None)),
-                Some(meter) => split_light(run, layer, meter, options)
-                    .map(|split| (split.probe, split.clamped)),
+            let bake = |layer: &Layer<'_>| {
+                if options.clamp.is_none() && !options.extract_sun {
+                    let sh = harmonics(run, layer, layer.to_rec709(), options.bands)?;
+                    return Ok((Probe::new(sh), None));
+                }
+                split_light(run, layer, &layer.meter(), options)
+                    .map(|split| (split.probe, split.clamped))
             };
-            run.layers.iter().map(bake).collect::<Result<Vec<_>>>()
+            // Each on its own, so that one probe's bad texel does not start all the others again.
+            run.layers.iter().map(|layer| until_settled(|| bake(layer))).collect::<Result<Vec<_>>>()
         })?;
         let clamped = probes.iter().filter_map(|&(_, clamped)| clamped).collect();
         let probes = probes.into_iter().map(|(probe, _)| probe).collect();
@@ -118,26 +125,42 @@ pub(super) fn split_light<'a>(
     meter: &'a Meter,
     options: &BakeOptions,
 ) -> Result<SplitLight<'a>> {
-    let whole = clamp::apply(run, texels, meter, options.clamp)?;
-    let mut probe = Probe::new(harmonics(run, &whole, options.bands)?);
-    let light = REC709_LUMINANCE.dot(probe.sh.to_f64()[0]) * (4.0 * PI).sqrt();
-    let sun = if options.extract_sun { sun::find(run, &whole, meter, light, None)? } else { None };
-    let rest = whole.with_hole(sun.map(|sun| sun.hole));
-    if let Some(sun) = sun {
-        probe = Probe { sh: harmonics(run, &rest, options.bands)?, sun: Some(sun.light) };
+    let project = |texels: &dyn Texels| harmonics(run, texels, meter.to_rec709, options.bands);
+    let unedited = options.extract_sun.then(|| project(texels)).transpose()?;
+    let light = |sh: &Sh| LUMINANCE.dot(sh.to_f64()[0]) * (4.0 * PI).sqrt();
+    let sun = unedited.as_ref().map(|sh| sun::find(run, texels, meter, light(sh), None));
+    let sun = sun.transpose()?.flatten();
+
+    // The sun comes out first, so that a clamp takes none of its light.
+    let sunless = Edited::new(texels, meter, sun.map(|sun| sun.hole), None);
+    let limit = clamp::limit(run, &sunless, meter, options.clamp)?;
+    let rest = Edited::new(texels, meter, sun.map(|sun| sun.hole), limit);
+    let sh = match unedited {
+        Some(sh) if sun.is_none() && limit.is_none() => sh,
+        _ => project(&rest)?,
+    };
+    let mut clamped = Clamped::of(&rest);
+    if let (Some(clamped), Some(sun)) = (&mut clamped, sun) {
+        clamped.removed_share *= 1.0 - sun.share as f32;
     }
-    Ok(SplitLight { clamped: Clamped::of(&whole), whole, rest, probe })
+    let whole = Edited::new(texels, meter, None, limit);
+    Ok(SplitLight { whole, rest, probe: Probe { sh, sun: sun.map(|sun| sun.light) }, clamped })
 }
 
-/// The coefficients of clean texels, in Rec.709.
-pub(super) fn harmonics(run: &Run<'_>, texels: &dyn Texels, bands: usize) -> Result<Sh> {
-    let Environment { mapping, to_rec709, .. } = run.environment;
-    let stored = on_processor!(run.processor, project(texels, mapping, bands))?;
-    let sh = Sh::from_f64(&stored.into_iter().map(|rgb| *to_rec709 * rgb).collect::<Vec<_>>());
-    if !sh.coefficients().as_flattened().iter().all(|value| value.is_finite()) {
-        return Err(too_much_light());
+/// The coefficients of clean texels, in Rec.709 and level.
+pub(super) fn harmonics(
+    run: &Run<'_>,
+    texels: &dyn Texels,
+    to_rec709: DMat3,
+    bands: usize,
+) -> Result<Sh> {
+    let Environment { mapping, pose, .. } = run.environment;
+    let mut stored = on_processor!(run.processor, project(texels, mapping, bands))?;
+    if *pose != DMat3::IDENTITY {
+        stored = rotate::transform(&stored, *pose);
     }
-    Ok(sh)
+    let sh = Sh::from_f64(&stored.into_iter().map(|rgb| to_rec709 * rgb).collect::<Vec<_>>());
+    if sh.is_finite() { Ok(sh) } else { Err(too_much_light()) }
 }
 
 pub(super) fn too_much_light() -> Error {

@@ -5,6 +5,7 @@ mod convert;
 mod device;
 mod harmonics;
 pub mod ibl;
+mod layer;
 pub mod lights;
 #[cfg(feature = "gpu")]
 mod resident;

@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use super::Baker;
 use super::baker::no_gpu;
+use super::run::{Processor, Run};
+use super::workload::Workload;
 use crate::gpu::kernels::Projector;
 use crate::gpu::{Job, batch};
-use crate::texels::{Clean, Texels};
+use crate::texels::{Texels, until_settled};
 use crate::{Environment, Result, Sh};
 
 impl Baker {
@@ -21,8 +23,9 @@ impl Baker {
         let gpu = self.gpu()?.ok_or_else(no_gpu)?;
         let job = Job::new(&gpu, true);
         let mapping = &environment.mapping;
-        let texels = Clean::new(environment.layers[0].as_ref(), *mapping);
-        let batches = batch::keep(&job, &texels, mapping)?;
+        let run = Run::new(environment, Processor::Gpu(&job), Workload::projection(0), None);
+        let texels = run.only_layer()?;
+        let batches = until_settled(|| batch::keep(&job, texels, mapping))?;
         let projector = Projector::new(&job, texels.format(), mapping, 3);
         job.take_times()?;
         let mut times = Vec::new();

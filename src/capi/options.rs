@@ -53,6 +53,10 @@ pub struct ShbakeOptions {
     pub rotate: [f32; 3],
     /// Not 0 to scale the bands above 0 just enough that irradiance is never negative.
     pub dering: u32,
+    /// What integer alpha means: "opaque", "over-black", "rgbm:RANGE", "rgbd", "rgbe" or "rgbp".
+    pub decode: Text,
+    /// "fill" or "limit", for a map whose NaN and infinite texels can be read in both ways.
+    pub bad_texels: Text,
 }
 
 /// The meaning of numbers and directions: an engine's, or the other three members'. The default is
@@ -110,6 +114,9 @@ impl ShbakeOptions {
             color_space: self.color_space.parse("color_space")?,
             layer: self.layer.get("layer")?.map(Into::into),
             strict: self.strict != 0,
+            decode: self.decode.parse("decode")?,
+            bad_texels: self.bad_texels.parse("bad_texels")?,
+            ..ReadOptions::default()
         })
     }
 

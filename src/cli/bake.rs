@@ -1,18 +1,20 @@
 //! `shbake bake`: inputs to coefficients, and those to every output.
 
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use shbake::write::{Export, Format};
+use shbake::write::{Export, Format, Replace, write_all};
 use shbake::{Baker, Lighting};
 
 use super::batch;
 use super::console::Console;
-use super::depfile::{Depfile, Rule};
+use super::depfile::Rule;
 use super::failure::{Failure, Outcome};
+use super::files::{FileFlags, Files};
 use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, note_clamp, one_of};
 use super::input::{Input, Opened, Paths};
-use super::output::{self, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,9 +38,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME", help_heading = "Output")]
     symbol: Option<String>,
 
-    /// Write which files were read, for Make or Ninja
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileFlags,
 
     #[command(flatten)]
     numbers: NumberFlags,
@@ -54,67 +55,110 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Outcome {
-    let paths = Paths::expand(&args.inputs)?;
+    let (paths, read) = (Paths::expand(&args.inputs)?, args.read.options());
     let Some(folder) = &args.out_dir else {
-        let input = paths.single("add --out-dir to bake each on its own")?;
+        let input = paths.single(&read, "add --out-dir to bake each on its own")?;
         let targets = choose_formats(&args.outputs, &args.formats)?;
-        args.check(targets.iter().map(|&(_, format)| format))?;
-        output::refuse_clashes(args.outputs.iter().map(|path| (path.as_path(), input.name())))?;
-        let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
-        let rule = bake(args, &args.device.baker(console)?, &input, &targets, &depfile, console)?;
-        return depfile.write(&[rule]);
+        args.check(targets.iter().map(|&(_, format)| format), console)?;
+        let job = (&input, targets.iter().map(|(path, _)| path.clone()).collect());
+        let files = args.files.plan(&[job], &paths.lists, console)?;
+        let name = input.stem().to_string_lossy().into_owned();
+        let baker = args.device.baker(console)?;
+        return files.finish(&[bake(args, &baker, &input, &name, &targets, &files, console)?]);
     };
 
     let formats = if args.formats.is_empty() { &[Format::Sh9] } else { args.formats.as_slice() };
-    args.check(formats.iter().copied())?;
+    args.check(formats.iter().copied(), console)?;
     let targets_of = |input: &Input| -> Vec<_> {
         let named =
             |format: Format| folder.join(input.stem()).with_added_extension(format.extension());
         formats.iter().map(|&format| (named(format), format)).collect()
     };
-    let jobs = batch::plan(&paths, args.depfile.as_deref(), console, |input| {
-        targets_of(input).into_iter().map(|(path, _)| path).collect()
-    })?;
-    let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
+    let inputs = batch::inputs(&paths, &read, console)?;
+    let paths_of = |input| targets_of(input).into_iter().map(|(path, _)| path).collect();
+    let jobs = Vec::from_iter(inputs.iter().map(|input| (input, paths_of(input))));
+    let files = args.files.plan(&jobs, &paths.lists, console)?;
+    let names = source_names(&inputs, formats);
     let baker = args.device.batch_baker(console)?;
-    batch::run(&jobs, &depfile, console, |input| {
-        bake(args, &baker, input, &targets_of(input), &depfile, console)
+    batch::run(&inputs, &files, console, |input| {
+        bake(args, &baker, input, &names[&input.stem()], &targets_of(input), &files, console)
     })
+}
+
+/// For each stem, the name that its symbols are made from. Stems that differ only in punctuation
+/// would share one, so all but the first in order get a number.
+fn source_names(inputs: &[Input], formats: &[Format]) -> HashMap<OsString, String> {
+    let symbols_of = |name: &str| {
+        let formats = formats.iter().filter(|format| format.is_source());
+        Vec::from_iter(
+            formats
+                .map(|&format| (format, Export::new(format).source_name(name).effective_symbol())),
+        )
+    };
+    let mut stems = Vec::from_iter(inputs.iter().map(Input::stem));
+    stems.sort();
+    let plain: HashSet<_> =
+        stems.iter().flat_map(|stem| symbols_of(&stem.to_string_lossy())).collect();
+    let mut taken = HashSet::new();
+    let name_of = |stem: OsString| {
+        let own = stem.to_string_lossy().into_owned();
+        let mut name = own.clone();
+        for number in 2.. {
+            let is_free =
+                |symbol| !taken.contains(symbol) && (name == own || !plain.contains(symbol));
+            if symbols_of(&name).iter().all(is_free) {
+                break;
+            }
+            name = format!("{own} {number}");
+        }
+        taken.extend(symbols_of(&name));
+        (stem, name)
+    };
+    stems.into_iter().map(name_of).collect()
 }
 
 fn bake(
     args: &Args,
     baker: &Baker,
     input: &Input,
+    source_name: &str,
     targets: &[(PathBuf, Format)],
-    depfile: &Depfile,
+    files: &Files,
     console: &Console,
 ) -> Outcome<Rule> {
-    let (opened, files) = input.open(&args.read.options())?;
-    let outputs = targets.iter().map(|(path, format)| Output::prepare(path, format.is_binary()));
+    let outputs = targets.iter().map(|(path, format)| match format.is_binary() {
+        true => files.binary(path, Replace::NoImage),
+        false => files.text(path),
+    });
     let outputs = outputs.collect::<Outcome<Vec<_>>>()?;
-    let rule = depfile.rule(&outputs, files)?;
+    let (opened, read) = input.open(&args.read.options())?;
+    let rule = files.rule(&outputs, &read)?;
 
-    let mut lighting =
-        input.named(light_of(opened, &args.light, &args.read, baker, input.name(), console))?;
+    if matches!(opened, Opened::Stored(_)) {
+        args.device.warn_of_all(NO_TEXELS, console);
+    }
+    let flags = (&args.light, &args.read, &args.device);
+    let mut lighting = input.named(light_of(opened, flags, baker, input.name(), console))?;
     input.named(args.light.adjust(&mut lighting, input.name(), console))?;
 
     let mut contents = Vec::new();
     for (output, &(_, format)) in outputs.iter().zip(targets) {
-        let export = args.export(format).source_name(input.stem().to_string_lossy());
+        let export = args.export(format).source_name(source_name);
         contents.push((output, input.named(export.to_bytes(&lighting))?));
     }
     if args.out_dir.is_none() {
         console.end_progress();
     }
-    output::write_all(&contents).map(|()| rule)
+    write_all(&contents)?;
+    Ok(rule)
 }
+
+const NO_TEXELS: &str = "a .sh9 file has no texels";
 
 /// The light of a map or of a stored file, before it is adjusted.
 pub fn light_of(
     opened: Opened,
-    light: &LightFlags,
-    read: &ReadFlags,
+    (light, read, device): (&LightFlags, &ReadFlags, &DeviceFlags),
     baker: &Baker,
     name: &Path,
     console: &Console,
@@ -122,7 +166,7 @@ pub fn light_of(
     match opened {
         Opened::Map(environment) => {
             let baked = baker.bake(&environment, &light.bake_options())?;
-            console.report(name, &baked.report);
+            device.report(name, &baked.report, console);
             note_clamp(&baked.clamped, name, console);
             Ok(baked.lighting)
         }
@@ -132,6 +176,8 @@ pub fn light_of(
                     "{flag} works on texels, and a .sh9 file has none; give the map itself"
                 )));
             }
+            read.warn_of_bad_texel_flags(NO_TEXELS, console);
+            device.warn_of_gpu_flags(NO_TEXELS, console);
             if let Some(bands) = light.bands() {
                 lighting.truncate_bands(bands)?;
             }
@@ -150,11 +196,19 @@ impl Args {
     }
 
     /// Finds a wrong call before any map is opened.
-    fn check(&self, formats: impl Iterator<Item = Format> + Clone) -> Outcome {
+    fn check(&self, formats: impl Iterator<Item = Format> + Clone, console: &Console) -> Outcome {
         if self.symbol.is_some() && !formats.clone().any(Format::is_source) {
             return Err(Failure::usage(
                 "--symbol names source code, and no output is any; drop it, or choose such a --format",
             ));
+        }
+        if self.numbers.spell_out_the_default()
+            && formats.clone().any(|format| format == Format::CSharp)
+        {
+            console.unused(
+                "--axes or --quantity",
+                "C# in shbake's own convention is written in Unity's",
+            );
         }
         let bands = self.light.bake_options().bands;
         self.light.adjustments().check(bands)?;

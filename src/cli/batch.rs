@@ -1,59 +1,46 @@
 //! `--out-dir`: every input is a job of its own, and a bad one does not stop the others.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use shbake::Environment;
+use shbake::{Environment, ReadOptions};
 
 use super::console::Console;
-use super::depfile::{Depfile, Rule};
+use super::depfile::Rule;
 use super::failure::{Failure, Outcome};
+use super::files::Files;
 use super::input::{Input, Paths};
-use super::output;
 
 /// Jobs share the baker's threads. A few at once fill the gaps while one opens or writes a file,
 /// and the bound keeps memory flat.
 const JOBS_AT_ONCE: usize = 4;
 
-/// The jobs, once it is certain that no two of them write one file.
-pub fn plan(
-    paths: &Paths,
-    depfile: Option<&Path>,
-    console: &Console,
-    outputs_of: impl Fn(&Input) -> Vec<PathBuf>,
-) -> Outcome<Vec<Input>> {
+/// One for each path.
+pub fn inputs(paths: &Paths, options: &ReadOptions, console: &Console) -> Outcome<Vec<Input>> {
     if paths.inputs.iter().any(|path| path == "-") {
         return Err(Failure::usage(
             "standard input has no name to give its output; use -o in place of --out-dir",
         ));
     }
-    let inputs: Vec<_> = paths.inputs.iter().cloned().map(Input::Path).collect();
-    let outputs: Vec<_> = inputs.iter().map(outputs_of).collect();
-    let made_from = outputs.iter().zip(&inputs);
-    output::refuse_clashes(
-        made_from
-            .flat_map(|(outputs, input)| outputs.iter().map(|path| (path.as_path(), input.name())))
-            .chain(depfile.map(|path| (path, Path::new("--depfile")))),
-    )?;
-
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();
     for path in &paths.inputs {
         by_folder.entry(path.parent()).or_default().push(path.clone());
     }
-    for siblings in by_folder.values().filter(|siblings| Environment::are_faces(siblings)) {
+    for siblings in
+        by_folder.values().filter(|siblings| Environment::are_one_cube(siblings, options))
+    {
         console.warn(format_args!(
             "{} and five more look like one cube's faces, but --out-dir bakes each input on its own; give their folder instead",
             siblings[0].display()
         ));
     }
-    Ok(inputs)
+    Ok(paths.inputs.iter().cloned().map(Input::Path).collect())
 }
 
 pub fn run(
     inputs: &[Input],
-    depfile: &Depfile,
+    files: &Files,
     console: &Console,
     job: impl Fn(&Input) -> Outcome<Rule> + Sync,
 ) -> Outcome {
@@ -75,7 +62,7 @@ pub fn run(
         }
     };
     if let [input] = inputs {
-        return depfile.write(&[job(input)?]);
+        return files.finish(&[job(input)?]);
     }
     let rules: BTreeMap<usize, Rule> = thread::scope(|scope| {
         let workers: Vec<_> =
@@ -92,5 +79,5 @@ pub fn run(
         let others = if rules.is_empty() { "" } else { "; the others were written" };
         return Err(Failure::jobs(format!("{failed} of {} inputs failed{others}", inputs.len())));
     }
-    depfile.write(&rules.into_values().collect::<Vec<_>>())
+    files.finish(&rules.into_values().collect::<Vec<_>>())
 }

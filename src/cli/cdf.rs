@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use shbake::lights::{SamplingTables, TableOptions};
+use shbake::write::Replace;
 
 use super::console::Console;
-use super::depfile::Depfile;
 use super::failure::Outcome;
+use super::files::FileFlags;
 use super::flags::{AxesFlags, ClampFlags, DeviceFlags, PoseFlags, ReadFlags, note_clamp};
 use super::input::Paths;
-use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,9 +26,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(SamplingTables::MOST_COLUMNS)), help_heading = "Output")]
     size: Option<u32>,
 
-    /// Write which files were read, for Make or Ninja
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileFlags,
 
     #[command(flatten)]
     axes: AxesFlags,
@@ -48,14 +47,17 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Outcome {
     let paths = Paths::expand(&args.inputs)?;
-    let input = paths.single("tabulate one at a time")?;
+    let input = paths.single(&args.read.options(), "tabulate one at a time")?;
     let adjustments = args.pose.adjustments();
     adjustments.check(1)?;
+    if adjustments.exposure != 0.0 {
+        console.unused("--exposure", "the tables hold probabilities");
+    }
 
+    let files = args.files.plan(&[(&input, vec![args.output.clone()])], &paths.lists, console)?;
+    let output = files.binary(&args.output, Replace::NoImage)?;
     let environment = input.open_map(&args.read.options())?;
-    let outputs = [Output::prepare(&args.output, true)?];
-    let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
-    let rule = depfile.rule(&outputs, environment.files().to_vec())?;
+    let rule = files.rule([&output], environment.files())?;
 
     let mut options = TableOptions::default();
     options.width = args.size;
@@ -64,8 +66,8 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     options.axes = args.axes.convention().axes(environment.shape().layout);
     let made = input.named(args.device.baker(console)?.sampling_tables(&environment, &options))?;
     console.end_progress();
-    console.report(input.name(), &made.report);
+    args.device.report(input.name(), &made.report, console);
     note_clamp(made.clamped.as_slice(), input.name(), console);
-    outputs[0].write(&made.tables.to_bytes())?;
-    depfile.write(&[rule])
+    output.write(&made.tables.to_bytes())?;
+    files.finish(&[rule])
 }

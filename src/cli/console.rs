@@ -1,8 +1,10 @@
 //! Standard error: messages, and a progress bar once work has gone on for a while.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -24,6 +26,8 @@ pub enum Verbosity {
 pub struct Console {
     verbosity: Verbosity,
     bar: ProgressBar,
+    /// The flags that were warned of, so that a batch does that once.
+    unused: Arc<Mutex<HashSet<&'static str>>>,
 }
 
 impl Console {
@@ -34,7 +38,8 @@ impl Console {
             ProgressBar::new(STEPS)
         };
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg}");
-        Self { verbosity, bar: bar.with_style(style.expect("the template is valid")) }
+        let bar = bar.with_style(style.expect("the template is valid"));
+        Self { verbosity, bar, unused: Arc::default() }
     }
 
     pub fn is_verbose(&self) -> bool {
@@ -61,6 +66,13 @@ impl Console {
         self.say(Verbosity::Normal, format!("warning: {message}"));
     }
 
+    /// A flag that cannot apply.
+    pub fn unused(&self, flag: &'static str, reason: &str) {
+        if self.unused.lock().is_ok_and(|mut unused| unused.insert(flag)) {
+            self.warn(format_args!("{flag} has no effect, as {reason}"));
+        }
+    }
+
     /// Something that was done to an input's light, or could be.
     pub fn note(&self, input: &Path, message: impl Display) {
         self.say(Verbosity::Normal, format!("note: {}: {message}", input.display()));
@@ -72,6 +84,7 @@ impl Console {
         for warning in &report.warnings {
             self.warn(format_args!("{name}: {warning}"));
         }
+        report.notes.iter().for_each(|note| self.note(input, note));
         self.say(Verbosity::Verbose, format!("{name}: ran on {}", report.backend));
         for (kernel, time) in &report.kernel_times {
             self.say(

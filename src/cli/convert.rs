@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, ValueHint};
-use shbake::write::Engine;
+use shbake::write::{Engine, Replace, write_all};
 use shbake::{ConvertOptions, Image, Layout};
 
 use super::console::Console;
-use super::depfile::Depfile;
 use super::failure::{Failure, Outcome};
+use super::files::FileFlags;
 use super::flags::{DeviceFlags, PoseFlags, ReadFlags, one_of};
 use super::input::Paths;
-use super::output::{self, Output};
 
 const FACE_NAMES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
 
@@ -45,9 +44,8 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     format: Option<MapFormat>,
 
-    /// Write which files were read, for Make or Ninja
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileFlags,
 
     #[command(flatten)]
     pose: PoseFlags,
@@ -74,6 +72,10 @@ impl MapFormat {
         if self == Self::Exr { "exr" } else { "hdr" }
     }
 
+    fn replaces(self) -> Replace {
+        if self == Self::Exr { Replace::Exr } else { Replace::Radiance }
+    }
+
     fn encode(self, image: &Image) -> shbake::Result<Vec<u8>> {
         if self == Self::Exr { image.to_exr() } else { Ok(image.to_radiance()) }
     }
@@ -81,23 +83,22 @@ impl MapFormat {
 
 pub fn run(args: &Args, console: &Console) -> Outcome {
     let paths = Paths::expand(&args.inputs)?;
-    let input = paths.single("convert them one at a time")?;
-    let (files, format) = args.files()?;
-    let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
+    let input = paths.single(&args.read.options(), "convert them one at a time")?;
+    let (targets, format) = args.targets()?;
+    let files = args.files.plan(&[(&input, targets.clone())], &paths.lists, console)?;
+    let outputs = targets.iter().map(|path| files.binary(path, format.replaces()));
+    let outputs = outputs.collect::<Outcome<Vec<_>>>()?;
     let baker = args.device.baker(console)?;
     let environment = input.open_map(&args.read.options())?;
-    let outputs = files.iter().map(|path| Output::prepare(path, true));
-    let outputs = outputs.collect::<Outcome<Vec<_>>>()?;
-    let rule = depfile.rule(&outputs, environment.files().to_vec())?;
+    let rule = files.rule(&outputs, environment.files())?;
 
     let converted = input.named(baker.convert(&environment, &args.options()))?;
-    console.report(input.name(), &converted.report);
-    args.device.note_cpu_only(input.name(), "convert", console);
+    args.device.report(input.name(), &converted.report, console);
     let encode = || converted.images.iter().map(|image| format.encode(image)).collect();
     let contents: shbake::Result<Vec<_>> = baker.on_threads(encode);
     console.end_progress();
-    output::write_all(&Vec::from_iter(outputs.iter().zip(contents?)))?;
-    depfile.write(&[rule])
+    write_all(&Vec::from_iter(outputs.iter().zip(contents?)))?;
+    files.finish(&[rule])
 }
 
 impl Args {
@@ -112,7 +113,7 @@ impl Args {
     }
 
     /// The files to write, and their format.
-    fn files(&self) -> Outcome<(Vec<PathBuf>, MapFormat)> {
+    fn targets(&self) -> Outcome<(Vec<PathBuf>, MapFormat)> {
         let path = &self.output;
         let wrong = |message: &str| Err(Failure::usage(message).about(path));
         let ends_in_separator = path.to_string_lossy().ends_with(std::path::is_separator);

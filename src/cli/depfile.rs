@@ -1,84 +1,69 @@
-//! Which files a job read and wrote, and the dependency file that tells Make or Ninja so.
+//! Rules in the part of Make's syntax that Make and Ninja read alike.
 
 use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, Outcome};
-use super::input::Paths;
-use super::output::{Output, refuse_clashes};
 
-/// One job's line of a depfile.
-pub struct Rule(Vec<u8>);
+/// One job's lines of a depfile.
+pub type Rule = Vec<u8>;
 
-pub struct Depfile {
-    /// `None` without `--depfile`.
-    output: Option<Output>,
-    /// The `@` lists, which every output depends on.
-    lists: Vec<PathBuf>,
+/// No escape of these is understood by both: Make takes them for syntax or wildcards, or Ninja ends
+/// a name at them.
+const REFUSED: &[u8] = b";|=*?[^'\"`&<>";
+
+pub fn rule(targets: &[&Path], inputs: &[PathBuf]) -> Outcome<Rule> {
+    if targets.is_empty() {
+        return Err(Failure::usage(
+            "--depfile needs a file to be the target of its rule; give -o FILE",
+        ));
+    }
+    // In a target, Make takes a bare % for a pattern, and Ninja knows no escape for it.
+    let targets = targets.iter().map(|target| escaped(target, b"%"));
+    let mut text = targets.collect::<Outcome<Vec<_>>>()?.join(&b' ');
+    text.push(b':');
+    for input in inputs {
+        text.extend(b" \\\n  ");
+        text.extend(escaped(input, b"")?);
+    }
+    text.push(b'\n');
+    Ok(text)
 }
 
-impl Depfile {
-    pub fn prepare(path: Option<&Path>, paths: &Paths) -> Outcome<Self> {
-        let output = path.map(|path| Output::prepare(path, false)).transpose()?;
-        Ok(Self { output, lists: paths.lists.clone() })
-    }
-
-    /// A job's rule. Call it before the work: it also refuses outputs that would replace an input
-    /// or the depfile.
-    pub fn rule(&self, outputs: &[Output], mut inputs: Vec<PathBuf>) -> Outcome<Rule> {
-        inputs.extend_from_slice(&self.lists);
-        outputs
-            .iter()
-            .chain(&self.output)
-            .try_for_each(|output| output.refuse_to_replace(&inputs))?;
-        let mut text = Vec::new();
-        let Some(own) = &self.output else { return Ok(Rule(text)) };
-        if outputs.iter().all(|output| output.file().is_none()) {
-            return Err(Failure::usage(
-                "--depfile needs a file to be the target of its rule; give -o FILE",
-            ));
-        }
-        let files = outputs.iter().chain([own]).filter_map(Output::file);
-        refuse_clashes(files.map(|file| (file, Path::new(""))))?;
-        for target in outputs.iter().filter_map(Output::file) {
-            if !text.is_empty() {
-                text.push(b' ');
-            }
-            // In a target, Make takes a bare % for a pattern, and Ninja knows no escape for it.
-            escape(target, b"\n\r;|=%", &mut text)?;
-        }
-        text.push(b':');
-        for input in &inputs {
-            text.extend(b" \\\n  ");
-            escape(input, b"\n\r;|=", &mut text)?;
-        }
-        text.push(b'\n');
-        Ok(Rule(text))
-    }
-
-    pub fn write(&self, rules: &[Rule]) -> Outcome {
-        let text: Vec<u8> = rules.iter().flat_map(|rule| &rule.0).copied().collect();
-        self.output.as_ref().map_or(Ok(()), |output| output.write(&text))
-    }
-}
-
-fn escape(path: &Path, refused: &[u8], text: &mut Vec<u8>) -> Outcome {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    if let Some(&byte) = bytes.iter().find(|byte| refused.contains(byte)) {
-        let cause =
-            format!("a depfile cannot name a path with {:?} in it; rename the file", byte as char);
+fn escaped(path: &Path, also_refused: &[u8]) -> Outcome<Vec<u8>> {
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    let bytes =
+        Vec::from_iter(bytes.map(|&byte| if cfg!(windows) && byte == b'\\' { b'/' } else { byte }));
+    let name = path.strip_prefix(".").unwrap_or(path).as_os_str().as_encoded_bytes();
+    let is_refused = |byte: &&u8| {
+        byte.is_ascii_control() || REFUSED.contains(byte) || also_refused.contains(byte)
+    };
+    // To Make, ~name is a home folder, and name(member) is in an archive. Ninja ends a target at
+    // a colon, even an escaped one, if a space follows.
+    let at_an_end = name
+        .first()
+        .filter(|&&first| first == b'~')
+        .or(name.last().filter(|last| b") :\\".contains(last)));
+    let before_hash = bytes.windows(2).find(|pair| pair == b"\\#").map(|pair| &pair[0]);
+    if let Some(&byte) = bytes.iter().find(is_refused).or(at_an_end).or(before_hash) {
+        let cause = format!(
+            "a depfile cannot name a path with {:?} there so that both Make and Ninja read it; rename the file, or drop --depfile",
+            byte as char
+        );
         return Err(Failure::job(path, cause));
     }
+    let mut text = Vec::new();
     for (i, &byte) in bytes.iter().enumerate() {
-        let is_drive_colon = cfg!(windows) && byte == b':' && i == 1;
-        if byte == b'$' {
-            text.push(b'$');
-        } else if b" \t#:".contains(&byte) && !is_drive_colon {
-            // Backslashes count only before a special character, and there they are doubled.
-            let backslashes =
-                bytes[..i].iter().rev().take_while(|&&before| before == b'\\').count();
-            text.extend(std::iter::repeat_n(b'\\', backslashes + 1));
+        match byte {
+            b':' if cfg!(windows) && i == 1 => {}
+            b'$' => text.push(b'$'),
+            b' ' | b'#' | b':' => {
+                // Backslashes count only before a special character, and there they are doubled.
+                let backslashes = bytes[..i].iter().rev().take_while(|&&before| before == b'\\');
+                text.extend(backslashes.chain(b"\\"));
+            }
+            _ => {}
         }
-        text.push(if cfg!(windows) && byte == b'\\' { b'/' } else { byte });
+        text.push(byte);
     }
-    Ok(())
+    Ok(text)
 }

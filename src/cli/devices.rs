@@ -1,11 +1,11 @@
 //! `shbake devices`.
 
 use serde_json::json;
+use shbake::write::Output;
 use shbake::{Adapter, DeviceOptions};
 
 use super::failure::Outcome;
 use super::flags::ReportFormat;
-use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,5 +43,5 @@ pub fn run(args: &Args) -> Outcome {
             )
         }
     };
-    Output::stdout().write(text.as_bytes())
+    Ok(Output::stdout().write(text.as_bytes())?)
 }

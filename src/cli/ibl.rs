@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use shbake::Baker;
 use shbake::ibl::{Container, IblOptions, Part, TexelFormat};
+use shbake::write::OutputFolder;
 
 use super::batch;
 use super::console::Console;
-use super::depfile::{Depfile, Rule};
+use super::depfile::Rule;
 use super::failure::Outcome;
+use super::files::{FileFlags, Files, Job};
 use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, note_clamp, one_of};
 use super::input::{Input, Paths, folder_name};
-use super::output::{self, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,9 +55,8 @@ pub struct Args {
     #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = one_of(Part::ALL, Part::name), help_heading = "Output")]
     only: Option<Vec<Part>>,
 
-    /// Write which files were read, for Make or Ninja
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileFlags,
 
     #[command(flatten)]
     numbers: NumberFlags,
@@ -86,28 +86,27 @@ impl Args {
         options
     }
 
-    fn paths_in(&self, folder: &Path) -> Vec<PathBuf> {
-        self.options().file_names(&name_of(folder)).iter().map(|name| folder.join(name)).collect()
+    fn job<'a>(&self, input: &'a Input, folder: &Path) -> Job<'a> {
+        (input, OutputFolder::touched(folder, &self.options().file_names(&name_of(folder))))
     }
 }
 
 pub fn run(args: &Args, console: &Console) -> Outcome {
     args.options().check()?;
-    let paths = Paths::expand(&args.inputs)?;
-    let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
+    let (paths, read) = (Paths::expand(&args.inputs)?, args.read.options());
     // A list gives the same paths however long it is.
-    if let Some(input) = paths.single("").ok().filter(|_| paths.lists.is_empty()) {
-        let rule =
-            bake(args, &args.device.baker(console)?, &input, &args.out_dir, &depfile, console)?;
-        return depfile.write(&[rule]);
+    if let Some(input) = paths.lists.is_empty().then(|| paths.single(&read, "").ok()).flatten() {
+        let files = args.files.plan(&[args.job(&input, &args.out_dir)], &[], console)?;
+        let baker = args.device.baker(console)?;
+        return files.finish(&[bake(args, &baker, &input, &args.out_dir, &files, console)?]);
     }
     let folder_of = |input: &Input| args.out_dir.join(input.stem());
-    let jobs = batch::plan(&paths, args.depfile.as_deref(), console, |input| {
-        args.paths_in(&folder_of(input))
-    })?;
+    let inputs = batch::inputs(&paths, &read, console)?;
+    let jobs = Vec::from_iter(inputs.iter().map(|input| args.job(input, &folder_of(input))));
+    let files = args.files.plan(&jobs, &paths.lists, console)?;
     let baker = args.device.batch_baker(console)?;
-    batch::run(&jobs, &depfile, console, |input| {
-        bake(args, &baker, input, &folder_of(input), &depfile, console)
+    batch::run(&inputs, &files, console, |input| {
+        bake(args, &baker, input, &folder_of(input), &files, console)
     })
 }
 
@@ -116,45 +115,31 @@ fn bake(
     baker: &Baker,
     input: &Input,
     folder: &Path,
-    depfile: &Depfile,
+    files: &Files,
     console: &Console,
 ) -> Outcome<Rule> {
+    let (options, name) = (args.options(), name_of(folder));
+    let folder = OutputFolder::prepare(folder, &options.file_names(&name), files.force)?;
     let environment = input.open_map(&args.read.options())?;
-    let outputs = args.paths_in(folder).into_iter().map(|path| Output::prepare(&path, true));
-    let outputs = outputs.collect::<Outcome<Vec<_>>>()?;
-    let rule = depfile.rule(&outputs, environment.files().to_vec())?;
+    let rule = files.rule(folder.outputs(), environment.files())?;
 
-    let left_over = left_over(folder, &outputs);
-    let ibl = input.named(baker.ibl(&environment, &args.options()))?;
-    console.report(input.name(), &ibl.report);
+    let ibl = input.named(baker.ibl(&environment, &options))?;
+    args.device.report(input.name(), &ibl.report, console);
     note_clamp(ibl.clamped.as_slice(), input.name(), console);
     args.light.note(&ibl.lighting, &[ibl.adjusted], input.name(), console);
-    let encoded = input.named(baker.encode_ibl(&ibl, &name_of(folder)))?;
+    let encoded = input.named(baker.encode_ibl(&ibl, &name))?;
     for warning in &encoded.warnings {
         console.warn(format_args!("{}: {warning}", input.name().display()));
     }
-    if !left_over.is_empty() {
-        let (folder, names) = (folder.display(), left_over.join(", "));
-        console.warn(format_args!(
-            "{folder}: the manifest no longer lists {names} of an earlier bake"
-        ));
+    if encoded.intensity != 1.0 {
+        let intensity = f64::from(encoded.intensity);
+        let note = format!(
+            "to fit their format the textures are scaled; give them the manifest's intensity, {intensity:?}"
+        );
+        console.note(input.name(), note);
     }
-    let contents: Vec<_> =
-        outputs.iter().zip(&encoded.files).map(|(output, (_, bytes))| (output, bytes)).collect();
-    output::write_all(&contents).map(|()| rule)
-}
-
-/// The files in the folder's old manifest that these outputs do not replace.
-fn left_over(folder: &Path, outputs: &[Output]) -> Vec<String> {
-    let old = outputs.last().and_then(Output::file).and_then(|path| std::fs::read(path).ok());
-    let old: serde_json::Map<_, _> =
-        serde_json::from_slice(&old.unwrap_or_default()).unwrap_or_default();
-    let listed = old.values().filter_map(|part| part["files"].as_array()).flatten();
-    let stays = |name: &&str| {
-        let path = folder.join(name);
-        path.exists() && outputs.iter().all(|output| output.file() != Some(&path))
-    };
-    listed.filter_map(|name| name.as_str()).filter(stays).map(Into::into).collect()
+    folder.write(&encoded.files)?;
+    Ok(rule)
 }
 
 /// cmgen names its files after their folder.

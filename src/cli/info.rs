@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::ValueHint;
 use serde::Serialize;
 use shbake::lights::{Info, Statistics};
+use shbake::write::Output;
 
 use super::console::Console;
 use super::failure::Outcome;
 use super::flags::{DeviceFlags, ReadFlags, ReportFormat};
 use super::input::Paths;
-use super::output::Output;
 
 const CLIPPED: &str = "the brightest texels look clipped, so a sun in this map is far too weak; \
     use an unclipped original, or add a directional light";
@@ -33,16 +33,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Outcome {
-    let input = Paths::expand(&args.inputs)?.single("describe one at a time")?;
+    let input =
+        Paths::expand(&args.inputs)?.single(&args.read.options(), "describe one at a time")?;
     let environment = input.open_map(&args.read.options())?;
     let info = input.named(args.device.baker(console)?.info(&environment))?;
     console.end_progress();
-    console.report(input.name(), &info.report);
+    args.device.report(input.name(), &info.report, console);
     let text = match args.format {
         ReportFormat::Table => table(&info),
         ReportFormat::Json => json(&info),
     };
-    Output::stdout().write(text.as_bytes())
+    Ok(Output::stdout().write(text.as_bytes())?)
 }
 
 fn table(Info { format, color_space, shape, statistics: s, .. }: &Info) -> String {

@@ -19,7 +19,8 @@ pub enum Input {
     Stdin,
     /// An image, a folder of faces, or a `.sh9` file.
     Path(PathBuf),
-    Faces(Vec<PathBuf>),
+    /// A cube's faces, or the files of a baked folder.
+    Several(Vec<PathBuf>),
 }
 
 pub enum Opened {
@@ -50,11 +51,13 @@ impl Paths {
     }
 
     /// The one environment that these paths name. `several` says what to do about more than one.
-    pub fn single(&self, several: &str) -> Outcome<Input> {
+    pub fn single(&self, options: &ReadOptions, several: &str) -> Outcome<Input> {
         match self.inputs.as_slice() {
             [path] if path == "-" => Ok(Input::Stdin),
             [path] => Ok(Input::Path(path.clone())),
-            paths if Environment::are_faces(paths) => Ok(Input::Faces(paths.to_vec())),
+            paths if Environment::are_one_cube(paths, options) => {
+                Ok(Input::Several(paths.to_vec()))
+            }
             [first, ..] if first != "-" && !first.exists() => Err(Failure::usage(
                 "no such file or command; a command comes first, before its flags",
             )
@@ -67,7 +70,8 @@ impl Paths {
     }
 }
 
-/// One path a line. Quotes around it, blank lines and lines that start with `#` are dropped.
+/// One path a line. Quotes around it, blank lines and lines that start with `#` are dropped,
+/// unless the line as it stands is the name of a file.
 fn read_list(list: &Path) -> Outcome<Vec<PathBuf>> {
     let mut bytes = Vec::new();
     let read =
@@ -82,13 +86,14 @@ fn read_list(list: &Path) -> Outcome<Vec<PathBuf>> {
             "this is not a list of paths in UTF-8, of up to 16 MiB; save it as UTF-8, one path a line",
         ));
     }
-    let lines = text
-        .split(['\r', '\n'])
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let unquoted = lines
-        .map(|line| line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line));
-    let paths: Vec<_> = unquoted.map(PathBuf::from).collect();
+    let path_in = |line: &str| {
+        let trimmed = line.trim();
+        let unquoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let is_comment = trimmed.is_empty() || trimmed.starts_with('#');
+        let existing = [line, trimmed].into_iter().find(|name| Path::new(name).exists());
+        existing.or((!is_comment).then_some(unquoted.unwrap_or(trimmed))).map(PathBuf::from)
+    };
+    let paths: Vec<_> = text.split(['\r', '\n']).filter_map(path_in).collect();
     if paths.is_empty() {
         return Err(Failure::job(list, "the list is empty; give one path a line"));
     }
@@ -101,7 +106,7 @@ impl Input {
         match self {
             Self::Stdin => Path::new(STDIN),
             Self::Path(path) => path,
-            Self::Faces(paths) => &paths[0],
+            Self::Several(paths) => &paths[0],
         }
     }
 
@@ -113,9 +118,18 @@ impl Input {
             Self::Path(path) => {
                 path.file_stem().filter(|&stem| stem != "." && stem != "..").map(Into::into)
             }
-            Self::Faces(paths) => paths[0].parent().and_then(folder_name),
+            Self::Several(paths) => paths[0].parent().and_then(folder_name),
         };
         stem.unwrap_or_else(|| "environment".into())
+    }
+
+    /// The files that the job will read, as far as their names tell.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Stdin => Vec::new(),
+            Self::Path(path) => Environment::files_at(path),
+            Self::Several(paths) => paths.clone(),
+        }
     }
 
     /// Reads the headers, and returns every file that the job will read as well.
@@ -129,7 +143,7 @@ impl Input {
                 return Ok((Opened::Stored(lighting), vec![path.clone()]));
             }
             Self::Path(path) => Environment::open(path, options)?,
-            Self::Faces(paths) => Environment::open_faces(paths, options)?,
+            Self::Several(paths) => Environment::open_faces(paths, options)?,
         };
         let files = environment.files().to_vec();
         Ok((Opened::Map(Box::new(environment)), files))

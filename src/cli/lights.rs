@@ -7,13 +7,12 @@ use shbake::lights::CutOptions;
 use shbake::write::{Export, Format};
 
 use super::console::Console;
-use super::depfile::Depfile;
 use super::failure::{Failure, Outcome};
+use super::files::FileFlags;
 use super::flags::{
     AxesFlags, ClampFlags, DeviceFlags, PoseFlags, ReadFlags, ReportFormat, note_clamp,
 };
 use super::input::Paths;
-use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,9 +32,8 @@ pub struct Args {
     #[arg(long, value_enum, help_heading = "Output")]
     format: Option<ReportFormat>,
 
-    /// Write which files were read, for Make or Ninja
-    #[arg(long, value_name = "FILE", requires = "output", help_heading = "Output")]
-    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileFlags,
 
     #[command(flatten)]
     axes: AxesFlags,
@@ -55,7 +53,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Outcome {
     let paths = Paths::expand(&args.inputs)?;
-    let input = paths.single("cut one at a time")?;
+    let input = paths.single(&args.read.options(), "cut one at a time")?;
     let path = args.output.clone().unwrap_or_else(|| "-".into());
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let format = match args.format {
@@ -72,16 +70,16 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     let adjustments = args.pose.adjustments();
     adjustments.check(1)?;
 
+    let files = args.files.plan(&[(&input, vec![path.clone()])], &paths.lists, console)?;
+    let output = files.text(&path)?;
     let environment = input.open_map(&args.read.options())?;
-    let outputs = [Output::prepare(&path, false)?];
-    let depfile = Depfile::prepare(args.depfile.as_deref(), &paths)?;
-    let rule = depfile.rule(&outputs, environment.files().to_vec())?;
+    let rule = files.rule([&output], environment.files())?;
 
     let mut options = CutOptions::new(args.count);
     options.clamp = args.clamp.clamp();
     let cut = input.named(args.device.baker(console)?.lights(&environment, &options))?;
     console.end_progress();
-    console.report(input.name(), &cut.report);
+    args.device.report(input.name(), &cut.report, console);
     note_clamp(cut.clamped.as_slice(), input.name(), console);
     if cut.lights.len() < args.count as usize {
         console.note(
@@ -93,6 +91,6 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     let lights = cut.lights.iter().map(|&light| adjustments.apply_to_light(light));
     let lights: Vec<_> = input.named(lights.collect::<Result<_, _>>())?;
     let export = Export::new(format).convention(args.axes.convention());
-    outputs[0].write(&input.named(export.lights_to_bytes(&lights, environment.shape()))?)?;
-    depfile.write(&[rule])
+    output.write(&input.named(export.lights_to_bytes(&lights, environment.shape()))?)?;
+    files.finish(&[rule])
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{CommandFactory, ValueHint};
+use shbake::write::{Output, Replace};
 
 use super::Cli;
 use super::failure::Outcome;
-use super::output::Output;
 
 #[derive(clap::Args)]
 pub struct CompletionArgs {
@@ -24,7 +24,7 @@ pub struct ManArgs {
 pub fn completions(args: &CompletionArgs) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "shbake", &mut script);
-    Output::stdout().write(&script)
+    Ok(Output::stdout().write(&script)?)
 }
 
 pub fn man(args: &ManArgs) -> Outcome {
@@ -35,7 +35,11 @@ pub fn man(args: &ManArgs) -> Outcome {
         man.render(&mut page).expect("a Vec takes any write");
         (man.get_filename(), page)
     };
-    let Some(folder) = &args.out_dir else { return Output::stdout().write(&render(&command).1) };
+    let Some(folder) = &args.out_dir else {
+        return Ok(Output::stdout().write(&render(&command).1)?);
+    };
     let mut pages = [&command].into_iter().chain(command.get_subcommands()).map(render);
-    pages.try_for_each(|(name, page)| Output::prepare(&folder.join(name), false)?.write(&page))
+    pages.try_for_each(|(name, page)| {
+        Ok(Output::prepare(folder.join(name), Replace::NoImage)?.write(&page)?)
+    })
 }

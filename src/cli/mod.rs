@@ -8,13 +8,14 @@ mod convert;
 mod depfile;
 mod devices;
 mod failure;
+mod files;
 mod flags;
 mod ibl;
 mod info;
 mod input;
+mod interrupt;
 mod lights;
 mod manual;
-mod output;
 mod preview;
 
 use std::ffi::OsString;
@@ -85,6 +86,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     hush_lost_devices();
+    interrupt::clean_up_on_interrupt();
     let cli = Cli::parse_from(command_first(wild::args_os().collect()));
     let console = Console::new(match (cli.quiet, cli.verbose) {
         (true, _) => Verbosity::Quiet,

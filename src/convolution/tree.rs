@@ -45,7 +45,7 @@ impl Tree {
         2 * (across * across - ROOTS_ACROSS * ROOTS_ACROSS) as usize
     }
 
-    /// `texels` are not negative, and are a cube whose size is a power of two.
+    /// `texels` are a cube whose size is a power of two.
     pub fn new(texels: &[[f32; 3]], size: u32) -> Self {
         let (mapping, face_texels) = (Mapping::cube(size), size * size);
         let areas = (0..face_texels)
@@ -82,8 +82,11 @@ impl Tree {
 fn merge(children: [Node; 4]) -> Node {
     let light: Vec3 = children.iter().map(|child| Vec3::from(child.light)).sum();
     let solid_angle: f32 = children.iter().map(|child| child.solid_angle).sum();
-    let weights = children.map(|child| match light.element_sum() {
-        total if total.is_normal() => Vec3::from(child.light).element_sum() / total,
+    // A colour outside the gamut has a negative channel, which must not push the centroid away.
+    let strength = |child: &Node| Vec3::from(child.light).abs().element_sum();
+    let total: f32 = children.iter().map(strength).sum();
+    let weights = children.map(|child| match total {
+        total if total.is_normal() => strength(&child) / total,
         _ => child.solid_angle / solid_angle,
     });
     let weighted = || children.iter().zip(weights);

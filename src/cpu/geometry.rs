@@ -2,12 +2,18 @@
 //! so that the loops compile to vector code. `shaders/common/sphere.wgsl` is the twin.
 
 use std::f32::consts::PI;
+use std::ops::Range;
+
+use glam::Vec3;
 
 use super::RUN;
 use crate::sphere::{Mapping, Projection, cube};
 
 /// From this many cells across a face, the series for a cell's solid angle is exact to f32.
 const CELLS_ACROSS_FACE: u32 = 64;
+
+/// The same for an octahedral map.
+const CELLS_ACROSS_OCTAHEDRON: u32 = 16;
 
 pub(crate) struct Geometry {
     pub x: [f32; RUN],
@@ -26,7 +32,14 @@ impl Geometry {
     #[inline(always)]
     pub fn fill(&mut self, mapping: &Mapping, first_column: u32, row: u32, count: usize) {
         let size = mapping.width as i32;
-        let centre = |i: i32| (2 * i + 1 - size) as f32 / size as f32;
+        let steps = mapping.steps_across();
+        let grid_point = |i: i32| (2 * i + 1 - size) as f32 / steps as f32;
+        // Half a texel has its centre a quarter of a step from the edge.
+        let farthest = 1.0 - 0.5 / steps as f32;
+        let centre = |i: i32| match grid_point(i) {
+            beyond if beyond.abs() > farthest => farthest.copysign(beyond),
+            within => within,
+        };
         let v = centre(row as i32 % size);
         let area = mapping.texel_area as f32;
         macro_rules! each_texel {
@@ -39,19 +52,28 @@ impl Geometry {
         }
         match mapping.projection {
             Projection::Panorama => unreachable!("panoramas are separable"),
-            Projection::Cube => {
+            Projection::Cube | Projection::EdgeCube => {
                 let face = &cube::FACES[(row / mapping.width) as usize];
                 let (start, right) =
                     (face.normal.as_vec3() + face.down.as_vec3() * v, face.right.as_vec3());
-                let cells = CELLS_ACROSS_FACE.div_ceil(mapping.width);
-                let side = 2.0 / (mapping.width * cells) as f32;
+                let cells = CELLS_ACROSS_FACE.div_ceil(steps);
+                let side = 2.0 / (steps * cells) as f32;
                 each_texel!(|u| {
                     let scale = 1.0 / (1.0 + u * u + v * v).sqrt();
                     let d = (start + right * u) * scale;
                     (d.to_array(), cell_solid_angle(scale, side))
                 });
-                if cells > 1 {
-                    self.split_into_cells(centre(first_column as i32), v, cells, side, count);
+                // A texel that is centred on an edge has half of its cells beyond it.
+                let has_halves = steps < mapping.width;
+                let split = Split::new(steps, if has_halves { cells + cells % 2 } else { cells });
+                let (first_u, v) = (grid_point(first_column as i32), grid_point(row as i32 % size));
+                if cells > 1 || v.abs() == 1.0 {
+                    self.add_up_cells(0..count, first_u, v, split, face_cell);
+                } else if has_halves {
+                    let columns = [0, steps].map(|x| x.wrapping_sub(first_column) as usize);
+                    for i in columns.into_iter().filter(|&i| i < count) {
+                        self.add_up_cells(i..i + 1, first_u, v, split, face_cell);
+                    }
                 }
             }
             Projection::Angular => each_texel!(|u| {
@@ -63,26 +85,82 @@ impl Geometry {
                 let spread = 2.0 * inside.sqrt();
                 ([u * spread, -v * spread, 2.0 * inside - 1.0], 4.0 * area)
             }),
-            Projection::Octahedral => each_texel!(|u| {
-                let y = 1.0 - u.abs() - v.abs();
-                let (x, z) =
-                    ((u.abs() + y.min(0.0)).copysign(u), (v.abs() + y.min(0.0)).copysign(v));
-                let scale = 1.0 / (x * x + y * y + z * z).sqrt();
-                ([x * scale, y * scale, z * scale], area * scale * scale * scale)
-            }),
+            Projection::Octahedral => {
+                let side = 2.0 / size as f32;
+                each_texel!(|u| {
+                    let point = on_octahedron(u.abs(), v.abs());
+                    let d = point * (1.0 / point.length());
+                    ([d.x.copysign(u), d.y, d.z.copysign(v)], octahedron_cell(u, v, side))
+                });
+                let cells = CELLS_ACROSS_OCTAHEDRON.div_ceil(steps);
+                let split = Split::new(steps, cells + steps * cells % 2);
+                if split.cells > 1 {
+                    let first_u = centre(first_column as i32);
+                    self.add_up_cells(0..count, first_u, v, split, octahedron_cell);
+                }
+            }
         }
     }
 
-    /// The solid angles of a small face's texels, as sums over `cells`² cells each.
-    fn split_into_cells(&mut self, first_u: f32, v: f32, cells: u32, side: f32, count: usize) {
+    /// Some texels' solid angles, as sums over their cells. `cell` takes a centre and a side.
+    fn add_up_cells(
+        &mut self,
+        texels: Range<usize>,
+        first_u: f32,
+        v: f32,
+        Split { cells, side }: Split,
+        cell: impl Fn(f32, f32, f32) -> f32,
+    ) {
         let offset = |cell: u32| (cell as f32 + 0.5 - cells as f32 / 2.0) * side;
-        for (i, solid_angle) in self.solid_angle[..count].iter_mut().enumerate() {
+        for i in texels {
             let u = first_u + (i as u32 * cells) as f32 * side;
-            let cell = |s: f32, t: f32| cell_solid_angle(1.0 / (1.0 + s * s + t * t).sqrt(), side);
-            let row = |t: f32| (0..cells).map(|column| cell(u + offset(column), t)).sum::<f32>();
-            *solid_angle = (0..cells).map(|cell| row(v + offset(cell))).sum();
+            let row = |t: f32| (0..cells).map(|x| cell(u + offset(x), t, side)).sum::<f32>();
+            self.solid_angle[i] = (0..cells).map(|y| row(v + offset(y))).sum();
         }
     }
+}
+
+/// A texel as `cells`² cells with this side.
+#[derive(Clone, Copy)]
+struct Split {
+    cells: u32,
+    side: f32,
+}
+
+impl Split {
+    #[inline(always)]
+    fn new(steps_across: u32, cells: u32) -> Self {
+        Self { cells, side: 2.0 / (steps_across * cells) as f32 }
+    }
+}
+
+fn face_cell(s: f32, t: f32, side: f32) -> f32 {
+    let is_on_face = s.abs().max(t.abs()) < 1.0;
+    if is_on_face { cell_solid_angle(1.0 / (1.0 + s * s + t * t).sqrt(), side) } else { 0.0 }
+}
+
+/// For u and v from 0 to 1.
+#[inline(always)]
+fn on_octahedron(u: f32, v: f32) -> Vec3 {
+    let y = 1.0 - u - v;
+    let fold = if y < 0.0 { y } else { 0.0 };
+    Vec3::new(u + fold, y, v + fold)
+}
+
+/// The two triangles of `sphere::octahedron`, with two terms of the arctangent's series.
+#[inline(always)]
+fn octahedron_cell(u: f32, v: f32, side: f32) -> f32 {
+    let (u, v, half) = (u.abs(), v.abs(), side / 2.0);
+    let (b, c) = (on_octahedron(u + half, v - half), on_octahedron(u - half, v + half));
+    let (near, far) = (on_octahedron(u - half, v - half), on_octahedron(u + half, v + half));
+    triangle(near, b, c, side) + triangle(far, b, c, side)
+}
+
+#[inline(always)]
+fn triangle(a: Vec3, b: Vec3, c: Vec3, side: f32) -> f32 {
+    let (la, lb, lc) = (a.length(), b.length(), c.length());
+    let tangent = side * side / (la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb);
+    tangent * (2.0 - 2.0 / 3.0 * tangent * tangent)
 }
 
 /// The solid angle of a small square on a cube face at distance r: the Jacobian r⁻³ and its

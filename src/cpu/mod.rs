@@ -7,9 +7,11 @@ pub(crate) mod geometry;
 pub(crate) mod ibl;
 pub(crate) mod lights;
 mod project;
+mod recolor;
 pub(crate) mod resample;
 
 pub(crate) use project::project;
+pub(crate) use recolor::recolor;
 
 use std::sync::{Mutex, PoisonError};
 

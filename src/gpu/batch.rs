@@ -54,7 +54,9 @@ pub(crate) fn texels_wgsl(format: SampleFormat) -> String {
     let loader = match format {
         SampleFormat::Rgbe => include_str!("../../shaders/common/texels_rgbe.wgsl"),
         SampleFormat::Half => include_str!("../../shaders/common/texels_half.wgsl"),
-        SampleFormat::Float => include_str!("../../shaders/common/texels_float.wgsl"),
+        SampleFormat::Float | SampleFormat::FloatAlpha => {
+            include_str!("../../shaders/common/texels_float.wgsl")
+        }
     };
     [include_str!("../../shaders/common/texels.wgsl"), loader].concat()
 }
@@ -64,6 +66,7 @@ pub(crate) fn patches_wgsl(projection: Projection) -> Option<String> {
     let name = match projection {
         Projection::Panorama => return None,
         Projection::Cube => "cube",
+        Projection::EdgeCube => "edge_cube",
         Projection::Angular => "angular",
         Projection::MirrorBall => "mirror_ball",
         Projection::Octahedral => "octahedral",

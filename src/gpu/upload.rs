@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 use super::device::device_error;
 use super::job::{Job, Mapping};
 use crate::Result;
-use crate::texels::{Band, SampleFormat, Samples, Texels};
+use crate::texels::{Band, SampleFormat, Texels};
 
 /// As in `shaders/common/texels.wgsl`.
 pub(crate) const TILE_ROWS: u32 = 8;
@@ -160,11 +160,8 @@ impl Ring<'_> {
             band.row_range().flat_map(|y| (0..band.format().planes()).map(move |plane| (y, plane)));
         for (number, (y, plane)) in planes.enumerate() {
             let run = band.indices(plane, y, 0..band.width);
-            let source: &[u8] = match band.samples {
-                Samples::Rgbe(samples) => &samples[run],
-                Samples::Half(samples) => bytemuck::cast_slice(&samples[run]),
-                Samples::Float(samples) => bytemuck::cast_slice(&samples[run]),
-            };
+            let size = band.format().sample_bytes();
+            let source = &band.samples.bytes()[run.start * size..run.end * size];
             let at = number * plane_bytes;
             mapped.slice(at..at + source.len()).copy_from_slice(source);
             mapped.slice(at + source.len()..at + plane_bytes).fill(0);

@@ -41,6 +41,8 @@ pub struct Adjustments {
 pub struct Adjusted {
     /// What deringing multiplied the bands above 0 by: 1 if the probe needed none.
     pub dering_factor: Option<f32>,
+    /// How much of its saturation deringing left: 1 unless colours lay outside Rec.709.
+    pub saturation: Option<f32>,
     /// The window's width in bands.
     pub window_width: Option<f32>,
 }
@@ -76,9 +78,10 @@ impl Adjustments {
                 return Err(too_bright());
             }
             let window_width = self.window.map(|window| sh.window(window)).transpose()?;
+            let saturation = self.dering.then(|| sh.desaturate());
             let dering_factor = self.dering.then(|| sh.dering());
             let sun = probe.sun.map(|sun| self.apply_to_light(sun)).transpose()?;
-            Ok((Probe { sh, sun }, Adjusted { dering_factor, window_width }))
+            Ok((Probe { sh, sun }, Adjusted { dering_factor, saturation, window_width }))
         };
         let (probes, report) = lighting.probes.iter().map(adjust).collect::<Result<_>>()?;
         lighting.probes = probes;

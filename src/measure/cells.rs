@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::sphere::{Mapping, Projection};
+use crate::sphere::Mapping;
 use crate::texels::Band;
 
 /// 128 cells for each of the most lights that can be asked for.
@@ -26,8 +26,8 @@ pub(crate) struct CellGrid {
 
 impl CellGrid {
     pub fn over(mapping: &Mapping) -> Self {
-        let faces = if mapping.projection == Projection::Cube { 6 } else { 1 };
-        let face_height = mapping.height / faces;
+        let face_height = mapping.face_height();
+        let faces = mapping.height / face_height;
         let mut side = 1;
         while mapping.texel_count() > MOST_CELLS * u64::from(side * side) {
             side *= 2;

@@ -4,15 +4,15 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DMat3, DVec3};
 
+use crate::color::LUMINANCE;
 use crate::sphere::{Mapping, Projection};
-
-pub(crate) const REC709_LUMINANCE: DVec3 = DVec3::new(0.2126, 0.7152, 0.0722);
 
 /// The weight of a texel of mean size. No layout's texel is four times that.
 const MEAN_WEIGHT: f64 = (1 << 24) as f64;
 
 pub(crate) struct Meter {
     pub mapping: Mapping,
+    pub to_rec709: DMat3,
     /// The luminance of each of the map's own primaries.
     pub luminance: [f32; 3],
     pub weight_per_steradian: f32,
@@ -39,7 +39,8 @@ impl Meter {
         let columns: (Vec<_>, Vec<_>) = (0..width.next_multiple_of(4)).map(column).unzip();
         Self {
             mapping,
-            luminance: (to_rec709.transpose() * REC709_LUMINANCE).as_vec3().to_array(),
+            to_rec709,
+            luminance: (to_rec709.transpose() * LUMINANCE).as_vec3().to_array(),
             weight_per_steradian: (MEAN_WEIGHT * mapping.texel_count() as f64 / (4.0 * PI)) as f32,
             columns: columns.into(),
             rows: (0..height).map(row).collect(),

@@ -9,7 +9,7 @@ mod meter;
 mod ranking;
 
 pub(crate) use cells::{CellGrid, CellRect, CellSums, Cut, Profiler};
-pub(crate) use meter::{Meter, REC709_LUMINANCE};
+pub(crate) use meter::Meter;
 pub(crate) use ranking::{Bins, MOST_SELECTED, Ranked, Survey};
 
 /// The steps that a cumulative distribution rises by in all. Each multiple of one is an f32.

@@ -6,30 +6,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::DMat3;
+use glam::{DMat3, DVec3};
 
-use super::color::{self, ColorSpace};
-use super::layout::{self, Seams, face_names};
+use super::layout::{self, Arrangement, face_names};
 use super::picture::Picture;
 use super::source::Source;
-use super::{Pixels, identify};
+use super::{Decode, Pixels, ReadOptions, alpha, doubt, identify};
 use crate::sphere::Mapping;
 use crate::texels::Texels;
-use crate::{Layout, Result, Shape, Warning};
-
-/// How to read an input where its own metadata is missing or wrong.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// The layout, in place of the one that the metadata or the shape suggests.
-    pub layout: Option<Layout>,
-    /// The colour space, in place of the one that the file states or implies.
-    pub color_space: Option<ColorSpace>,
-    /// The EXR layer or part to read, or the number, from 0, of one map of a DDS or KTX array.
-    pub layer: Option<String>,
-    /// Fail on NaN and infinite texels instead of replacing them.
-    pub strict: bool,
-}
+use crate::{Error, Layout, Result, Shape, Warning, WarningKind};
 
 /// An environment map whose header has been read. Its texels are decoded by each job that uses it.
 ///
@@ -43,21 +28,24 @@ pub struct ReadOptions {
 /// ```
 pub struct Environment<'a> {
     /// The file or folder, for messages.
-    pub(crate) name: Option<PathBuf>,
+    name: Option<PathBuf>,
     pub(crate) shape: Shape,
     pub(crate) mapping: Mapping,
     /// One image of the mapping's size for each probe.
     pub(crate) layers: Vec<Box<dyn Texels + 'a>>,
     pub(crate) to_rec709: DMat3,
-    pub(crate) strict: bool,
+    /// From the mapping's directions to those of the scene, for a camera that was not level.
+    pub(crate) pose: DMat3,
+    pub(crate) options: ReadOptions,
     /// What the headers gave cause for. [`Self::all_warnings`] adds what decoding found.
-    pub(crate) warnings: Vec<Warning>,
+    warnings: Vec<Warning>,
+    notes: Vec<String>,
     /// For people: "Radiance (RGBE)".
     pub(crate) format: String,
-    /// For people: a [`ColorSpace`]'s name, or the primaries and the curve.
+    /// For people: a colour space's name, or the primaries and the curve.
     pub(crate) color_space: String,
     files: Vec<PathBuf>,
-    seams: Option<Arc<Seams>>,
+    arrangement: Option<Arc<Arrangement>>,
 }
 
 impl Environment<'static> {
@@ -99,6 +87,21 @@ impl Environment<'static> {
         face_names::suggest_cube(paths)
     }
 
+    /// Whether these paths are meant as one cube: they are [named like faces](Self::are_faces), and
+    /// neither the options nor their headers show them to be whole maps.
+    pub fn are_one_cube(paths: &[impl AsRef<Path>], options: &ReadOptions) -> bool {
+        Self::are_faces(paths)
+            && matches!(options.layout, None | Some(Layout::Faces | Layout::Cube))
+            && !layout::are_whole_maps(paths, options)
+    }
+
+    /// The files that [`Self::open`] would read for a path, found without decoding any.
+    pub fn files_at(path: impl AsRef<Path>) -> Vec<PathBuf> {
+        let path = path.as_ref();
+        let faces = path.is_dir().then(|| face_names::find_in_folder(path).ok()).flatten();
+        faces.map_or_else(|| vec![path.to_owned()], Vec::from)
+    }
+
     fn from_faces(files: [PathBuf; 6], options: &ReadOptions) -> Result<Self> {
         let environment = Self::new(layout::open_faces(&files, options)?, options)?;
         Ok(Self { files: files.into(), ..environment })
@@ -114,26 +117,33 @@ impl<'a> Environment<'a> {
     /// Opens texels that are already in memory, without copying them.
     pub fn from_pixels(pixels: Pixels<'a>, options: &ReadOptions) -> Result<Self> {
         identify::refuse_layer(options)?;
-        Self::new(pixels.open()?, options)
+        Self::new(pixels.open(options)?, options)
     }
 
     fn new(mut picture: Picture<'a>, options: &ReadOptions) -> Result<Self> {
-        color::linearize(&mut picture, options);
-        let (to_rec709, color_space) = color::interpret(&picture, options)?;
-        let shape = layout::choose(&mut picture, options.layout)?;
-        let (layers, seams) = layout::arrange(picture.layers, shape);
+        options.decode.map_or(Ok(()), Decode::check)?;
+        let mut notes = Vec::new();
+        let pose = layout::place(&mut picture, options.layout, &mut notes)?;
+        let shape = layout::choose(&picture, options.layout)?;
+        let warnings = [picture.warnings.clone(), unapplied(&picture, options)].concat();
+        let (mapping, colors) = (layout::mapping(shape), picture.colors);
+        let (layers, arrangement) = layout::arrange(picture.layers, shape);
+        let finish =
+            |texels| doubt::settle(alpha::resolve(texels, mapping, options.decode), &colors);
         Ok(Self {
             name: None,
             shape,
-            mapping: layout::mapping(shape),
-            layers,
-            to_rec709,
-            strict: options.strict,
-            warnings: picture.warnings,
+            mapping,
+            layers: layers.into_iter().map(finish).collect(),
+            to_rec709: colors.to_rec709()?,
+            pose,
+            options: options.clone(),
+            warnings,
+            notes,
             format: picture.format,
-            color_space,
+            color_space: colors.describe(),
             files: Vec::new(),
-            seams,
+            arrangement,
         })
     }
 
@@ -147,16 +157,49 @@ impl<'a> Environment<'a> {
         &self.files
     }
 
+    /// Names the file in an error.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match &self.name {
+            Some(name) => error.in_file(name),
+            None => error,
+        }
+    }
+
     /// The warnings from the headers and, once the texels have been streamed, from those.
     pub(crate) fn all_warnings(&self) -> Vec<Warning> {
-        let seams = self.seams.as_ref().and_then(|seams| seams.warning());
-        self.warnings.iter().cloned().chain(seams).collect()
+        let verdict = self.arrangement.as_ref().and_then(|known| known.verdict());
+        self.warnings.iter().chain(verdict.and_then(|v| v.warning.as_ref())).cloned().collect()
+    }
+
+    /// How the map was read, where that is not simply as it is stored.
+    pub(crate) fn all_notes(&self) -> Vec<String> {
+        let verdict = self.arrangement.as_ref().and_then(|known| known.verdict());
+        self.notes.iter().chain(verdict.and_then(|v| v.note.as_ref())).cloned().collect()
     }
 
     /// Where a user finds the texel that kernels see at (x, y): "(3, 1) of the +Z face".
-    pub(crate) fn describe_texel(&self, x: u32, y: u32) -> String {
-        layout::describe_texel(self.shape, &self.files, x, y)
+    pub(crate) fn describe_texel(&self, place: (u32, u32)) -> String {
+        layout::describe_texel(self.shape, self.arrangement.as_deref(), &self.files, place)
     }
+}
+
+/// Warnings of what the file or the user states and has no effect.
+fn unapplied(picture: &Picture, options: &ReadOptions) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let DVec3 { x: red, y: green, z: blue } = picture.exposure;
+    if !picture.exposure.abs_diff_eq(DVec3::ONE, 1e-6) {
+        let stated = match red == green && green == blue {
+            true => format!("EXPOSURE={red}"),
+            false => "the COLORCORR line".to_owned(),
+        };
+        let message = format!("{stated} is not applied; texels count as stored, as in engines");
+        warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
+    }
+    if let Some(decode) = options.decode.filter(|_| !picture.has_alpha) {
+        let message = format!("--decode {decode} has no effect, as the map has no integer alpha");
+        warnings.push(Warning::new(WarningKind::UnusedOption, message));
+    }
+    warnings
 }
 
 impl fmt::Debug for Environment<'_> {

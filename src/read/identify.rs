@@ -3,9 +3,11 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::picture::{Picture, unsupported};
 use super::source::Source;
+use super::unchanged::Stamp;
 use super::{ReadOptions, exr, jpeg, pfm, png, radiance, texture, tiff};
 use crate::{Error, ErrorKind, Result};
 
@@ -56,7 +58,16 @@ const OTHER_IMAGES: &[(usize, &[u8], &str)] = &[
 const ARCHIVES: &[&[u8]] = &[b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ"];
 
 pub(super) fn open_file(path: &Path, options: &ReadOptions) -> Result<Picture<'static>> {
-    open(open_source(path)?, options)
+    let file = Arc::new(File::open(path).map_err(Error::reading)?);
+    let metadata = file.metadata().map_err(Error::reading)?;
+    if !metadata.is_file() {
+        return open(drain(&*file)?, options);
+    }
+    let source = Source::File { file: file.clone(), len: metadata.len() };
+    let stamp = Stamp::new(file, metadata);
+    let mut picture = stamp.vouch_for(open(source, options))?;
+    picture.layers = picture.layers.into_iter().map(|texels| stamp.guard(texels)).collect();
+    Ok(picture)
 }
 
 pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
@@ -67,11 +78,11 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     }
     let picture = match format {
         Format::Exr => exr::open(source, options),
-        Format::Radiance => radiance::open(source),
+        Format::Radiance => radiance::open(source, options),
         Format::Png => png::open(source, options),
         Format::Jpeg => jpeg::open(source, options),
         Format::Tiff => tiff::open(source, options),
-        Format::Pfm => pfm::open(source),
+        Format::Pfm => pfm::open(source, options),
         Format::Dds => texture::dds::open(source, options),
         Format::Ktx1 => texture::ktx1::open(source, options),
         Format::Ktx2 => texture::ktx2::open(source, options),
@@ -84,7 +95,31 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
 
 /// Whether a file starts like an image in one of the formats that can be read.
 pub(super) fn is_image(path: &Path) -> bool {
-    path.is_file() && open_source(path).and_then(|source| format_of(&source)).is_ok()
+    let mut start = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(START_LEN).read_to_end(&mut start)).is_ok()
+        && identify(&start).is_ok()
+}
+
+/// The name of the image format, readable or not, that a file's first bytes announce.
+pub(crate) fn image_format(start: &[u8]) -> Option<&'static str> {
+    let name = |format| match format {
+        Format::Exr => "OpenEXR",
+        Format::Radiance => "Radiance",
+        Format::Png => "PNG",
+        Format::Jpeg => "JPEG",
+        Format::Tiff => "TIFF",
+        Format::Pfm => "PFM",
+        Format::Dds => "DDS",
+        Format::Ktx1 => "KTX",
+        Format::Ktx2 => "KTX2",
+    };
+    identify(start).ok().map(name).or_else(|| other_image(start))
+}
+
+fn other_image(start: &[u8]) -> Option<&'static str> {
+    let has = |at: usize, bytes| start.get(at..).is_some_and(|rest| rest.starts_with(bytes));
+    OTHER_IMAGES.iter().find(|(at, bytes, _)| has(*at, bytes)).map(|&(.., name)| name)
 }
 
 /// For inputs that have no layers to choose from.
@@ -95,12 +130,6 @@ pub(super) fn refuse_layer(options: &ReadOptions) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-fn open_source(path: &Path) -> Result<Source<'static>> {
-    let file = File::open(path).map_err(Error::reading)?;
-    let metadata = file.metadata().map_err(Error::reading)?;
-    if metadata.is_file() { Ok(Source::File { file, len: metadata.len() }) } else { drain(file) }
 }
 
 /// Takes a pipe into memory, since it can be read only once, provided that it starts like an image.
@@ -136,8 +165,7 @@ fn explain(start: &[u8]) -> Error {
     if SIGNATURES.iter().any(|(signature, _)| signature.starts_with(start)) {
         return Error::truncated();
     }
-    let has = |at: usize, bytes| start.get(at..).is_some_and(|rest| rest.starts_with(bytes));
-    if let Some((.., name)) = OTHER_IMAGES.iter().find(|(at, bytes, _)| has(*at, bytes)) {
+    if let Some(name) = other_image(start) {
         return unsupported(format_args!("{name} files"));
     }
     let text = String::from_utf8_lossy(start).to_lowercase();

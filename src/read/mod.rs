@@ -1,15 +1,20 @@
 //! From bytes to a stream of texels.
 //!
 //! `identify` tells the format from the content, and that format's module returns a `Picture`.
-//! `layout` and `color` then decide where its texels lie and what their values mean. `rows` holds
-//! what the formats share.
+//! `meaning` settles its colours, `layout` where its texels lie, and `alpha` what its alpha is for.
+//! `rows`, `xmp` and `exif` hold what the formats share.
 
+mod alpha;
 mod color;
+mod doubt;
 mod environment;
+mod exif;
 mod exr;
 mod identify;
 mod jpeg;
 mod layout;
+mod meaning;
+mod options;
 mod pfm;
 mod picture;
 mod pixels;
@@ -19,8 +24,13 @@ mod rows;
 mod source;
 mod texture;
 mod tiff;
+mod unchanged;
+mod xmp;
 
+pub use alpha::Decode;
 pub use color::ColorSpace;
-pub use environment::{Environment, ReadOptions};
+pub use environment::Environment;
+pub(crate) use identify::image_format;
+pub use options::{BadTexels, ReadOptions};
 pub use pixels::Pixels;
 pub(crate) use rows::{r11g11b10, rgb9e5};

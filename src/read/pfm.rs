@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use super::ReadOptions;
+use super::color::Stated;
+use super::meaning::Meaning;
 use super::picture::{Picture, checked_size};
-use super::rows::{Encoding, Orientation, Scalar, Stored, Unpacker};
+use super::rows::{Encoding, Orientation, Scalar, Stored};
 use super::source::Source;
 use crate::{Error, Result, Warning, WarningKind};
 
 const MAX_HEADER_BYTES: u64 = 1 << 16;
 
-pub(super) fn open(source: Source<'_>) -> Result<Picture<'_>> {
+pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let mut buffer = Vec::new();
     let start = source.bytes_at(0, source.len().min(MAX_HEADER_BYTES) as usize, &mut buffer)?;
     let mut rest = start;
@@ -33,10 +36,11 @@ pub(super) fn open(source: Source<'_>) -> Result<Picture<'_>> {
     let offset = (start.len() - rest.len() + line_end) as u64;
     source.require(offset, len)?;
     source.require_end(offset + len)?;
-    let unpacker = Unpacker::new(encoding, scale > 0.0, None);
+    let meaning = Meaning::of_floats(&Stated::default(), options)?;
+    let unpacker = meaning.unpacker(encoding, scale > 0.0);
     let texels = Stored { source: Arc::new(source), offsets: vec![offset], size, stride, unpacker };
     let upright = Orientation::FLIP_Y.apply(Box::new(texels));
-    let mut picture = Picture::of_layers(format!("PFM ({encoding})"), vec![upright]);
+    let mut picture = meaning.picture(format!("PFM ({encoding})"), vec![upright]);
     if scale.abs() != 1.0 {
         let message =
             format!("the scale of {} is not applied; texels count as stored", scale.abs());

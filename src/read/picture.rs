@@ -2,54 +2,33 @@
 
 use std::fmt::Display;
 
-use super::color::Curve;
+use glam::DVec3;
+
+use super::color::Colors;
+use super::layout::PhotoSphere;
 use crate::texels::Texels;
 use crate::{Error, ErrorKind, Layout, Result, Warning};
 
 pub(crate) const MAX_HEADER_BYTES: u64 = 1 << 20;
 pub(super) const MAX_FACE_SIZE: u32 = 16384;
 
-/// An opened file whose texels are not decoded yet.
+pub(super) type Layers<'a> = Vec<Box<dyn Texels + 'a>>;
+
+/// An opened file whose texels are not decoded yet. They come out linear.
 pub(crate) struct Picture<'a> {
     /// For people: "OpenEXR (half, PIZ)".
     pub format: String,
     /// One image, or one for each cube of an array.
-    pub layers: Vec<Box<dyn Texels + 'a>>,
+    pub layers: Layers<'a>,
     /// The layout that the file's metadata states.
     pub layout: Option<Layout>,
-    /// The primaries that the file states.
-    pub primaries: Option<Chromaticities>,
-    /// The curve that the reader takes off integer samples. Float samples come as stored.
-    pub curve: Option<Curve>,
+    pub photo_sphere: Option<PhotoSphere>,
+    pub colors: Colors,
+    /// Whether the file has integer alpha, kept or not.
+    pub has_alpha: bool,
+    /// What Radiance's tools have multiplied each channel by.
+    pub exposure: DVec3,
     pub warnings: Vec<Warning>,
-}
-
-impl<'a> Picture<'a> {
-    /// One image without metadata.
-    pub fn new(format: impl Into<String>, texels: impl Texels + 'a) -> Self {
-        Self::of_layers(format, vec![Box::new(texels)])
-    }
-
-    /// Images of one size without metadata.
-    pub fn of_layers(format: impl Into<String>, layers: Vec<Box<dyn Texels + 'a>>) -> Self {
-        Self {
-            format: format.into(),
-            layers,
-            layout: None,
-            primaries: None,
-            curve: None,
-            warnings: Vec::new(),
-        }
-    }
-}
-
-/// CIE xy coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Chromaticities {
-    pub red: [f64; 2],
-    pub green: [f64; 2],
-    pub blue: [f64; 2],
-    pub white: [f64; 2],
 }
 
 /// Refuses a size that no layout allows. Readers call this before they take any memory.

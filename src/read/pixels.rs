@@ -3,8 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::ReadOptions;
+use super::color::Stated;
+use super::meaning::Meaning;
 use super::picture::{Picture, checked_size};
-use super::rows::{Encoding, Scalar, Stored, Unpacker};
+use super::rows::{Encoding, Scalar, Stored};
 use super::source::Source;
 use crate::{Error, Result};
 
@@ -60,7 +63,7 @@ impl<'a> Pixels<'a> {
         Self { row_stride: Some(samples), ..self }
     }
 
-    pub(super) fn open(self) -> Result<Picture<'a>> {
+    pub(super) fn open(self, options: &ReadOptions) -> Result<Picture<'a>> {
         let Self { width, height, scalar, channels, .. } = self;
         if width == 0 || height == 0 {
             return Err(Error::invalid(format!("{width}×{height} pixels cover nothing")));
@@ -82,14 +85,15 @@ impl<'a> Pixels<'a> {
             )));
         }
         let encoding = Encoding::rgb(scalar, channels);
+        let meaning = Meaning::of_floats(&Stated::default(), options)?;
         let texels = Stored {
             source: Arc::new(Source::Memory(self.bytes.into())),
             offsets: vec![0],
             size,
             stride: stride.min(given) * scalar.bytes(),
-            unpacker: Unpacker::new(encoding, cfg!(target_endian = "big"), None),
+            unpacker: meaning.unpacker(encoding, cfg!(target_endian = "big")),
         };
-        Ok(Picture::new(format!("pixels ({encoding})"), texels))
+        Ok(meaning.picture(format!("pixels ({encoding})"), vec![Box::new(texels)]))
     }
 }
 

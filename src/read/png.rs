@@ -5,10 +5,15 @@ use std::io::{BufRead, Read, Seek};
 use png::{BitDepth, DecodingError, Info, Reader, ScaledFloat, Transformations};
 
 use super::ReadOptions;
+use super::alpha::AlphaKind;
 use super::color::{Curve, Stated, primaries};
-use super::picture::{Picture, checked_size, header_too_long};
+use super::exif::Exif;
+use super::layout::PhotoSphere;
+use super::meaning::Meaning;
+use super::picture::{MAX_HEADER_BYTES, Picture, checked_size, header_too_long};
 use super::rows::{Encoding, Scalar, Unpacker, stream_in_order, zeroed};
 use super::source::Source;
+use super::xmp::Xmp;
 use crate::texels::{SampleFormat, Sink, Texels};
 use crate::{Error, Result};
 
@@ -23,11 +28,39 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     let (color, depth) = reader.output_color_type();
     let scalar = if depth == BitDepth::Sixteen { Scalar::U16 } else { Scalar::U8 };
     let encoding = Encoding::rgb(scalar, color.samples());
-    let stated = stated_colors(info);
+    let meaning = Meaning::of(encoding, AlphaKind::Straight, &stated_colors(info), options)?;
     drop(reader);
-    let unpacker = Unpacker::new(encoding, true, stated.curve_for(encoding, options).as_ref());
-    let picture = Picture::new(format!("PNG ({encoding})"), Png { source, size, unpacker });
-    Ok(stated.label(picture, encoding, options))
+    let photo_sphere = PhotoSphere::read(&Xmp::read(find_xmp(&source).as_deref()));
+    let texels = Box::new(Png { source, size, unpacker: meaning.unpacker(encoding, true) });
+    Ok(Picture { photo_sphere, ..meaning.picture(format!("PNG ({encoding})"), vec![texels]) })
+}
+
+/// Writers put the packet before the texels or after them, where the decoder would find it too late.
+fn find_xmp(source: &Source) -> Option<Vec<u8>> {
+    // The keyword, and then no compression, no language and no translation.
+    const START: &[u8] = b"XML:com.adobe.xmp\0\0\0\0\0";
+    let text_at = |at: u64| {
+        let (mut head, mut buffer) = ([[0; 4]; 2], Vec::new());
+        source.read_at(at, head.as_flattened_mut()).ok()?;
+        let len = u64::from(u32::from_be_bytes(head[0]));
+        let is_text = head[1] == *b"iTXt" && len <= MAX_HEADER_BYTES;
+        let text =
+            source.bytes_at(at + 8, if is_text { len as usize } else { 0 }, &mut buffer).ok()?;
+        Some((text.strip_prefix(START).map(<[u8]>::to_vec), head[1], at + 12 + len))
+    };
+    let mut at = 8;
+    loop {
+        match text_at(at)? {
+            (Some(packet), ..) => return Some(packet),
+            (_, kind, _) if kind == *b"IDAT" => break,
+            (.., next) => at = next,
+        }
+    }
+    // The chunks of texels are thousands, so what follows them is sought from the file's end.
+    let (len, mut buffer) = ((source.len() - at).min(1 << 16), Vec::new());
+    let tail = source.bytes_at(source.len() - len, len as usize, &mut buffer).ok()?;
+    let found = tail.windows(START.len()).rposition(|window| window == START)?;
+    text_at((source.len() - len + found as u64).checked_sub(8)?)?.0
 }
 
 fn start<'s>(source: &'s Source) -> Result<Reader<impl BufRead + Seek + Send + 's>> {
@@ -42,34 +75,27 @@ fn start<'s>(source: &'s Source) -> Result<Reader<impl BufRead + Seek + Send + '
 /// Reads the chunks on colour in the order of precedence that the standard gives them.
 fn stated_colors(info: &Info) -> Stated {
     if let Some(codes) = info.coding_independent_code_points {
-        let primaries = match codes.color_primaries {
-            1 => Some(primaries::REC709),
-            9 => Some(primaries::REC2020),
-            12 => Some(primaries::P3),
-            _ => None,
-        };
-        let curve = match codes.transfer_function {
-            1 | 6 | 14 | 15 => Some(Curve::REC709),
-            4 => Some(Curve::gamma(2.2)),
-            8 => Some(Curve::Linear),
-            13 => Some(Curve::SRGB),
-            16 => Some(Curve::Pq),
-            _ => None,
-        };
-        if primaries.is_none() || curve.is_none() || !codes.is_video_full_range_image {
-            return Stated::not_understood("the cICP chunk");
+        let mut stated = Stated::from_cicp(codes.color_primaries, codes.transfer_function);
+        if !codes.is_video_full_range_image {
+            let bits = if info.bit_depth == BitDepth::Sixteen { 16 } else { 8 };
+            stated.curve = stated.curve.map(|curve| curve.narrow(bits));
         }
-        return Stated { curve, primaries, ..Stated::default() };
+        return stated;
     }
     if let Some(profile) = &info.icc_profile {
         return Stated::from_icc(profile);
+    }
+    if let Some(exif) = &info.exif_metadata
+        && (info.gamma(), info.chromaticities()) == (None, None)
+    {
+        return Exif::read(exif).colors();
     }
     let value = |number: ScaledFloat| f64::from(number.into_scaled()) / 1e5;
     // Writers state a gamma of 1/2.2 when they mean sRGB.
     let gamma = info.gamma().map(value).filter(|&g| g > 0.0 && (g - 1.0 / 2.2).abs() > 0.005);
     let primaries = info.chromaticities().map(|stated| {
         let points = [stated.red, stated.green, stated.blue, stated.white];
-        primaries::from_xy(points.map(|(x, y)| [value(x), value(y)]))
+        primaries::stated(points.map(|(x, y)| [value(x), value(y)]))
     });
     Stated { curve: gamma.map(|gamma| Curve::gamma(1.0 / gamma)), primaries, ..Stated::default() }
 }
@@ -94,7 +120,7 @@ impl Texels for Png<'_> {
     }
 
     fn format(&self) -> SampleFormat {
-        SampleFormat::Float
+        self.unpacker.format()
     }
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {

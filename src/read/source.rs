@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::sync::Arc;
 
 use super::rows::zeroed;
 use crate::{Error, Result};
 
 pub(crate) enum Source<'a> {
-    File { file: File, len: u64 },
+    File { file: Arc<File>, len: u64 },
     Memory(Cow<'a, [u8]>),
 }
 
@@ -81,11 +82,11 @@ impl Read for Cursor<'_> {
         let count = match self.source {
             #[cfg(unix)]
             Source::File { file, .. } => {
-                std::os::unix::fs::FileExt::read_at(file, buffer, self.position)?
+                std::os::unix::fs::FileExt::read_at(&**file, buffer, self.position)?
             }
             #[cfg(windows)]
             Source::File { file, .. } => {
-                std::os::windows::fs::FileExt::seek_read(file, buffer, self.position)?
+                std::os::windows::fs::FileExt::seek_read(&**file, buffer, self.position)?
             }
             Source::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
         };

@@ -6,9 +6,8 @@ use glam::{DVec3, Vec3};
 
 use super::basis::{self, COSINE_LOBE};
 use super::{Sh, check_bands, unit};
+use crate::color::{LUMINANCE, within_gamut};
 use crate::{Error, Light, Result};
-
-const LUMINANCE: DVec3 = DVec3::new(0.2126, 0.7152, 0.0722);
 
 impl Sh {
     /// The same radiance from every direction.
@@ -77,7 +76,7 @@ impl Sh {
             overlap += c[i] * weight;
             norm += values[i] * weight;
         }
-        Some(Light::new(direction.as_vec3(), (overlap / norm).max(DVec3::ZERO).as_vec3()))
+        Some(Light::new(direction.as_vec3(), within_gamut(overlap / norm).as_vec3()))
     }
 
     /// Irradiance from bands 0 and 1 alone, by the non-linear fit of Graham Hazel (Geomerics, 2015).

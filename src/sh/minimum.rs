@@ -79,11 +79,14 @@ fn quadratic_minimum(Quadratic { constant, linear, form }: Quadratic) -> f64 {
     let (eigenvalues, eigenvectors) = eigen(form);
     let half_b = eigenvectors.transpose() * linear / 2.0;
     let lowest = eigenvalues.min_element();
+    if half_b == DVec3::ZERO {
+        return constant + lowest;
+    }
     let gaps = eigenvalues - lowest;
 
     // With λ = lowest − shift, the best normal is −half_b / (gaps + shift), and the dual peaks where
     // that has unit length. Bisection keeps the shift above zero, where a lone light would give 0/0.
-    let (mut below, mut shift) = (0.0, half_b.length() + f64::MIN_POSITIVE);
+    let (mut below, mut shift) = (0.0, half_b.length());
     for _ in 0..50 {
         let middle = (below + shift) / 2.0;
         if (half_b / (gaps + middle)).length_squared() > 1.0 {

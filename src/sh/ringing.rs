@@ -3,8 +3,11 @@
 use std::f64::consts::PI;
 use std::str::FromStr;
 
+use glam::Vec3;
+
 use super::minimum::{minimum, sloan_bound};
 use super::{Sh, basis};
+use crate::color::{LUMINANCE, with_saturation};
 use crate::{Error, Result};
 
 /// The width of a sinc⁴ window, which multiplies band l by (sin x / x)⁴ with x = πl / width.
@@ -49,20 +52,63 @@ impl FromStr for Window {
 impl Sh {
     /// Scales the bands above 0 by the one factor that just makes irradiance non-negative in every
     /// channel, and returns it. Light that needs none is left untouched, and the factor is 1.
+    ///
+    /// Where a channel is negative because its colour lies outside Rec.709, the light is first made
+    /// just as much greyer as that takes, at constant luminance.
     pub fn dering(&mut self) -> f32 {
+        self.desaturate();
         let factor = self.dering_factor();
         *self = self.scaled_by_band(|band| if band == 0 { 1.0 } else { f64::from(factor) });
         factor
     }
 
-    pub(crate) fn dering_factor(&self) -> f32 {
+    /// Whether deringing would change anything.
+    pub(crate) fn rings(&self) -> bool {
+        self.dering_factor() < 1.0
+    }
+
+    /// The first step of [`Self::dering`]. Returns the saturation that is left.
+    ///
+    /// Light that is nowhere negative is a sum of lone lights, so it never needs a smaller factor
+    /// than one of those does. A channel that needs less is negative in the map itself, and scaling
+    /// it to 0 would take the direction out of all the light.
+    pub(crate) fn desaturate(&mut self) -> f32 {
+        let own = self.dering_factor();
+        if own == 1.0 {
+            return 1.0;
+        }
+        let greyer = |saturation: f64| {
+            let rows = self.to_f64().into_iter().map(|rgb| with_saturation(rgb, saturation));
+            Self::from_f64(&Vec::from_iter(rows))
+        };
+        let lone = Self::directional_light(Vec3::Y, Vec3::ONE, self.bands());
+        let lone = lone.map_or(1.0, |lone| lone.dering_factor());
+        // A little less, for rounding. Luminance itself is negative only in a damaged map.
+        let enough = 0.998 * lone.min(greyer(0.0).dering_factor());
+        if own >= enough {
+            return 1.0;
+        }
+        let (mut good, mut bad) = (0.0, 1.0);
+        for _ in 0..16 {
+            let middle = (good + bad) / 2.0;
+            *(if greyer(middle).dering_factor() >= enough { &mut good } else { &mut bad }) = middle;
+        }
+        *self = greyer(good);
+        good as f32
+    }
+
+    fn dering_factor(&self) -> f32 {
         // Keeps the minimum above zero after the coefficients are rounded to float32.
         const MARGIN: f64 = 1.0 - 2e-6;
+        let has_light = LUMINANCE.dot(self.to_f64()[0]) > 0.0;
         let channel_factor = |channel| {
             let diffuse = self.diffuse(channel);
             let (mean, lowest) = (diffuse[0] * basis::polynomial_factors()[0], minimum(&diffuse));
-            // A colour outside Rec.709 can have a negative mean, which no factor repairs.
-            if lowest < 0.0 && mean > 0.0 { MARGIN * mean / (mean - lowest) } else { 1.0 }
+            match lowest < 0.0 && has_light {
+                true if mean > 0.0 => MARGIN * mean / (mean - lowest),
+                true => 0.0,
+                false => 1.0,
+            }
         };
         (0..3).map(channel_factor).fold(1.0, f64::min) as f32
     }

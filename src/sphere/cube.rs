@@ -33,10 +33,12 @@ pub(crate) fn locate(d: DVec3) -> (usize, f64, f64) {
     (face, d.dot(FACES[face].right) / depth, d.dot(FACES[face].down) / depth)
 }
 
-/// The exact solid angle of the square with centre (s, t) and the given half side.
+/// The exact solid angle of the square with centre (s, t) and the given half side, as far as it lies
+/// on the face.
 pub(crate) fn solid_angle(s: f64, t: f64, half_side: f64) -> f64 {
     let to_corner = |s: f64, t: f64| libm::atan(s * t / (1.0 + s * s + t * t).sqrt());
-    let (left, right, top, bottom) = (s - half_side, s + half_side, t - half_side, t + half_side);
+    let sides = [s - half_side, s + half_side, t - half_side, t + half_side];
+    let [left, right, top, bottom] = sides.map(|side| side.clamp(-1.0, 1.0));
     to_corner(right, bottom) - to_corner(left, bottom) - to_corner(right, top)
         + to_corner(left, top)
 }

@@ -3,6 +3,7 @@
 pub(crate) mod cube;
 mod layout;
 mod mapping;
+mod octahedron;
 mod panorama_weights;
 
 pub use layout::Layout;

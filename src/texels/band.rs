@@ -2,18 +2,22 @@
 
 use std::ops::Range;
 
+use super::OwnedBand;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SampleFormat {
     /// Three mantissa planes and an exponent plane: m·2^(e − 136), and black where e is 0.
     Rgbe,
     Half,
     Float,
+    /// Floats and an alpha plane, which never leaves the readers.
+    FloatAlpha,
 }
 
 impl SampleFormat {
     pub const fn planes(self) -> usize {
         match self {
-            Self::Rgbe => 4,
+            Self::Rgbe | Self::FloatAlpha => 4,
             Self::Half | Self::Float => 3,
         }
     }
@@ -22,7 +26,7 @@ impl SampleFormat {
         match self {
             Self::Rgbe => 1,
             Self::Half => 2,
-            Self::Float => 4,
+            Self::Float | Self::FloatAlpha => 4,
         }
     }
 }
@@ -33,6 +37,27 @@ pub(crate) enum Samples<'a> {
     /// The bits of IEEE half floats.
     Half(&'a [u16]),
     Float(&'a [f32]),
+    FloatAlpha(&'a [f32]),
+}
+
+impl<'a> Samples<'a> {
+    /// `bytes` are aligned for the format.
+    pub fn from_bytes(format: SampleFormat, bytes: &'a [u8]) -> Self {
+        match format {
+            SampleFormat::Rgbe => Self::Rgbe(bytes),
+            SampleFormat::Half => Self::Half(bytemuck::cast_slice(bytes)),
+            SampleFormat::Float => Self::Float(bytemuck::cast_slice(bytes)),
+            SampleFormat::FloatAlpha => Self::FloatAlpha(bytemuck::cast_slice(bytes)),
+        }
+    }
+
+    pub fn bytes(self) -> &'a [u8] {
+        match self {
+            Self::Rgbe(samples) => samples,
+            Self::Half(samples) => bytemuck::cast_slice(samples),
+            Self::Float(samples) | Self::FloatAlpha(samples) => bytemuck::cast_slice(samples),
+        }
+    }
 }
 
 /// Sample x of plane p in row `first_row + r` is `samples[planes[p] + r·row_stride + x]`.
@@ -45,18 +70,19 @@ pub(crate) struct Band<'a> {
     pub rows: u32,
     pub width: u32,
     pub samples: Samples<'a>,
-    /// Where R, G, B and, for RGBE only, the exponent start.
+    /// Where R, G, B and, where there is one, the exponent or alpha start.
     pub planes: [usize; 4],
     pub row_stride: usize,
 }
 
 impl<'a> Band<'a> {
-    /// A band whose samples are rows of planes, in the order R G B (E), with no gaps.
+    /// A band whose samples are rows of planes, in the order R G B (E or A), with no gaps.
     pub fn packed(first_row: u32, width: u32, samples: Samples<'a>) -> Self {
         let (count, planes) = match samples {
             Samples::Rgbe(samples) => (samples.len(), 4),
             Samples::Half(samples) => (samples.len(), 3),
             Samples::Float(samples) => (samples.len(), 3),
+            Samples::FloatAlpha(samples) => (samples.len(), 4),
         };
         let row_stride = planes * width as usize;
         let planes = [0, 1, 2, 3].map(|plane| plane * width as usize);
@@ -68,6 +94,7 @@ impl<'a> Band<'a> {
             Samples::Rgbe(_) => SampleFormat::Rgbe,
             Samples::Half(_) => SampleFormat::Half,
             Samples::Float(_) => SampleFormat::Float,
+            Samples::FloatAlpha(_) => SampleFormat::FloatAlpha,
         }
     }
 
@@ -92,6 +119,15 @@ impl<'a> Band<'a> {
                 .map(|plane| self.indices(plane, rows.start, columns.clone()).start),
             ..*self
         }
+    }
+
+    /// A packed copy of the columns that `kept` gives for each row, and black elsewhere.
+    pub fn copy(&self, kept: impl Fn(u32) -> Range<u32>) -> OwnedBand {
+        let mut copy = OwnedBand::black(self.format(), self.row_range(), self.width);
+        for y in self.row_range() {
+            copy.paste(self, y, kept(y), (kept(y).start, y));
+        }
+        copy
     }
 
     /// This band in pieces of at most `rows` rows.
@@ -119,18 +155,25 @@ impl<'a> Band<'a> {
                     *value = clean_half_to_float(bits);
                 }
             }
-            Samples::Float(floats) => values.copy_from_slice(&floats[run(channel)]),
+            Samples::Float(floats) | Samples::FloatAlpha(floats) => {
+                values.copy_from_slice(&floats[run(channel)])
+            }
         }
     }
 
     /// One texel as stored. Kernels read whole runs instead.
     pub fn texel(&self, x: u32, y: u32) -> [f32; 3] {
+        [0, 1, 2].map(|channel| self.sample(channel, x, y))
+    }
+
+    #[inline]
+    pub fn sample(&self, channel: usize, x: u32, y: u32) -> f32 {
         let at = |plane: usize| self.indices(plane, y, x..x).start;
-        [0, 1, 2].map(|plane| match self.samples {
-            Samples::Rgbe(samples) => f32::from(samples[at(plane)]) * rgbe_scale(samples[at(3)]),
-            Samples::Half(samples) => half::f16::from_bits(samples[at(plane)]).to_f32(),
-            Samples::Float(samples) => samples[at(plane)],
-        })
+        match self.samples {
+            Samples::Rgbe(samples) => f32::from(samples[at(channel)]) * rgbe_scale(samples[at(3)]),
+            Samples::Half(samples) => half::f16::from_bits(samples[at(channel)]).to_f32(),
+            Samples::Float(samples) | Samples::FloatAlpha(samples) => samples[at(channel)],
+        }
     }
 }
 
@@ -140,12 +183,13 @@ fn rgbe_scale(exponent: u8) -> f32 {
     f32::from_bits(u32::from(exponent.saturating_sub(9)) << 23)
 }
 
-/// Exact for finite halves that are not negative, and never makes a slow subnormal float.
+/// Exact for finite halves, and never makes a slow subnormal float.
 #[inline(always)]
 fn clean_half_to_float(bits: u16) -> f32 {
     const EXPONENT_BIAS: i32 = (127 - 15) << 23;
     const SUBNORMAL_STEP: f32 = 1.0 / (1 << 24) as f32;
-    let bits = i32::from(bits);
+    let (sign, bits) = (u32::from(bits & 0x8000) << 16, i32::from(bits & 0x7fff));
     let normal = f32::from_bits(((bits << 13) + EXPONENT_BIAS) as u32);
-    if bits < 0x400 { bits as f32 * SUBNORMAL_STEP } else { normal }
+    let size = if bits < 0x400 { bits as f32 * SUBNORMAL_STEP } else { normal };
+    f32::from_bits(size.to_bits() | sign)
 }

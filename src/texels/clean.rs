@@ -1,188 +1,129 @@
-//! The one place where bad texels are replaced and counted, so that no kernel has to.
+//! The one place where bad texels are replaced, so that no kernel has to test for them.
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{Band, SampleFormat, Samples, Sink, Texels};
+use super::census::FloatBits;
+use super::holes::HALF_LIMIT;
+use super::{Band, Census, Holes, SampleFormat, Samples, Sink, Texels};
 use crate::Result;
-use crate::simd::vectorized;
 use crate::sphere::Mapping;
 
 /// Few enough rows that a band is still in the cache when a kernel reads it after the check.
 const ROWS_AT_ONCE: u32 = 8;
 
-/// Counts of the texels that have such a value in any channel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct BadTexels {
-    pub nan: u64,
-    pub infinite: u64,
-    pub negative: u64,
-    /// Row and column of the first NaN or infinite texel.
-    pub first: Option<(u32, u32)>,
-}
-
-impl BadTexels {
-    fn add(&mut self, other: Self) {
-        self.nan += other.nan;
-        self.infinite += other.infinite;
-        self.negative += other.negative;
-        self.first = self.first.into_iter().chain(other.first).min();
-    }
-}
-
-/// Texels that are all finite and not negative, and black outside a probe's disc.
+/// Makes texels finite, and black outside a probe's disc. Negative values stay.
+#[derive(Clone, Copy)]
 pub(crate) struct Clean<'a> {
-    stored: &'a dyn Texels,
-    mapping: Mapping,
-    bad: Mutex<BadTexels>,
+    pub stored: &'a dyn Texels,
+    pub mapping: Mapping,
 }
 
-impl<'a> Clean<'a> {
-    pub fn new(stored: &'a dyn Texels, mapping: Mapping) -> Self {
-        Self { stored, mapping, bad: Mutex::default() }
-    }
+/// What to do to a map's texels, once all have been seen.
+pub(crate) struct Repair {
+    pub census: Census,
+    /// Without these, NaN and −∞ count as 0, and +∞ as the largest half float.
+    pub holes: Option<Holes>,
+}
 
-    /// What the last whole stream replaced.
-    pub fn bad_texels(&self) -> BadTexels {
-        *self.bad.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// A packed copy of a band, with zeros outside each row's span.
-    fn copy<T: Copy + Default>(&self, band: &Band<'_>, samples: &[T]) -> Vec<T> {
-        let planes = band.format().planes();
-        let mut copy = Vec::with_capacity(band.rows as usize * planes * band.width as usize);
-        for y in band.row_range() {
-            let span = self.mapping.span(y);
-            for plane in 0..planes {
-                let start = copy.len();
-                copy.resize(start + span.start as usize, T::default());
-                copy.extend_from_slice(&samples[band.indices(plane, y, span.clone())]);
-                copy.resize(start + band.width as usize, T::default());
-            }
-        }
-        copy
-    }
-
-    /// A mended copy of a band, or `None` where the band can pass as it is.
-    fn mend<T: FloatBits>(
-        &self,
-        band: &Band<'_>,
-        bits: &[T],
-        bad: &Mutex<BadTexels>,
-    ) -> Option<Vec<T>> {
-        // The sign is the top bit, so a negative value's bits are above infinity's too.
-        let highest = vectorized!(_ => {
-            let mut highest = T::default();
-            for y in band.row_range() {
-                for plane in 0..3 {
-                    for &sample in &bits[band.indices(plane, y, 0..band.width)] {
-                        highest = highest.max(sample);
-                    }
-                }
-            }
-            highest
-        });
-        if highest < T::INFINITY && !self.mapping.is_disc() {
-            return None;
-        }
-        let mut copy = self.copy(band, bits);
-        let mut found = BadTexels::default();
-        for (y, row) in band.row_range().zip(copy.chunks_exact_mut(3 * band.width as usize)) {
-            found.add(vectorized!(_ => mend_row(row, y)));
-        }
-        bad.lock().unwrap_or_else(PoisonError::into_inner).add(found);
-        Some(copy)
-    }
-
-    fn pass_on(&self, band: Band<'_>, bad: &Mutex<BadTexels>, sink: &Sink<'_>) -> Result<()> {
-        let packed = |samples: Samples<'_>| sink(Band::packed(band.first_row, band.width, samples));
-        match band.samples {
-            Samples::Rgbe(bytes) if self.mapping.is_disc() => {
-                packed(Samples::Rgbe(&self.copy(&band, bytes)))
-            }
-            Samples::Rgbe(_) => sink(band),
-            Samples::Half(bits) => match self.mend(&band, bits, bad) {
-                Some(mended) => packed(Samples::Half(&mended)),
-                None => sink(band),
-            },
-            Samples::Float(floats) => {
-                match self.mend::<u32>(&band, bytemuck::cast_slice(floats), bad) {
-                    Some(mended) => packed(Samples::Float(bytemuck::cast_slice(&mended))),
-                    None => sink(band),
-                }
-            }
+impl Repair {
+    /// The texels are multiplied by 2 to this power, which the result has to undo. Sums of very large
+    /// ones would otherwise overflow a float, and very small ones vanish beside a solid angle.
+    pub fn stops(&self) -> i32 {
+        match self.census.peak {
+            0.0 => 0,
+            ..1e-20 => 64,
+            1e30.. => -32,
+            _ => 0,
         }
     }
 }
 
-impl Texels for Clean<'_> {
-    fn size(&self) -> (u32, u32) {
-        self.stored.size()
+impl Clean<'_> {
+    pub fn format(&self, repair: Option<&Repair>) -> SampleFormat {
+        match repair.map(Repair::stops) {
+            None | Some(0) => self.stored.format(),
+            Some(_) => SampleFormat::Float,
+        }
     }
 
-    fn format(&self) -> SampleFormat {
-        self.stored.format()
-    }
-
-    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
-        let bad = Mutex::default();
-        self.stored.stream(&|band| {
-            band.split(ROWS_AT_ONCE).try_for_each(|band| self.pass_on(band, &bad, sink))
+    /// The first stream, which is as one without holes and with no stops.
+    pub fn stream_and_count(&self, sink: &Sink<'_>) -> Result<Census> {
+        let total = Mutex::new(Census::default());
+        self.stream_within_disc(&|band| {
+            let census = Census::of(&band);
+            mend(band, &census, None, sink)?;
+            total.lock().unwrap_or_else(PoisonError::into_inner).add(census);
+            Ok(())
         })?;
-        *self.bad.lock().unwrap_or_else(PoisonError::into_inner) =
-            bad.into_inner().unwrap_or_default();
-        Ok(())
+        Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn stream(&self, repair: &Repair, sink: &Sink<'_>) -> Result<()> {
+        let scaled = |band: Band<'_>| match repair.stops() {
+            0 => sink(band),
+            stops => {
+                let floats = scale(&band, stops);
+                sink(Band::packed(band.first_row, band.width, Samples::Float(&floats)))
+            }
+        };
+        self.stream_within_disc(&|band| mend(band, &repair.census, repair.holes.as_ref(), &scaled))
+    }
+
+    fn stream_within_disc(&self, sink: &Sink<'_>) -> Result<()> {
+        self.stored.stream(&|band| {
+            band.split(ROWS_AT_ONCE).try_for_each(|band| {
+                if !self.mapping.is_disc() {
+                    return sink(band);
+                }
+                let copy = band.copy(|y| self.mapping.span(y));
+                sink(copy.band())
+            })
+        })
     }
 }
 
-/// The bits of a half or a float.
-trait FloatBits:
-    Copy + Default + Ord + std::ops::BitAnd<Output = Self> + std::ops::Not<Output = Self>
-{
-    const SIGN: Self;
-    const INFINITY: Self;
-    /// 65504, the largest half, which stands in for +Inf.
-    const BRIGHTEST: Self;
-}
-
-impl FloatBits for u16 {
-    const SIGN: Self = 0x8000;
-    const INFINITY: Self = half::f16::INFINITY.to_bits();
-    const BRIGHTEST: Self = half::f16::MAX.to_bits();
-}
-
-impl FloatBits for u32 {
-    const SIGN: Self = 0x8000_0000;
-    const INFINITY: Self = f32::INFINITY.to_bits();
-    const BRIGHTEST: Self = 65504f32.to_bits();
-}
-
-#[inline(always)]
-fn mend_row<T: FloatBits>(row: &mut [T], y: u32) -> BadTexels {
-    let (red, rest) = row.split_at(row.len() / 3);
-    let (green, blue) = rest.split_at(red.len());
-    let texels = || red.iter().zip(green).zip(blue).map(|((&r, &g), &b)| [r, g, b]);
-    let (mut nan, mut infinite, mut negative) = (0u32, 0u32, 0u32);
-    for [r, g, b] in texels() {
-        let is_nan = |bits: T| bits & !T::SIGN > T::INFINITY;
-        let is_infinite = |bits: T| bits & !T::SIGN == T::INFINITY;
-        let is_negative = |bits: T| (bits > T::SIGN) & (bits & !T::SIGN < T::INFINITY);
-        nan += u32::from(is_nan(r) | is_nan(g) | is_nan(b));
-        infinite += u32::from(is_infinite(r) | is_infinite(g) | is_infinite(b));
-        negative += u32::from(is_negative(r) | is_negative(g) | is_negative(b));
+fn mend(band: Band<'_>, census: &Census, holes: Option<&Holes>, sink: &Sink<'_>) -> Result<()> {
+    if !band.row_range().any(|y| census.has_bad_in_row(y)) {
+        return sink(band);
     }
-    let first = if nan + infinite > 0 {
-        texels().position(|texel| texel.iter().any(|&bits| bits & !T::SIGN >= T::INFINITY))
-    } else {
-        None
+    let mut copy = band.copy(|_| 0..band.width);
+    match band.format() {
+        SampleFormat::Half => replace::<u16>(&band, holes, copy.samples_mut()),
+        _ => replace::<u32>(&band, holes, copy.samples_mut()),
+    }
+    sink(copy.band())
+}
+
+/// `copy` holds the band's samples, packed.
+fn replace<T: FloatBits>(band: &Band<'_>, holes: Option<&Holes>, copy: &mut [T]) {
+    let width = band.width as usize;
+    for (y, row) in band.row_range().zip(copy.chunks_exact_mut(3 * width)) {
+        let Some(holes) = holes else {
+            let brightest = T::narrow(HALF_LIMIT);
+            for bits in row.iter_mut().filter(|bits| !bits.is_finite()) {
+                *bits = if *bits == T::INFINITY { brightest } else { T::default() };
+            }
+            continue;
+        };
+        holes.fill_row(band, y, |x, rgb| {
+            for (channel, value) in rgb.into_iter().enumerate() {
+                row[channel * width + x as usize] = T::narrow(value);
+            }
+        });
+    }
+}
+
+fn scale(band: &Band<'_>, stops: i32) -> Vec<f32> {
+    let sample = |channel: usize, x: u32, y: u32| match band.samples {
+        // The faintest of these are too small for a float until they are scaled.
+        Samples::Rgbe(bytes) => match [channel, 3].map(|p| bytes[band.indices(p, y, x..x).start]) {
+            [_, 0] => 0.0,
+            [mantissa, exponent] => {
+                libm::ldexpf(mantissa.into(), i32::from(exponent) - 136 + stops)
+            }
+        },
+        _ => libm::ldexpf(band.sample(channel, x, y), stops),
     };
-    for bits in row {
-        let replacement = if *bits == T::INFINITY { T::BRIGHTEST } else { T::default() };
-        *bits = if *bits < T::INFINITY { *bits } else { replacement };
-    }
-    BadTexels {
-        nan: nan.into(),
-        infinite: infinite.into(),
-        negative: negative.into(),
-        first: first.map(|x| (y, x as u32)),
-    }
+    let planes = band.row_range().flat_map(|y| (0..3).map(move |channel| (channel, y)));
+    planes.flat_map(|(channel, y)| (0..band.width).map(move |x| sample(channel, x, y))).collect()
 }

@@ -4,19 +4,40 @@
 //! texels are never interleaved or widened. Every other format fits one of the three exactly.
 
 mod band;
+mod census;
 mod clean;
+mod holes;
 mod kept;
+mod owned;
 mod parallel;
 
 pub(crate) use band::{Band, SampleFormat, Samples};
-pub(crate) use clean::{BadTexels, Clean};
+pub(crate) use census::Census;
+pub(crate) use clean::{Clean, Repair};
+pub(crate) use holes::Holes;
 pub(crate) use kept::Kept;
+pub(crate) use owned::OwnedBand;
 pub(crate) use parallel::in_parallel;
 
 use crate::Result;
 
 /// Takes bands from any thread, in any order. An error stops the stream.
 pub(crate) type Sink<'a> = dyn Fn(Band<'_>) -> Result<()> + Sync + 'a;
+
+/// Runs `work` until no stream asks to be read again.
+///
+/// Some things show only once every texel has been seen, such as a NaN's neighbours or which way
+/// round a cube's faces are. So that ordinary maps are decoded only once, a first stream assumes
+/// the ordinary. If that proves wrong, it ends in [`Error::reread`](crate::Error::reread), and all
+/// later streams are right.
+pub(crate) fn until_settled<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
+    loop {
+        match work() {
+            Err(error) if error.asks_to_reread() => {}
+            outcome => return outcome,
+        }
+    }
+}
 
 /// An image that can be streamed, any number of times.
 pub(crate) trait Texels: Send + Sync {

@@ -78,7 +78,7 @@ fn light(context: Context, light: &ExportedLight) -> Value {
 }
 
 /// The shortest decimal that reads back as this float32. `Value::from` would add eight idle digits.
-pub(crate) fn number(value: f32) -> Value {
+fn number(value: f32) -> Value {
     value.to_string().parse::<f64>().ok().into()
 }
 
@@ -87,7 +87,7 @@ fn numbers(values: &[f32]) -> Value {
 }
 
 /// Indented JSON that keeps a vector on one line.
-pub(crate) fn text(document: &Value) -> String {
+pub(super) fn text(document: &Value) -> String {
     indented(document, "") + "\n"
 }
 

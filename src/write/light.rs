@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::Axes;
 use crate::Light;
+use crate::color::within_gamut;
 
 /// How an engine turns a directional light's colour and intensity into irradiance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +41,7 @@ pub struct ExportedLight {
 
 impl ExportedLight {
     pub(super) fn new(light: &Light, axes: Axes, units: Units) -> Self {
-        let irradiance = Vec3::from(light.irradiance).as_dvec3().max(DVec3::ZERO);
+        let irradiance = within_gamut(Vec3::from(light.irradiance).as_dvec3());
         let peak = irradiance.max_element();
         let color = if peak > 0.0 { irradiance / peak } else { DVec3::ONE };
         let white = peak * FRAC_1_PI;

@@ -1,6 +1,7 @@
 //! Exports: engine conventions and file formats.
 //!
 //! A [`Convention`] chooses the numbers and a [`Format`] their syntax. An [`Export`] holds both.
+//! An [`Output`] puts bytes in a file without risk to what is there.
 //!
 //! ```
 //! use shbake::write::{Engine, Export, Format};
@@ -22,7 +23,9 @@ mod exported;
 mod format;
 mod json;
 mod light;
+pub(crate) mod manifest;
 mod names;
+mod output;
 mod sh9;
 mod source;
 mod table;
@@ -33,9 +36,9 @@ pub use convention::Convention;
 pub use engine::Engine;
 pub use format::Format;
 pub use light::ExportedLight;
+pub use output::{Output, OutputFolder, Plan, Replace, abandon_outputs, write_all};
 pub use values::Quantity;
 
-pub(crate) use json::{number as json_number, text as json_text};
 pub(crate) use names::named_enum;
 
 use crate::{Error, Light, Lighting, Result, Shape};
@@ -77,6 +80,12 @@ impl Export {
         self
     }
 
+    /// The symbol of a source format: the one given, or the one made from the source's name.
+    pub fn effective_symbol(&self) -> String {
+        let derived = || source::symbol::derive(&self.source_name, self.format);
+        self.symbol.clone().unwrap_or_else(derived)
+    }
+
     /// Checks that the request can work for this many bands, so that a wrong call is known before a
     /// map is decoded. Its errors are [`InvalidArgument`](crate::ErrorKind::InvalidArgument).
     pub fn check(&self, bands: usize) -> Result<()> {
@@ -95,8 +104,7 @@ impl Export {
         lighting.check()?;
         self.check(lighting.bands())?;
         let exported = &Exported::new(lighting, self.effective_convention())?;
-        let derived = || source::symbol::derive(&self.source_name, self.format);
-        let symbol = &self.symbol.clone().unwrap_or_else(derived);
+        let symbol = &self.effective_symbol();
         let text = match self.format {
             Format::Sh9 => return sh9::write(exported),
             Format::Table => table::lighting(exported),

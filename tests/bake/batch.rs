@@ -78,8 +78,10 @@ fn lists_are_read_as_people_save_them() -> Outcome {
 fn six_faces_get_a_warning() -> Outcome {
     let scratch = Scratch::new();
     let mut arguments = scratch.write_faces("cube");
-    arguments.extend(["--out-dir=out".into(), "--layout=octahedral".into()]);
-    scratch.run(&arguments).said(&["look like one cube's faces"]);
+    arguments.push("--out-dir=out".into());
+    Ran::expect(&mut scratch.command(&arguments), 1).said(&["look like one cube's faces"]);
+    arguments.push("--layout=octahedral".into());
+    assert!(!scratch.run(&arguments).stderr.contains("faces"));
     Ok(())
 }
 

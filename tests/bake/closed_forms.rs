@@ -153,7 +153,7 @@ fn bad_texels_are_replaced_and_counted(way: Way) -> Outcome {
         (47, f32::NAN, 0.0),
         (48, -f32::NAN, 0.0),
         (90, f32::NEG_INFINITY, 0.0),
-        (3, -2.0, 0.0),
+        (3, -2.0, -2.0),
     ];
     let (mut stored, mut cleaned) = (vec![[64.0; 3]; 200], vec![[64.0; 3]; 200]);
     for (at, value, replacement) in bad {
@@ -162,11 +162,13 @@ fn bad_texels_are_replaced_and_counted(way: Way) -> Outcome {
     let expected = reference::project(Layout::Panorama, width, &cleaned, 3);
     let texels: Vec<_> =
         stored.iter().map(|texel| texel.map(|value| f16::from_f32(value).to_bits())).collect();
-    for environment in [
-        maps::floats(Layout::Panorama, width, &stored),
-        maps::in_memory(Layout::Panorama, Pixels::rgb_f16(width, height, texels.as_flattened())),
+    let mut options = shbake::ReadOptions::default();
+    options.bad_texels = Some(shbake::BadTexels::Limit);
+    for pixels in [
+        Pixels::rgb_f32(width, height, stored.as_flattened()),
+        Pixels::rgb_f16(width, height, texels.as_flattened()),
     ] {
-        let baked = way.bake(&environment, 3);
+        let baked = way.bake(&shbake::Environment::from_pixels(pixels, &options).unwrap(), 3);
         assert_within_1e5(&baked, &expected, "bad texels");
         let [warning] = &baked.report.warnings[..] else { panic!("{:?}", baked.report.warnings) };
         assert_eq!(warning.kind(), WarningKind::BadTexels);

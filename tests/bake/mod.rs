@@ -6,8 +6,11 @@ mod closed_forms;
 mod corpus;
 #[cfg(all(target_os = "linux", feature = "gpu"))]
 mod lost_device;
+mod names;
 mod outputs;
 mod repeatable;
+mod safety;
+mod texel_values;
 
 use crate::support::{self, Trial};
 
@@ -19,7 +22,10 @@ pub fn all() -> Vec<Trial> {
         corpus::all(),
         #[cfg(all(target_os = "linux", feature = "gpu"))]
         lost_device::all(),
+        names::all(),
         outputs::all(),
         repeatable::all(),
+        safety::all(),
+        texel_values::all(),
     ])
 }

@@ -104,10 +104,10 @@ fn an_output_never_replaces_an_input() -> Outcome {
         ("cube", "cube/px.hdr"),
     ] {
         let before = scratch.read(output);
-        scratch.fail(&[input, "--exposure=1", "--format=sh9", "-o", output], 1, &["also an input"]);
+        scratch.fail(&[input, "--exposure=1", "--format=sh9", "-o", output], 2, &["also an input"]);
         assert_eq!(scratch.read(output), before);
     }
-    scratch.fail(&["sky.hdr", "-o", "a.sh9", "--depfile", "sky.hdr"], 1, &["also an input"]);
+    scratch.fail(&["sky.hdr", "-o", "a.sh9", "--depfile", "sky.hdr"], 2, &["also an input"]);
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use exr::prelude::{FlatSamples, read_all_flat_layers_from_file};
 use shbake::glam::Vec3;
 use shbake::{Baker, ConvertOptions, Environment, Layout, Pixels, ReadOptions};
 
-use crate::support::command::{Scratch, coefficients};
+use crate::support::command::{Scratch, coefficients, words};
 use crate::support::maps::{floats, noise};
 use crate::support::scene::{self, Grid};
 use crate::support::{self, Outcome, Trial, trials};
@@ -33,10 +33,6 @@ fn with_scene() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("scene.exr", copy_of(&floats(Layout::Panorama, 256, &texels)).to_exr().unwrap());
     scratch
-}
-
-fn words(line: &str) -> Vec<&str> {
-    line.split(' ').collect()
 }
 
 fn every_layout_and_format_bakes_to_the_same_light() -> Outcome {
@@ -76,7 +72,7 @@ fn faces_are_named_after_the_output() -> Outcome {
     assert_eq!(scratch.list("one"), names.map(|face| format!("sky.v2_{face}.hdr")));
     assert_eq!(scratch.list("two.d"), names.map(|face| format!("{face}.hdr")));
     assert!(scratch.read("sky.d").ends_with(b"one/sky.v2_nz.hdr: \\\n  sky.hdr\n"));
-    scratch.fail(&words("convert two.d --to faces -o two.d --format hdr"), 1, &["also an input"]);
+    scratch.fail(&words("convert two.d --to faces -o two.d --format hdr"), 2, &["also an input"]);
     Ok(())
 }
 
@@ -129,9 +125,6 @@ fn colours_become_rec709() -> Outcome {
     let [before, after] = ["scene.exr --color-space linear-p3", "p3.exr"]
         .map(|input| coefficients(&scratch.run(&words(&format!("{input} --format json"))).json()));
     scene::assert_close(&after, &before, 5e-4, "P3");
-    let ran =
-        scratch.run(&words("convert sky.hdr --color-space aces2065-1 --to cross -o aces.exr"));
-    ran.said(&["outside Rec.709"]);
     Ok(())
 }
 
@@ -149,7 +142,7 @@ fn wrong_calls_write_nothing() -> Outcome {
         ("sky.hdr --to cross --exposure 200 -o a.exr", 1, "lower the exposure"),
         ("sky.hdr --to faces -o -", 2, "needs files"),
         ("sky.sh9 --to cross -o a.exr", 2, "no texels"),
-        ("sky.hdr --to cross -o sky.hdr", 1, "also an input"),
+        ("sky.hdr --to cross -o sky.hdr", 2, "also an input"),
         ("cut.hdr --to faces -o faces", 1, "truncated"),
     ] {
         scratch.fail(&words(&format!("convert {line}")), status, &[cause]);

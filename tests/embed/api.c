@@ -68,9 +68,14 @@ static void wrong_pixels(void) {
     const ShbakePixels good = {sizeof good, texels, 0, 2, 1, 3, 32};
     ShbakeOptions options = {.size = sizeof options};
     ShbakeLighting *lighting;
+    FAILS(shbake_bake_pixels(NULL, &good, &options, &lighting), AMBIGUOUS, "NaN");
+    options.bad_texels = "limit";
+    options.decode = "rgbm:8";
     OK(shbake_bake_pixels(NULL, &good, &options, &lighting));
-    CHECK(strstr(shbake_lighting_warning(lighting, 0), "NaN") != NULL);
-    CHECK(!shbake_lighting_warning(lighting, 1));
+    CHECK(strstr(shbake_lighting_warning(lighting, 0), "rgbm:8") != NULL);
+    CHECK(strstr(shbake_lighting_warning(lighting, 1), "NaN") != NULL);
+    CHECK(strstr(shbake_lighting_warning(lighting, 2), "black") != NULL);
+    CHECK(!shbake_lighting_warning(lighting, 3));
     shbake_lighting_free(lighting);
     options.strict = 1;
     FAILS(shbake_bake_pixels(NULL, &good, &options, &lighting), NOT_FINITE, "NaN");
@@ -108,7 +113,8 @@ static void structs_grow(const char *map) {
     REFUSED(shbake_bake_file(NULL, map, &newer.known, &lighting), "sizeof");
 
     // No struct ends in padding, where a new member would meet an old program's stray bytes.
-    CHECK(sizeof(ShbakeOptions) == offsetof(ShbakeOptions, dering) + 4);
+    CHECK(offsetof(ShbakeOptions, decode) == offsetof(ShbakeOptions, dering) + 4);
+    CHECK(sizeof(ShbakeOptions) == offsetof(ShbakeOptions, bad_texels) + sizeof(char *));
     CHECK(sizeof(ShbakePixels) == offsetof(ShbakePixels, bits) + 4);
     CHECK(sizeof(ShbakeDeviceOptions) == offsetof(ShbakeDeviceOptions, no_subgroups) + 4);
 }

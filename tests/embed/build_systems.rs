@@ -11,7 +11,21 @@ use crate::support::command::binary;
 use crate::support::{self, Outcome, Trial, in_project, trials};
 
 pub fn all() -> Vec<Trial> {
-    trials![ninja_rebuilds_only_what_changed, make_rebuilds_only_what_changed]
+    trials![
+        ninja_rebuilds_only_what_changed,
+        make_rebuilds_only_what_changed,
+        the_rules_hide_no_warning
+    ]
+}
+
+fn the_rules_hide_no_warning() -> Outcome {
+    for file in ["examples/make/Makefile", "examples/cmake/CMakeLists.txt", "docs/pipelines.md"] {
+        let text = fs::read_to_string(in_project(file)).unwrap();
+        let rule =
+            text.lines().find(|line| line.contains("--device cpu") && line.contains("--depfile"));
+        assert!(!rule.unwrap().split(' ').any(|word| word == "-q" || word == "--quiet"), "{file}");
+    }
+    Ok(())
 }
 
 const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];

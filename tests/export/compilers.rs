@@ -218,6 +218,9 @@ fn wgsl_runs_and_matches_the_library() -> Outcome {
             }
         }
     }
+    assert!(expected.iter().any(|diffuse| diffuse.min_element() < 0.0), "nothing rings");
+    let expected =
+        Vec::from_iter(expected.iter().map(|diffuse| diffuse.map(|value| value.max(0.0))));
     let shader = format!(
         "{}@group(0) @binding(0) var<storage, read_write> data: array<vec4f>;
         @compute @workgroup_size({NORMALS}) fn main(@builtin(local_invocation_index) i: u32) {{ {calls} }}",

@@ -100,9 +100,7 @@ fn light_that_does_not_ring_is_untouched() -> Outcome {
     let mut adjustments = Adjustments::default();
     adjustments.dering = true;
     for bands in [1, 3, 7] {
-        // Blue has a negative mean, as a colour outside Rec.709 does, and no factor could mend it.
-        let sky =
-            (random_sh(3, bands) + Sh::ambient([0.5; 3], 1).unwrap()).tinted([1.0, 0.0, -0.1]);
+        let sky = (random_sh(3, bands) + Sh::ambient([0.5; 3], 1).unwrap()).tinted([1.0, 0.0, 0.1]);
         let before = Lighting::new(sky, Shape::new(Layout::Panorama, 2, 1));
         let mut after = before.clone();
         assert!(!before.has_negative_irradiance());

@@ -11,6 +11,7 @@ use crate::support::{Outcome, Trial, trials};
 pub fn all() -> Vec<Trial> {
     trials![
         version_1_reads_and_writes_as_it_always_did,
+        json_version_1_keeps_its_keys_and_values,
         the_own_convention_comes_back_bit_for_bit,
         every_convention_is_undone,
         lost_bands_are_not_read_as_zero,
@@ -24,6 +25,18 @@ const VERSION_1: &[u8] = include_bytes!("version-1.sh9");
 
 fn to_sh9(convention: impl Into<Convention>, lighting: &Lighting) -> Vec<u8> {
     Export::new(Format::Sh9).convention(convention).to_bytes(lighting).unwrap()
+}
+
+/// The sample is the first release's export of [`VERSION_1`]. Later releases may only add keys.
+fn json_version_1_keeps_its_keys_and_values() -> Outcome {
+    let export = Export::new(Format::Json).convention(shbake::write::Engine::Babylon);
+    let today = export.to_bytes(&Lighting::from_sh9(VERSION_1).unwrap()).unwrap();
+    let [released, today]: [serde_json::Value; 2] = [&include_bytes!("version-1.json")[..], &today]
+        .map(|text| serde_json::from_slice(text).unwrap());
+    for (key, value) in released.as_object().unwrap() {
+        assert_eq!(&today[key], value, "{key}");
+    }
+    Ok(())
 }
 
 fn version_1_reads_and_writes_as_it_always_did() -> Outcome {

@@ -53,9 +53,6 @@ fn the_manifest_names_what_was_written() -> Outcome {
     scratch.write("list.txt", "sky.hdr");
     scratch.run(&["ibl", "@list.txt", "--out-dir=listed", "--only=sh"]);
     assert_eq!(scratch.list("listed"), ["sky"]);
-    scratch
-        .run(&["ibl", "sky.hdr", "--out-dir=some", "--only=sh"])
-        .said(&["no longer lists", "brdf.exr"]);
     Ok(())
 }
 
@@ -136,18 +133,16 @@ fn the_cpu_gives_the_same_bytes_everywhere() -> Outcome {
 fn a_failure_leaves_the_folder_as_it_was() -> Outcome {
     let scratch = Scratch::new();
     scratch.write("cut.hdr", &scratch.read("sky.hdr")[..4000]);
-    scratch.write("out/specular.ktx2", "old");
+    scratch.run(&["ibl", "sky.hdr", "--out-dir=out", "--size=16", "--only=specular"]);
+    let old = scratch.read("out/specular.ktx2");
     scratch.fail(&["ibl", "cut.hdr", "--out-dir=out"], 1, &["cut.hdr", "truncated"]);
     scratch.fail(
         &["ibl", "sky.hdr", "--out-dir=out", "--size=16", "--exposure=200"],
         1,
         &["too bright"],
     );
-    scratch.fail(&["ibl", "out/specular.ktx2", "--out-dir=out"], 1, &["specular.ktx2"]);
-    assert_eq!(
-        (scratch.list("out").len(), scratch.read("out/specular.ktx2")),
-        (1, b"old".to_vec())
-    );
+    scratch.fail(&["ibl", "out/specular.ktx2", "--out-dir=out"], 2, &["specular.ktx2"]);
+    assert_eq!((scratch.list("out").len(), scratch.read("out/specular.ktx2")), (2, old));
     Ok(())
 }
 

@@ -1,7 +1,8 @@
 //! Suns that pass a texel format's range, and folders that are read back.
 
+use serde_json::Value;
 use shbake::glam::{DVec3, Vec3};
-use shbake::ibl::{BakedFolder, Container, IblOptions, Part, TexelFormat};
+use shbake::ibl::{BakedFolder, Container, IblOptions, Mip, Part, TexelFormat};
 use shbake::write::Engine;
 use shbake::{ErrorKind, Layout, Warning, WarningKind};
 
@@ -16,6 +17,9 @@ pub fn all() -> Vec<Trial> {
         a_sun_past_the_range_keeps_its_light_and_its_place,
         bc6h_keeps_a_suns_light,
         light_that_is_lost_gets_a_warning,
+        any_level_of_light_is_kept_by_the_intensity,
+        harmonics_inside_a_texture_share_its_intensity,
+        a_skybox_clips_its_sun,
         every_kind_of_folder_is_read_back_in_the_maps_frame,
         version_1_still_opens,
         damaged_folders_are_refused,
@@ -74,17 +78,103 @@ fn bc6h_keeps_a_suns_light() -> Outcome {
     Ok(())
 }
 
+/// Five bits of mantissa cannot hold this blue, however it is scaled.
 fn light_that_is_lost_gets_a_warning() -> Outcome {
-    let (scratch, warnings) =
-        store(&Sky::paint(Layout::Panorama, 8, |_| DVec3::splat(4.0 * 65504.0)), |_| ());
+    let sky = Sky::paint(Layout::Panorama, 8, |_| DVec3::new(0.5, 0.5, 1.015));
+    let (_, warnings) = store(&sky, |options| options.texel_format = Some(TexelFormat::R11G11B10));
+    let [warning] = &warnings[..] else { panic!("{warnings:?}") };
+    assert!(warning.kind() == WarningKind::LostLight && warning.to_string().contains("loses 1.5%"));
+    Ok(())
+}
+
+fn any_level_of_light_is_kept_by_the_intensity() -> Outcome {
+    let sun = DVec3::new(1.0, 0.6, 0.2).normalize();
+    let day = |level: f64| {
+        let sky = Sky::paint(Layout::Panorama, 256, |d| daylight(d) * level);
+        sky.with_disc(sun, 0.27, DVec3::splat(25.0 * level))
+    };
+    let formats = [TexelFormat::Rgba16F, TexelFormat::Rgb9E5, TexelFormat::R11G11B10];
+    let kinds = formats.map(|format| (Engine::Three, Some(format)));
+    for (engine, format) in
+        kinds.into_iter().chain([(Engine::Babylon, None), (Engine::Filament, None)])
+    {
+        // The second is daylight in cd/m², with a sun of 100,000 lux.
+        for level in [1.0, 4000.0, 1e-9, 1e30] {
+            let (sky, case) = (day(level), format!("{engine} {format:?} at {level}"));
+            let (scratch, warnings) = store(&sky, |options| {
+                (options.convention, options.texel_format) = (engine.into(), format);
+            });
+            assert_eq!(warnings, [], "{case}");
+            let manifest: Value = serde_json::from_slice(&scratch.read("manifest.json")).unwrap();
+            let intensity = manifest["intensity"].as_f64().unwrap();
+            assert!(
+                intensity.log2().fract() == 0.0 && (intensity == 1.0) == (level == 1.0),
+                "{case}"
+            );
+            let mirror = &BakedFolder::open(scratch.path("")).unwrap().specular[0];
+            assert!(
+                relative_error(light(mirror.size, &mirror.texels), sky.light()) < 0.01,
+                "{case}"
+            );
+            // Only RGBD, which ends at 255, has to make this sun any wider than a few texels.
+            let widest = if engine == Engine::Babylon { 11.0 } else { 3.0 };
+            assert!(sun_radius(mirror, 10.0 * level) < widest, "{case}");
+        }
+    }
+    Ok(())
+}
+
+/// The radius in degrees of a disc with the area of the texels that are brighter than the sky.
+fn sun_radius(cube: &Mip, sky: f64) -> f64 {
+    let bright = cube.texels.iter().enumerate().filter(|(_, rgb)| f64::from(rgb[0]) > sky);
+    let area: f64 = bright.map(|(i, _)| patch(cube.size, i).1).sum();
+    (area / std::f64::consts::PI).sqrt().to_degrees()
+}
+
+fn harmonics_inside_a_texture_share_its_intensity() -> Outcome {
+    let sky = Sky::paint(Layout::Panorama, 8, |_| DVec3::splat(3e5));
+    let (scratch, _) = store(&sky, |options| {
+        (options.convention, options.parts) =
+            (Engine::Filament.into(), Some(vec![Part::Specular, Part::Sh]));
+    });
+    let first_number = |text: &[u8]| -> f64 {
+        let text = String::from_utf8_lossy(text);
+        text.split(['(', ',', ' ']).find_map(|word| word.parse().ok()).unwrap()
+    };
+    // The value of the first key starts at byte 71, and the next power of two is 2¹⁹.
     assert!(
-        warnings[0].kind() == WarningKind::LostLight && warnings[0].to_string().contains("75.0%"),
-        "{warnings:?}"
+        (first_number(&scratch.read("sky_ibl.ktx")[71..120]) * 524288.0 / 3e5 - 1.0).abs() < 1e-5
     );
-    let (_, too_dim) = store(&Sky::paint(Layout::Panorama, 8, |_| DVec3::splat(1e-9)), |_| ());
-    assert!(too_dim[0].to_string().contains("raise --exposure"));
-    let folder = BakedFolder::open(scratch.path("")).unwrap();
-    assert!(folder.specular.iter().all(|mip| mip.texels.iter().all(|&rgb| rgb == [65504.0; 3])));
+    assert!((first_number(&scratch.read("sh.txt")) / 3e5 - 1.0).abs() < 1e-5);
+    Ok(())
+}
+
+fn a_skybox_clips_its_sun() -> Outcome {
+    let sky =
+        Sky::paint(Layout::Panorama, 512, daylight).with_disc(DVec3::X, 0.5, DVec3::splat(100.0));
+    for engine in [Engine::Three, Engine::Filament, Engine::Babylon] {
+        let (scratch, warnings) = store(&sky, |options| {
+            (options.convention, options.parts) = (engine.into(), Some(vec![Part::Skybox]));
+            options.skybox_size = Some(256);
+        });
+        assert_eq!(warnings, []);
+        // The reader of folders takes the skybox for a mirror's mips.
+        let mut manifest: Value = serde_json::from_slice(&scratch.read("manifest.json")).unwrap();
+        manifest["specular"] = manifest["skybox"].take();
+        manifest["specular"]["roughness"] =
+            vec![0; if engine == Engine::Babylon { 9 } else { 1 }].into();
+        scratch.write("manifest.json", manifest.to_string());
+        let intensity = manifest["intensity"].as_f64().unwrap();
+        let skybox = &BakedFolder::open(scratch.path("")).unwrap().specular[0];
+        let peak = f64::from(skybox.texels.as_flattened().iter().copied().fold(0.0, f32::max));
+        let largest = match engine {
+            Engine::Babylon => 255.0,
+            Engine::Filament => 64512.0,
+            _ => 65504.0,
+        };
+        assert!((peak / intensity / largest - 1.0).abs() < 1e-6, "{engine}: {peak} / {intensity}");
+        assert!(sun_radius(skybox, 10.0) < 1.1, "{engine}: {}", sun_radius(skybox, 10.0));
+    }
     Ok(())
 }
 

@@ -5,6 +5,7 @@ mod commands;
 mod convolution;
 mod encodings;
 mod filament;
+mod folder;
 mod loaders;
 
 use crate::support::{self, Trial};
@@ -16,6 +17,7 @@ pub fn all() -> Vec<Trial> {
         convolution::all(),
         encodings::all(),
         filament::all(),
+        folder::all(),
         loaders::all(),
     ])
 }

@@ -98,7 +98,7 @@ fn the_sun_follows_exposure_rotation_and_engine() -> Outcome {
 
 fn no_sun_is_null_and_a_clamp_says_what_it_took() -> Outcome {
     let scratch = with_sample();
-    let ran = scratch.run(&["sun.exr", "--clamp=2", "--extract-sun", "--format=json"]);
+    let ran = scratch.run(&["sky.hdr", "--clamp=2", "--extract-sun", "--format=json"]);
     ran.said(&["clamping luminance at 2 removed", "no sun was found"]);
     assert_eq!(ran.json().get("sun"), Some(&Value::Null));
     Ok(())
@@ -143,7 +143,7 @@ fn wrong_calls() -> Outcome {
         (&["sun.exr", "--clamp-percentile=99,9"], "point for decimals"),
         (&["sun.exr", "--clamp=1", "--clamp-percentile=9"], "cannot be used with"),
         (&["lamp.pfm", "--clamp-percentile=40"], "would leave no light"),
-        (&["cdf", "sun.exr", "-o", "x.cdf", "--depfile=x.cdf"], "written twice"),
+        (&["cdf", "sun.exr", "-o", "x.cdf", "--depfile=x.cdf"], "would write this output"),
         (&["lights", "sun.exr", "--count=2", "-o", "-", "--depfile=x.d"], "needs a file"),
         (&["lights", "sun.exr", "--count=0"], "4096"),
         (&["lights", "sun.exr", "--count=4", "-o", "lights.glsl"], "JSON or a table"),
@@ -155,6 +155,6 @@ fn wrong_calls() -> Outcome {
     }
     scratch.run(&["-q", "lights", "sun.exr", "--count=2"]);
     scratch.fail(&["--device=cpu", "info", "sun.exr"], 2, &["info: no such file", "comes first"]);
-    scratch.fail(&["cdf", "sun.exr", "-o", "sun.exr"], 1, &["also an input"]);
+    scratch.fail(&["cdf", "sun.exr", "-o", "sun.exr"], 2, &["also an input"]);
     Ok(())
 }

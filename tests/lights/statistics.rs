@@ -108,7 +108,10 @@ fn black_and_bad_texels(way: Way) -> Outcome {
         [f32::INFINITY; 3],
         [65504.0 / 16.0; 3],
     ]);
-    let found = info(way, &maps::floats(Layout::Panorama, 8, &texels));
+    let mut options = shbake::ReadOptions::default();
+    options.bad_texels = Some(shbake::BadTexels::Limit);
+    let pixels = shbake::Pixels::rgb_f32(8, 4, texels.as_flattened());
+    let found = info(way, &Environment::from_pixels(pixels, &options).unwrap());
     assert_eq!((found.nan_texels, found.infinite_texels, found.negative_texels), (1, 1, 3));
     assert!(found.minimum == 0.0 && (found.range_stops - 4.0).abs() < 1e-5);
     Ok(())

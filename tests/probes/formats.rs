@@ -94,7 +94,7 @@ fn bc6h() -> Outcome {
 
 fn bad_texels_are_cleaned() -> Outcome {
     on_both_paths(|rig| {
-        let faults = [(f32::NAN, 0.0), (-f32::NAN, 0.0), (-5.0, 0.0), (f32::NEG_INFINITY, 0.0)];
+        let faults = [(f32::NAN, 0.0), (-f32::NAN, 0.0), (-5.0, -5.0), (f32::NEG_INFINITY, 0.0)];
         for (bad, counts_as) in faults.into_iter().chain([(f32::INFINITY, 65504.0)]) {
             let [stored, clean] = [bad, counts_as].map(|value| {
                 let mut cube = Map::cube(SIZE, 5);

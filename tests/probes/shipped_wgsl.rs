@@ -119,7 +119,10 @@ fn shading_matches_the_library() -> Outcome {
             points[id.x][4] = shbake_diffuse_from_radiance(probes[0], n);
         }";
     let rig = &Rig::plain()?;
-    let (cube, probes) = ([Map::cube(16, 4)], rig.blank(4 * 9));
+    let (mut cube, probes) = ([Map::cube(16, 4)], rig.blank(4 * 9));
+    // A lone red lamp, which rings.
+    cube[0].texels.iter_mut().for_each(|texel| texel[0] = 0.0);
+    cube[0].texels[100][0] = 100.0;
     let (texture, axes) = (rig.layers(&cube), "x,-z,y".parse::<Axes>().unwrap());
     rig.submit(|encoder| {
         use Quantity::{Diffuse, Irradiance, Polynomial, Radiance};
@@ -137,11 +140,15 @@ fn shading_matches_the_library() -> Outcome {
     dispatch(rig, (&source, "main"), &[&[bound(&probes), bound(&points)]], [50, 1]);
 
     let sh = cube[0].bake();
+    assert!(normals.iter().any(|&normal| sh.irradiance(normal).x < 0.0));
     for (normal, found) in normals.into_iter().zip(rig.download::<[[f32; 4]; 5]>(&points)) {
         let (irradiance, diffuse) = (sh.irradiance(normal), sh.irradiance(normal) / PI);
         let expected = [sh.radiance(normal), irradiance, diffuse, diffuse, diffuse];
         for (found, expected) in found.iter().zip(expected) {
-            assert!(Vec3::from_slice(found).abs_diff_eq(expected, 2e-5), "{found:?}, {expected}");
+            assert!(
+                Vec3::from_slice(found).abs_diff_eq(expected.max(Vec3::ZERO), 2e-5),
+                "{found:?}, {expected}"
+            );
         }
     }
     Ok(())

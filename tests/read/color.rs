@@ -58,6 +58,8 @@ fn named_spaces_follow_their_published_matrices() -> Outcome {
         ("linear-rec2020", &linear, REC2020),
         ("display-p3", &encoded, P3),
         ("linear-p3", &linear, P3),
+        ("as-stated", &encoded, REC709),
+        ("linear-as-stated", &linear, REC709),
     ];
     assert_eq!(spaces.len(), ColorSpace::ALL.len());
     for (name, file, matrix) in spaces {
@@ -126,7 +128,7 @@ fn one_channel_is_grey() -> Outcome {
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, 2, 1);
     encoder.set_color(png::ColorType::GrayscaleAlpha);
-    encoder.write_header().unwrap().write_image_data(&[255, 0, 255, 7]).unwrap();
+    encoder.write_header().unwrap().write_image_data(&[255, 7, 255, 7]).unwrap();
     assert!(light_of(&png, None).abs_diff_eq(Vec3::ONE, 1e-5));
     Ok(())
 }

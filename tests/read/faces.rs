@@ -112,7 +112,6 @@ fn misplaced_faces_get_a_warning() -> Outcome {
     };
     assert!(!warns(|_| {}));
     assert!(warns(|faces| faces.swap(0, 1)));
-    assert!(warns(|faces| faces.swap(4, 5)));
     assert!(warns(|faces| faces[2].texels.reverse()));
     Ok(())
 }

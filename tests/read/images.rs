@@ -129,6 +129,15 @@ impl Picture {
         file
     }
 
+    /// With an application segment of each marker and content.
+    pub fn jpeg_with(&self, segments: &[(u8, &[u8])]) -> Vec<u8> {
+        let jpeg = self.jpeg();
+        let segment = |&(marker, content): &(u8, &[u8])| {
+            [&[0xff, marker][..], &(content.len() as u16 + 2).to_be_bytes(), content].concat()
+        };
+        [&jpeg[..2], &segments.iter().flat_map(segment).collect::<Vec<_>>(), &jpeg[2..]].concat()
+    }
+
     pub fn jpeg(&self) -> Vec<u8> {
         jpeg(self.width, &self.srgb8())
     }
@@ -156,6 +165,36 @@ impl Picture {
         image.write().non_parallel().to_buffered(&mut file).unwrap();
         file.into_inner()
     }
+}
+
+/// A JPEG's segment of XMP, around the attributes and the elements of one description.
+pub fn xmp_segment(attributes: &str, elements: &str) -> Vec<u8> {
+    format!("http://ns.adobe.com/xap/1.0/\0{}", xmp(attributes, elements)).into()
+}
+
+pub fn xmp(attributes: &str, elements: &str) -> String {
+    format!(
+        "<?xpacket begin='\u{feff}'?><x:xmpmeta xmlns:x='adobe:ns:meta/'>\n\
+         <rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>\n\
+         <rdf:Description {attributes}>{elements}</rdf:Description></rdf:RDF></x:xmpmeta>\0"
+    )
+}
+
+/// An 8-bit PNG of these codes.
+pub fn png_of(width: u32, color: png::ColorType, codes: &[u8]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let height = codes.len() / color.samples() / width as usize;
+    let mut encoder = png::Encoder::new(&mut file, width, height as u32);
+    encoder.set_color(color);
+    encoder.write_header().unwrap().write_image_data(codes).unwrap();
+    file
+}
+
+/// A PNG with one more chunk, after its header or before its end.
+pub fn with_chunk(png: &[u8], kind: &[u8; 4], content: &[u8], is_last: bool) -> Vec<u8> {
+    let (body, at) = ([kind, content].concat(), if is_last { png.len() - 12 } else { 33 });
+    let [length, checksum] = [content.len() as u32, crc32fast::hash(&body)].map(u32::to_be_bytes);
+    [&png[..at], &length, &body, &checksum, &png[at..]].concat()
 }
 
 pub fn jpeg(width: u32, rgb: &[u8]) -> Vec<u8> {

@@ -1,11 +1,16 @@
 //! Every format and layout that can be read, against one scene whose coefficients are known.
 //! OpenEXR's own variety is in `tests/exr`.
 
+mod alpha;
+mod arrangements;
+mod cases;
 mod color;
 mod containers;
 mod damage;
 mod faces;
 mod images;
+mod metadata;
+mod photo_sphere;
 mod radiance;
 mod same_light;
 mod samples;
@@ -13,5 +18,16 @@ mod samples;
 use crate::support::{self, Trial};
 
 pub fn all() -> Vec<Trial> {
-    support::joined([color::all(), damage::all(), faces::all(), radiance::all(), same_light::all()])
+    support::joined([
+        alpha::all(),
+        arrangements::all(),
+        cases::all(),
+        color::all(),
+        damage::all(),
+        faces::all(),
+        metadata::all(),
+        photo_sphere::all(),
+        radiance::all(),
+        same_light::all(),
+    ])
 }

@@ -60,12 +60,16 @@ fn exposure_is_reported_and_not_applied() -> Outcome {
 }
 
 fn xyze_becomes_rec709() -> Outcome {
-    // As IEC 61966-2-1 gives it.
+    // As IEC 61966-2-1 gives it, and then Bradford's adaptation from D65 to equal energy.
     let to_xyz = DMat3::from_cols_array(&[
         0.4124, 0.2126, 0.0193, 0.3576, 0.7152, 0.1192, 0.1805, 0.0722, 0.9505,
     ]);
-    let texels =
-        Grid::new(Layout::Panorama, 128, 64).paint(|d: DVec3| to_xyz * scene::radiance(d), 0.0);
+    let to_white_e = DMat3::from_cols_array(&[
+        1.0502616, 0.0390650, -0.0024047, 0.0270757, 0.9729502, 0.0026446, -0.0232523, -0.0092579,
+        0.9180873,
+    ]);
+    let texels = Grid::new(Layout::Panorama, 128, 64)
+        .paint(|d: DVec3| to_white_e * to_xyz * scene::radiance(d), 0.0);
     let header = "#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n";
     let file = Picture { width: 128, texels }.radiance(header, ORIENTATIONS[0], Coding::Runs);
     let baked = bake(&file, &ReadOptions::default()).unwrap();

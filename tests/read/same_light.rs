@@ -23,7 +23,7 @@ pub fn all() -> Vec<Trial> {
         files_from_openimageio,
         one_layer_of_an_array_is_chosen_by_number,
         a_ktx_map_can_be_stored_bottom_up,
-        negative_bc6h_counts_as_zero,
+        negative_bc6h_is_kept,
     ];
     trials.extend(each_way(
         "read::same_light::in_every_layout_and_format",
@@ -206,9 +206,9 @@ fn a_ktx_map_can_be_stored_bottom_up() -> Outcome {
     Ok(())
 }
 
-fn negative_bc6h_counts_as_zero() -> Outcome {
+fn negative_bc6h_is_kept() -> Outcome {
     let file = Texture::new(Texel::SignedBc6h, (4, 4), 6, 1, &[[-3.0, 1.0, 512.0]; 96]).dds(false);
     let light = bake(&file, &ReadOptions::default()).unwrap().sh().radiance([0.0, 1.0, 0.0]);
-    assert!(light.abs_diff_eq([0.0, 1.0, 512.0].into(), 1e-2), "{light}");
+    assert!(light.abs_diff_eq([-3.0, 1.0, 512.0].into(), 1e-2), "{light}");
     Ok(())
 }

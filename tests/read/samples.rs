@@ -30,6 +30,21 @@ pub fn bake(file: &[u8], options: &ReadOptions) -> shbake::Result<Baked> {
     Baker::default().bake(&Environment::from_bytes(file, options)?, &BakeOptions::default())
 }
 
+#[track_caller]
+pub fn assert_is_the_scene(baked: shbake::Result<Baked>, tolerance: f64, case: &str) -> Baked {
+    let baked = baked.unwrap_or_else(|error| panic!("{case}: {error}"));
+    assert_eq!(baked.report.warnings, [], "{case}");
+    scene::assert_close(&scene::rows(baked.sh()), &scene::coefficients(), tolerance, case);
+    baked
+}
+
+/// Asserts that a file is refused with a message that has each of these phrases.
+#[track_caller]
+pub fn assert_refused(file: &[u8], options: &ReadOptions, phrases: &[&str]) {
+    let message = bake(file, options).expect_err("a refusal").to_string();
+    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}");
+}
+
 pub fn picture(grid: Grid, unused: f32) -> Picture {
     Picture { width: grid.width, texels: grid.paint(scene::radiance, unused) }
 }

@@ -4,10 +4,11 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 use shbake::glam::DVec3;
 
-use super::maps;
+use super::{Skip, in_project, maps, program};
 
 pub struct Scratch(tempfile::TempDir);
 
@@ -62,6 +63,24 @@ impl Scratch {
         command
     }
 
+    /// A call in which something goes wrong, as `faults.c` describes.
+    pub fn with_fault(&self, line: &str, fault: &str, good_calls: u32) -> Result<Command, Skip> {
+        static LIBRARY: LazyLock<Result<PathBuf, Skip>> = LazyLock::new(|| {
+            if !cfg!(target_os = "linux") {
+                return Err(Skip::Missing("Linux's LD_PRELOAD".into()));
+            }
+            let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join("libfaults.so");
+            let mut compiler = Command::new(program("cc")?);
+            compiler.args(["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o"]).arg(&library);
+            Ran::expect(compiler.arg(in_project("tests/support/faults.c")).arg("-ldl"), 0);
+            Ok(library)
+        });
+        let mut command = self.command(&words(line));
+        command.env("LD_PRELOAD", LIBRARY.clone()?).env("FAULT", fault);
+        command.env("GOOD_CALLS", good_calls.to_string());
+        Ok(command)
+    }
+
     /// Runs a call that must succeed.
     pub fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Ran {
         Ran::expect(&mut self.command(arguments), 0)
@@ -100,6 +119,10 @@ impl Ran {
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_slice(&self.stdout).unwrap()
     }
+}
+
+pub fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
 }
 
 /// The `coefficients` of a JSON object.

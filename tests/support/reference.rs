@@ -5,6 +5,8 @@ use std::f64::consts::{PI, TAU};
 use shbake::glam::{DVec3, Vec3};
 use shbake::{Baked, Layout};
 
+use super::scene::Grid;
+
 /// The largest difference, as a share of the first coefficient's largest channel.
 pub fn error(actual: &[DVec3], expected: &[DVec3]) -> f64 {
     assert_eq!(actual.len(), expected.len());
@@ -92,11 +94,8 @@ pub fn centre(layout: Layout, x: u32, y: u32, size: u32) -> Option<(DVec3, f64)>
             Some((DVec3::from(faces[(y / size) as usize]).normalize(), solid_angle))
         }
         Layout::Octahedral => {
-            let mut p = DVec3::new(u, 1.0 - u.abs() - v.abs(), v);
-            if p.y < 0.0 {
-                (p.x, p.z) = ((1.0 - v.abs()) * u.signum(), (1.0 - u.abs()) * v.signum());
-            }
-            Some((p.normalize(), p.length().powi(-3)))
+            let grid = Grid::new(layout, size, size);
+            Some((grid.centre(x, y)?, grid.solid_angle(x, y)))
         }
         _ if r > 1.0 => None,
         Layout::Angular => {

@@ -99,6 +99,13 @@ impl Grid {
                 _ => return None,
             },
             Layout::ExrCube => {
+                // The outer texels are centred on the edges, and reach no further.
+                let along = |at: u32, within: f64| {
+                    let side = |i: f64| (2.0 * i / f64::from(size - 1) - 1.0).clamp(-1.0, 1.0);
+                    let at = f64::from(at % size);
+                    side(at - 0.5) + (side(at + 0.5) - side(at - 0.5)) * within
+                };
+                let (s, t) = (along(x, dx), along(y, dy));
                 let d = on_face([0, 1, 2, 3, 5, 4][row as usize], s, t);
                 DVec3::new(-d.z, d.y, -d.x)
             }

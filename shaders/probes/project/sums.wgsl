@@ -4,13 +4,13 @@
 var<private> sums: array<vec3<f32>, 9>;
 var<workgroup> probe_total: Element;
 
-// NaN and negative values count as 0, and +∞ as 65504. The bits are tested, because compilers
+// NaN and −∞ count as 0, and +∞ as 65504. The bits are tested, because compilers
 // assume that floats are finite.
 fn load_texel(at: vec2<u32>, layer: u32) -> vec3<f32> {
     const INFINITY = vec3(0x7f800000u);
     let bits = bitcast<vec3<u32>>(textureLoad(texels, at, layer, 0).rgb);
     let stand_in = select(vec3(0.0), vec3(65504.0), bits == INFINITY);
-    return select(stand_in, bitcast<vec3<f32>>(bits), bits < INFINITY);
+    return select(stand_in, bitcast<vec3<f32>>(bits), (bits & INFINITY) != INFINITY);
 }
 
 fn sums_as_element() -> Element {

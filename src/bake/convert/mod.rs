@@ -3,21 +3,18 @@
 mod image;
 mod target;
 
-use glam::{DMat3, DVec3, Vec3};
-use rayon::prelude::*;
+use glam::{DMat3, Vec3};
 
 pub use self::image::Image;
 use self::target::Target;
 use super::{Baker, Report};
+use crate::cpu::recolor;
 use crate::cpu::resample::resample;
 use crate::encode::map::exr::Precision;
 use crate::sh::rotate::euler;
 use crate::texels::{SampleFormat, Texels};
 use crate::write::Engine;
-use crate::{Environment, Error, ErrorKind, Layout, Result, Shape, Warning, WarningKind};
-
-/// Light outside Rec.709 up to this share of the whole is dropped without a word.
-const UNNOTICED_SHARE: f64 = 1e-3;
+use crate::{Environment, Error, ErrorKind, Layout, Result, Shape};
 
 /// What to convert a map to.
 #[derive(Clone, Debug)]
@@ -94,48 +91,17 @@ impl Baker {
             return Err(Error::invalid("the exposure and the rotation must be finite numbers"));
         }
         let target = Target::new(options, &environment.mapping)?;
-        let turn = options.turn(environment.shape.layout);
-        let color = environment.to_rec709 * libm::exp2(options.exposure.into());
-        let ((images, lost), mut report) = self.run_on_cpu(environment, |run| {
+        let turn = options.turn(environment.shape.layout) * environment.pose;
+        let (images, report) = self.run_on_cpu(environment, |run| {
             let [layer] = &run.layers[..] else { return Err(several_maps(run.layers.len())) };
             let mut texels = resample(layer, &environment.mapping, turn, &target.mapping)?;
-            let lost = if color == DMat3::IDENTITY { 0.0 } else { recolor(&mut texels, color)? };
+            recolor(&mut texels, layer.to_rec709() * libm::exp2(options.exposure.into()))?;
             // Darkening could take halves down to where they have few digits.
             let stays_half = layer.format() == SampleFormat::Half && options.exposure >= 0.0;
-            let precision = if stays_half { Precision::Half } else { Precision::Float };
-            Ok((target.unfold(texels, precision)?, lost))
+            target.unfold(texels, if stays_half { Precision::Half } else { Precision::Float })
         })?;
-        if lost > UNNOTICED_SHARE {
-            let message = format!(
-                "some colours lie outside Rec.709; their negative channels, {:.1}% of the light, became 0",
-                100.0 * lost
-            );
-            report.warnings.push(Warning::new(WarningKind::LostLight, message));
-        }
         Ok(Converted { shape: target.shape, images, report })
     }
-}
-
-/// Applies a colour matrix, and returns about what share of the light became negative and was cut.
-fn recolor(texels: &mut [[f32; 3]], matrix: DMat3) -> Result<f64> {
-    let recolor_part = |texels: &mut [[f32; 3]]| {
-        let (mut kept, mut cut) = (0.0, 0.0);
-        for texel in texels {
-            let color = matrix * Vec3::from(*texel).as_dvec3();
-            let positive = color.max(DVec3::ZERO).as_vec3();
-            *texel = positive.to_array();
-            kept += positive.as_dvec3().element_sum();
-            cut -= color.min(DVec3::ZERO).element_sum();
-        }
-        [kept, cut]
-    };
-    let parts: Vec<_> = texels.par_chunks_mut(1 << 16).map(recolor_part).collect();
-    let [kept, cut] = [0, 1].map(|i| parts.iter().map(|part| part[i]).sum::<f64>());
-    if !(kept.is_finite() && matrix.is_finite()) {
-        let message = "the light is too bright for float32; lower the exposure";
-        return Err(Error::new(ErrorKind::NotFinite, message));
-    }
-    Ok(cut / kept.max(f64::MIN_POSITIVE))
 }
 
 fn several_maps(count: usize) -> Error {

@@ -28,7 +28,8 @@ impl Target {
             return Err(Error::invalid("only a cross or a strip can be vertical; drop --vertical"));
         }
         let (least, most) = (*sizes.start(), *sizes.end());
-        let kept = texels_around_horizon(source).div_ceil(widths_around_horizon).clamp(least, most);
+        let kept =
+            source.texels_around_horizon().div_ceil(widths_around_horizon).clamp(least, most);
         let size = options.size.unwrap_or(kept);
         if !sizes.contains(&size) {
             return Err(Error::invalid(format!(
@@ -77,13 +78,5 @@ impl Target {
             }
         }
         Ok(vec![image(net)])
-    }
-}
-
-fn texels_around_horizon(mapping: &Mapping) -> u32 {
-    match mapping.projection {
-        Projection::Panorama => mapping.width,
-        Projection::Cube => 4 * mapping.width,
-        Projection::Angular | Projection::MirrorBall | Projection::Octahedral => 2 * mapping.width,
     }
 }

@@ -1,16 +1,17 @@
 //! From the textures as floats to named files and their manifest.
 
-use rayon::prelude::*;
-use serde_json::{Value, json};
+use std::borrow::Cow;
 
+use rayon::prelude::*;
+
+use super::intensity::intensity;
 use super::target::{Target, roughnesses};
 use super::{Container, Ibl, IblOptions, Mip, Part};
 use crate::encode::map::exr::{self, Precision};
 use crate::encode::texture::{Packed, Packing, babylon, dds, ktx1, ktx2};
-use crate::write::{Export, Format, json_number, json_text};
+use crate::write::manifest::{FilesEntry, MANIFEST, Manifest, TextureEntry};
+use crate::write::{Export, Format};
 use crate::{Baker, Error, Result, Warning, WarningKind};
-
-pub(super) const MANIFEST: &str = "manifest.json";
 
 const TEXTURES: [Part; 4] = [Part::Specular, Part::Diffuse, Part::Skybox, Part::Brdf];
 
@@ -21,8 +22,12 @@ const NOTABLE_LOSS: f64 = 0.01;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Encoded {
-    /// Each file's relative path and its bytes. The manifest is the last, so write them in order.
+    /// Each file's relative path and its bytes. [`OutputFolder`](crate::write::OutputFolder)
+    /// writes them safely. The manifest is the last.
     pub files: Vec<(String, Vec<u8>)>,
+    /// The power of two that every texture but the BRDF table is to be multiplied by, as in the
+    /// manifest. It is 1 unless the map is too bright or too dim for the texel format.
+    pub intensity: f32,
     /// One for each texture that could not hold all of its light.
     pub warnings: Vec<Warning>,
 }
@@ -60,7 +65,7 @@ impl IblOptions {
 struct Stored {
     part: Part,
     files: Vec<Vec<u8>>,
-    entry: Value,
+    entry: TextureEntry,
     warning: Option<Warning>,
 }
 
@@ -74,19 +79,22 @@ impl Baker {
 
 impl Ibl {
     fn encode(&self, name: &str) -> Result<Encoded> {
+        let intensity = self.intensity()?;
         let parts = TEXTURES.into_par_iter().filter(|&part| self.options.makes(part));
         let stored: Vec<Stored> =
-            parts.map(|part| self.store(part, name)).collect::<Result<_>>()?;
+            parts.map(|part| self.store(part, name, intensity)).collect::<Result<_>>()?;
 
-        let lighting: Value =
-            serde_json::from_slice(&self.export(Format::Json)?).unwrap_or_default();
-        let kept = ["version", "convention", "axes", "source", "sun"].into_iter();
-        let mut manifest: Value =
-            kept.filter_map(|key| Some((key, lighting.get(key)?.clone()))).collect();
+        let mut manifest = Manifest::like_export(&self.export(Format::Json)?)?;
+        manifest.intensity = intensity;
         let (mut contents, mut warnings) = (Vec::new(), Vec::new());
         for Stored { part, files, entry, warning } in stored {
             warnings.extend(warning);
-            manifest[part.name()] = entry;
+            *match part {
+                Part::Specular => &mut manifest.specular,
+                Part::Diffuse => &mut manifest.diffuse,
+                Part::Skybox => &mut manifest.skybox,
+                _ => &mut manifest.brdf,
+            } = Some(entry);
             contents.extend(files);
         }
         if self.options.makes(Part::Sh) {
@@ -94,12 +102,24 @@ impl Ibl {
             for (_, format) in files.iter().zip([Format::Sh9, Format::Cmgen]) {
                 contents.push(self.export(format)?);
             }
-            manifest["sh"] = json!({"files": files});
+            manifest.sh = Some(FilesEntry { files });
         }
-        contents.push(json_text(&manifest).into_bytes());
+        contents.push(manifest.to_bytes());
         Ok(Encoded {
             files: self.options.file_names(name).into_iter().zip(contents).collect(),
+            intensity: intensity as f32,
             warnings,
+        })
+    }
+
+    fn intensity(&self) -> Result<f64> {
+        let parts = [Part::Diffuse, Part::Specular, Part::Skybox];
+        let parts = parts.into_iter().filter(|&part| self.options.makes(part));
+        let cubes = parts.map(|part| self.mips_of(part)).collect::<Result<Vec<_>>>()?;
+        let sharpest = Vec::from_iter(cubes.iter().map(|mips| &mips[0]));
+        Ok(match (sharpest.first(), Target::of(&self.options).packing(&self.options)) {
+            (Some(lit), Some(packing)) => intensity(lit, &sharpest, packing),
+            _ => 1.0,
         })
     }
 
@@ -129,17 +149,23 @@ impl Ibl {
         )))
     }
 
-    fn store(&self, part: Part, name: &str) -> Result<Stored> {
+    fn store(&self, part: Part, name: &str, intensity: f64) -> Result<Stored> {
         let (target, mips) = (Target::of(&self.options), self.mips_of(part)?);
         let packing = target.packing(&self.options);
         let packing =
             packing.map(|packing| if part == Part::Brdf { Packing::Rgba16F } else { packing });
         let (files, warning) = match packing {
             Some(packing) => {
-                let chain = (target == Target::Babylon && part == Part::Skybox)
-                    .then(|| mips[0].with_smaller_mips());
-                let packed = Packed::new(chain.as_deref().unwrap_or(mips), packing);
-                (vec![self.contain(target, part, &packed)?], warning_for(part, &mips[0], &packed))
+                let gain = if part == Part::Brdf { 1.0 } else { 1.0 / intensity };
+                // Packing spreads a sun that is too bright. A skybox lights nothing, so it clips.
+                let largest = if part == Part::Skybox { packing.largest() } else { f32::MAX };
+                let mut mips = Vec::from_iter(mips.iter().map(|mip| mip.scaled(gain, largest)));
+                if target == Target::Babylon && part == Part::Skybox {
+                    mips = mips[0].with_smaller_mips().into_iter().map(Cow::Owned).collect();
+                }
+                let packed = Packed::new(&mips, packing);
+                let file = self.contain(target, part, &packed, intensity)?;
+                (vec![file], warning_for(part, &mips[0], &packed))
             }
             None => {
                 let faces = mips.iter().flat_map(|mip| mip.faces().map(|face| (mip.size, face)));
@@ -151,25 +177,28 @@ impl Ibl {
                 )
             }
         };
-        let mut entry = json!({
-            "files": self.options.files_of(part, name),
-            "size": mips[0].size,
-            "texel_format": packing.map_or("float", Packing::name),
-        });
-        match part {
-            Part::Specular => {
-                entry["roughness"] = mips.iter().map(|mip| json_number(mip.roughness)).collect()
-            }
-            Part::Skybox => entry["blur"] = json_number(mips[0].roughness),
-            _ => {}
-        }
+        let roughness = mips.iter().map(|mip| mip.roughness).filter(|_| part == Part::Specular);
+        let entry = TextureEntry {
+            files: self.options.files_of(part, name),
+            size: mips[0].size,
+            texel_format: packing.map_or("float", Packing::name).into(),
+            roughness: roughness.collect(),
+            blur: (part == Part::Skybox).then_some(mips[0].roughness),
+        };
         Ok(Stored { part, files, entry, warning })
     }
 
-    fn contain(&self, target: Target, part: Part, packed: &Packed) -> Result<Vec<u8>> {
+    fn contain(
+        &self,
+        target: Target,
+        part: Part,
+        packed: &Packed,
+        intensity: f64,
+    ) -> Result<Vec<u8>> {
+        // An engine has one intensity for a texture and the harmonics inside it.
         let rows = || {
             self.lighting.check()?;
-            let sh = self.lighting.probes[0].sh.with_bands(3)?;
+            let sh = self.lighting.probes[0].sh.with_bands(3)?.scaled_by_band(|_| 1.0 / intensity);
             self.options.convention.coefficients(&sh, self.lighting.source.layout)
         };
         Ok(match target {
@@ -189,13 +218,9 @@ fn warning_for(part: Part, sharpest: &Mip, packed: &Packed) -> Option<Warning> {
         return None;
     }
     let peak = sharpest.texels.as_flattened().iter().copied().fold(0.0, f32::max);
-    let remedy = match packed.packing {
-        packing if peak > packing.largest() && part == Part::Skybox => "lower --exposure",
-        packing if peak > packing.largest() => "lower --exposure, or use --extract-sun or --clamp",
-        Packing::Bc6h | Packing::R11G11B10 if peak > 1e-3 => {
-            "use --container ktx2 --texel-format rgba16f"
-        }
-        _ => "raise --exposure",
+    let remedy = match peak > packed.packing.largest() {
+        true => "use --extract-sun or --clamp",
+        false => "use --container ktx2 --texel-format rgba16f",
     };
     let verb = if packed.change < 0.0 { "loses" } else { "gains" };
     let (percent, format) = (100.0 * packed.change.abs(), packed.packing.name());

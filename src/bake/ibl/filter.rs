@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DMat3, Vec3};
-use rayon::prelude::*;
+use glam::DMat3;
 
 use super::target::{Target, roughnesses};
 use super::{IblOptions, Mip, Part};
@@ -11,12 +10,13 @@ use crate::bake::harmonics::split_light;
 use crate::bake::run::{Run, on_processor};
 use crate::bake::workload::Workload;
 use crate::convolution::{BRDF_SIZE, Lobe, Tree, brdf_texel};
+use crate::cpu::recolor;
 use crate::cpu::resample::resample;
 use crate::lights::Clamped;
 use crate::sh::rotate::euler;
-use crate::sphere::{Mapping, Projection};
+use crate::sphere::Mapping;
 use crate::texels::Texels;
-use crate::{Adjusted, Baker, Environment, Error, ErrorKind, Lighting, Probe, Report, Result};
+use crate::{Adjusted, Baker, Environment, Lighting, Probe, Report, Result};
 
 const DIFFUSE_SIZE: u32 = 32;
 
@@ -61,8 +61,9 @@ impl Baker {
         let rough = lit.iter().chain(&sky).filter(|&&(_, roughness)| roughness > 0.0);
         let filtered = rough.map(|&(size, _)| Mapping::cube(size).texel_count()).sum();
         let workload = Workload::convolution(filtered, options.light.passes() + 1);
-        let (made, report) =
+        let (made, mut report) =
             self.run(environment, workload, |run| textures(run, options, &lit, &sky))?;
+        report.warnings.extend(options.unused());
 
         let Textures { mut cubes, brdf, probe, clamped } = made;
         let (source, sun_extracted) = (environment.shape, options.light.extract_sun);
@@ -86,11 +87,7 @@ impl Baker {
 
 /// The size of cube that keeps a map's detail.
 fn as_fine_as(source: &Mapping) -> u32 {
-    let size = match source.projection {
-        Projection::Cube => source.width,
-        Projection::Panorama => source.width / 4,
-        _ => source.width / 2,
-    };
+    let size = source.texels_around_horizon() / 4;
     // A map that is a few texels over a power of two does not need the next one.
     (size - size / 16).next_power_of_two().clamp(16, 2048)
 }
@@ -109,10 +106,11 @@ fn textures(
     lit: &[(u32, f32)],
     sky: &[(u32, f32)],
 ) -> Result<Textures> {
-    let meter = run.meter();
-    let light = split_light(run, run.only_layer()?, &meter, &options.light)?;
+    let layer = run.only_layer()?;
+    let meter = layer.meter();
+    let light = split_light(run, layer, &meter, &options.light)?;
     let axes = Target::of(options).sampler_axes(options, run.environment.shape.layout);
-    let turn = axes * euler(options.adjustments.rotate);
+    let turn = axes * euler(options.adjustments.rotate) * run.environment.pose;
     let mut cubes = match light.probe.sun {
         None => cubes(run, &light.whole, turn, &[lit, sky].concat())?,
         Some(_) => [cubes(run, &light.rest, turn, lit)?, cubes(run, &light.whole, turn, sky)?]
@@ -122,19 +120,7 @@ fn textures(
     };
 
     let gain = libm::exp2(options.adjustments.exposure.into());
-    let to_output = (run.environment.to_rec709 * gain).as_mat3();
-    for cube in &mut cubes {
-        let finite = cube.texels.par_iter_mut().all(|texel| {
-            let rgb = to_output * Vec3::from(*texel);
-            // A colour outside Rec.709 has a negative channel, which few texel formats hold.
-            *texel = rgb.max(Vec3::ZERO).to_array();
-            rgb.is_finite()
-        });
-        if !finite {
-            let message = "the light is too bright for float32; lower the exposure, or use --clamp";
-            return Err(Error::new(ErrorKind::NotFinite, message));
-        }
-    }
+    cubes.iter_mut().try_for_each(|cube| recolor(&mut cube.texels, meter.to_rec709 * gain))?;
 
     let table = options.makes(Part::Brdf).then(|| on_processor!(run.processor, ibl::brdf()));
     let brdf = table.transpose()?.map(|sums| Mip {

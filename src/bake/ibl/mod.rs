@@ -19,6 +19,7 @@
 
 mod files;
 mod filter;
+mod intensity;
 mod options;
 mod stored;
 mod target;

@@ -1,8 +1,8 @@
 //! What to bake, and how to store it.
 
 use super::target::Target;
-use crate::write::{Convention, named_enum};
-use crate::{Adjustments, BakeOptions, Error, Result};
+use crate::write::{Convention, Quantity, named_enum};
+use crate::{Adjustments, BakeOptions, Error, Layout, Result, Warning, WarningKind};
 
 named_enum! {
     /// One of the results.
@@ -114,6 +114,38 @@ impl IblOptions {
             ));
         }
         Target::of(self).check(self)
+    }
+
+    /// A warning for each option that bears only on parts that are not made.
+    pub(super) fn unused(&self) -> Vec<Warning> {
+        let (usual, makes) = (Self::default(), |part| self.makes(part));
+        let has_cubes = makes(Part::Specular) || makes(Part::Diffuse) || makes(Part::Skybox);
+        let is_own = !matches!(Target::of(self), Target::Container(_));
+        let has_harmonics = makes(Part::Sh) || is_own;
+        let has_light = has_cubes || makes(Part::Sh);
+        let has_sun = has_light || self.light.extract_sun;
+        let (light, changes) = (&self.light, &self.adjustments);
+        let radiance =
+            Convention::custom(self.convention.axes(Layout::Panorama), Quantity::Radiance, false);
+        let is_radiance = self.convention.engine().is_some() || self.convention == radiance;
+        let options = [
+            ("--size", self.size != usual.size, makes(Part::Specular), "specular"),
+            ("--texel-format", self.texel_format.is_some(), has_cubes, "cubemap"),
+            ("--container", self.container.is_some(), has_cubes || makes(Part::Brdf), "texture"),
+            ("--bands", light.bands != usual.light.bands, has_harmonics, "sh"),
+            ("--dering", changes.dering, has_harmonics, "sh"),
+            ("--window", changes.window.is_some(), has_harmonics, "sh"),
+            ("--quantity or --condon-shortley", !is_radiance, has_harmonics, "sh"),
+            ("--clamp or --clamp-percentile", light.clamp.is_some(), has_light, "light"),
+            ("--exposure", changes.exposure != 0.0, has_sun, "light"),
+            ("--rotate", changes.rotate != [0.0; 3], has_sun, "light"),
+        ];
+        let unused = options.into_iter().filter(|&(_, is_set, applies, _)| is_set && !applies);
+        let warn = |(flag, _, _, part)| {
+            let message = format!("{flag} has no effect, as --only makes no {part}");
+            Warning::new(WarningKind::UnusedOption, message)
+        };
+        unused.map(warn).collect()
     }
 
     pub(super) fn makes(&self, part: Part) -> bool {

@@ -2,20 +2,20 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DMat3, Vec3};
 use serde::Deserialize;
 
-use super::files::MANIFEST;
 use super::target::Target;
 use super::{Container, IblOptions, Mip};
-use crate::cpu::resample::resample;
 use crate::encode::texture::{Packing, babylon, ktx1};
 use crate::sphere::{Mapping, cube};
-use crate::texels::Clean;
+use crate::write::manifest::{MANIFEST, Manifest, damaged};
 use crate::write::{Axes, Convention, Engine, Quantity};
-use crate::{Environment, Error, ErrorKind, Light, ReadOptions, Result};
+use crate::{
+    Baker, ConvertOptions, Environment, Error, ErrorKind, Layout, Light, ReadOptions, Result,
+};
 
 /// The specular half of a folder that [`Baker::encode_ibl`](crate::Baker::encode_ibl) filled.
 /// For `shbake preview`, and no part of the API.
@@ -23,27 +23,14 @@ use crate::{Environment, Error, ErrorKind, Light, ReadOptions, Result};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BakedFolder {
-    /// The mips, with what their texel format kept.
+    /// The mips, with what their texel format kept, times the manifest's intensity.
     pub specular: Vec<Mip>,
     /// The extracted sun, in shbake's frame.
     pub sun: Option<Light>,
+    /// The files that the mips came from.
+    pub files: Vec<PathBuf>,
     /// From shbake's frame to the cubemap's.
     turn: DMat3,
-}
-
-#[derive(Deserialize)]
-struct Manifest {
-    version: u32,
-    convention: String,
-    axes: String,
-    source: Source,
-    sun: Option<Sun>,
-    specular: Option<Specular>,
-}
-
-#[derive(Deserialize)]
-struct Source {
-    layout: String,
 }
 
 #[derive(Deserialize)]
@@ -53,25 +40,22 @@ struct Sun {
     angular_radius_degrees: f32,
 }
 
-#[derive(Deserialize)]
-struct Specular {
-    files: Vec<String>,
-    size: u32,
-    texel_format: String,
-    roughness: Vec<f32>,
-}
-
 impl BakedFolder {
-    /// Whether a folder has shbake's manifest, which tells it from one of six faces.
-    pub fn is_one(folder: impl AsRef<Path>) -> bool {
-        let manifest = fs::read(folder.as_ref().join(MANIFEST)).unwrap_or_default();
-        serde_json::from_slice::<Manifest>(&manifest).is_ok()
+    /// The manifest that a path stands for: a JSON file, or the one in a folder that has no faces.
+    pub fn manifest_at(path: impl AsRef<Path>) -> Option<PathBuf> {
+        let (path, inside) = (path.as_ref(), path.as_ref().join(MANIFEST));
+        if path.is_file() && path.file_name().is_some_and(|name| name == MANIFEST) {
+            return Some(path.into());
+        }
+        let has_faces = || Environment::files_at(path).len() == 6;
+        (inside.is_file() && (Manifest::open(&inside).is_ok() || !has_faces())).then_some(inside)
     }
 
-    /// Reads the manifest and the specular cubemap.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        let path = folder.as_ref().join(MANIFEST);
-        Self::from_manifest(folder.as_ref(), &path).map_err(|error| error.in_file(&path))
+    /// Reads the specular cubemap of a folder, given that or its manifest.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = Self::manifest_at(&path).unwrap_or_else(|| path.as_ref().join(MANIFEST));
+        Self::from_manifest(path.parent().unwrap_or(&path), &path)
+            .map_err(|error| error.in_file(&path))
     }
 
     /// The radiance of a mip, filtered bilinearly, for a direction in shbake's frame.
@@ -93,15 +77,7 @@ impl BakedFolder {
     }
 
     fn from_manifest(folder: &Path, path: &Path) -> Result<Self> {
-        let manifest: Manifest =
-            serde_json::from_slice(&fs::read(path).map_err(Error::reading)?).map_err(damaged)?;
-        if manifest.version != 1 {
-            let message = format!(
-                "the manifest is of version {}; upgrade shbake to read it",
-                manifest.version
-            );
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        }
+        let manifest = Manifest::open(path)?;
         let specular = manifest.specular.ok_or_else(|| {
             Error::new(
                 ErrorKind::Unsupported,
@@ -135,31 +111,33 @@ impl BakedFolder {
                 .collect::<Result<_>>()?,
             _ => return Err(damaged("the files do not fit the texel format")),
         };
-        let mip =
-            |((level, texels), &roughness)| Mip { size: specular.size >> level, roughness, texels };
-        let sun = manifest.sun.map(|Sun { direction, irradiance, angular_radius_degrees }| Light {
+        let intensity = manifest.intensity as f32;
+        if !(intensity > 0.0 && intensity.is_finite()) {
+            return Err(damaged("its intensity is not a positive number"));
+        }
+        let mip = |((level, texels), &roughness): ((u32, Vec<[f32; 3]>), _)| {
+            let texels = texels.into_iter().map(|rgb| rgb.map(|value| value * intensity)).collect();
+            Mip { size: specular.size >> level, roughness, texels }
+        };
+        let sun: Option<Sun> = serde_json::from_value(manifest.sun.into()).map_err(damaged)?;
+        let sun = sun.map(|Sun { direction, irradiance, angular_radius_degrees }| Light {
             angular_radius_degrees,
             ..Light::new(axes.inverse().apply(direction), irradiance)
         });
         Ok(Self {
             specular: (0u32..).zip(texels).zip(&specular.roughness).map(mip).collect(),
             sun,
+            files,
             turn,
         })
     }
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorKind::Corrupt,
-        format!("this is not what `shbake ibl` wrote ({cause}); bake the folder again"),
-    )
-}
-
 fn read_faces(faces: &[impl AsRef<Path>], size: u32) -> Result<Vec<[f32; 3]>> {
     let cube = Environment::open_faces(faces, &ReadOptions::default())?;
-    let texels = Clean::new(cube.layers[0].as_ref(), cube.mapping);
-    resample(&texels, &cube.mapping, DMat3::IDENTITY, &Mapping::cube(size))
+    let column =
+        ConvertOptions { size: Some(size), vertical: true, ..ConvertOptions::new(Layout::Strip) };
+    Ok(Baker::default().convert(&cube, &column)?.images[0].texels().to_vec())
 }
 
 /// Each mip's texels, from a container whose shape the manifest has given.

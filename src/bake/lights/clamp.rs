@@ -54,13 +54,23 @@ impl Clamped {
     }
 }
 
-pub(in crate::bake) fn apply<'a>(
+pub(super) fn apply<'a>(
     run: &Run<'_>,
     texels: &'a dyn Texels,
     meter: &'a Meter,
     clamp: Option<Clamp>,
 ) -> Result<Edited<'a>> {
-    let limit = match clamp {
+    Ok(Edited::new(texels, meter, None, limit(run, texels, meter, clamp)?))
+}
+
+/// The luminance that a clamp stands for.
+pub(in crate::bake) fn limit(
+    run: &Run<'_>,
+    texels: &dyn Texels,
+    meter: &Meter,
+    clamp: Option<Clamp>,
+) -> Result<Option<f32>> {
+    Ok(match clamp {
         None => None,
         Some(Clamp::Luminance(limit)) => Some(limit),
         Some(Clamp::Percentile(percent)) => {
@@ -73,6 +83,5 @@ pub(in crate::bake) fn apply<'a>(
             }
             Some(limit)
         }
-    };
-    Ok(Edited::new(texels, meter, limit))
+    })
 }

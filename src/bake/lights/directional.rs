@@ -7,8 +7,9 @@ use super::{Clamp, Clamped, clamp};
 use crate::bake::harmonics::too_much_light;
 use crate::bake::run::{Run, on_processor};
 use crate::bake::workload::Workload;
+use crate::color::LUMINANCE;
 use crate::cpu::lights::texels_of_cells;
-use crate::measure::{CellGrid, CellRect, CellSums, Meter, REC709_LUMINANCE};
+use crate::measure::{CellGrid, CellRect, CellSums, Meter};
 use crate::texels::Texels;
 use crate::{Baker, Environment, Error, Light, Report, Result};
 
@@ -62,8 +63,9 @@ impl Baker {
         let workload =
             Workload { passes, ..Workload::projection(environment.mapping.texel_count()) };
         let ((lights, clamped), report) = self.run(environment, workload, |run| {
-            let meter = run.meter();
-            let texels = clamp::apply(run, run.only_layer()?, &meter, clamp)?;
+            let layer = run.only_layer()?;
+            let meter = layer.meter();
+            let texels = clamp::apply(run, layer, &meter, clamp)?;
             Ok((lights(run, &texels, &meter, count)?, Clamped::of(&texels)))
         })?;
         Ok(Lights { lights, clamped, report })
@@ -93,19 +95,21 @@ fn lights(run: &Run<'_>, texels: &dyn Texels, meter: &Meter, count: u32) -> Resu
         let [rgb, moment] = rows.flat_map(|row| &sums[row]).fold([DVec3::ZERO; 2], |sum, cell| {
             [0, 1].map(|half| sum[half] + Vec3::from_slice(&cell[3 * half..]).as_dvec3())
         });
-        let irradiance = run.environment.to_rec709 * rgb;
+        let irradiance = meter.to_rec709 * rgb;
         // Over an even cone of radius r, the mean direction has the length (1 + cos r)/2.
-        let length = moment.length() / REC709_LUMINANCE.dot(irradiance).max(f64::MIN_POSITIVE);
+        let length = moment.length() / LUMINANCE.dot(irradiance).max(f64::MIN_POSITIVE);
         let radius = libm::acos((2.0 * length - 1.0).clamp(-1.0, 1.0));
         let centre = meter.mapping.direction_at(patches[0].centre());
         Light {
-            direction: moment.normalize_or(centre.normalize_or(DVec3::Y)).as_vec3().to_array(),
+            direction: (run.environment.pose * moment.normalize_or(centre.normalize_or(DVec3::Y)))
+                .as_vec3()
+                .to_array(),
             irradiance: irradiance.as_vec3().to_array(),
             angular_radius_degrees: radius.max(meter.texel_side() / 2.0).to_degrees() as f32,
         }
     };
     let mut lights: Vec<Light> = regions.into_iter().map(to_light).collect();
-    let strength = |light: &Light| REC709_LUMINANCE.dot(Vec3::from(light.irradiance).as_dvec3());
+    let strength = |light: &Light| LUMINANCE.dot(Vec3::from(light.irradiance).as_dvec3());
     lights.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
     if lights.iter().all(Light::is_finite) { Ok(lights) } else { Err(too_much_light()) }
 }

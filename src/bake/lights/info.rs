@@ -75,7 +75,8 @@ impl Baker {
 }
 
 fn statistics(run: &Run<'_>) -> Result<Statistics> {
-    let (texels, meter) = (run.only_layer()?, &run.meter());
+    let texels = run.only_layer()?;
+    let meter = &texels.meter();
     let survey = on_processor!(run.processor, lights::survey(texels, meter, Bins::ALL))?;
     if !(survey.light as f32).is_finite() {
         return Err(too_much_light());
@@ -96,31 +97,32 @@ fn statistics(run: &Run<'_>) -> Result<Statistics> {
     }
     let sun = sun::find(run, texels, meter, survey.light, selected)?;
     let stops = |least: f32| libm::log2(f64::from(survey.most) / f64::from(least)) as f32;
-    let bad = texels.bad_texels();
+    let bad = texels.census().cloned().unwrap_or_default();
+    let brightest = run.environment.pose * meter.direction_of(survey.brightest);
     Ok(Statistics {
         minimum: survey.least,
         maximum: survey.most,
         mean: (survey.light / (4.0 * PI)) as f32,
-        looks_clipped: looks_clipped(&survey, meter, percentiles[0].1),
+        looks_clipped: texels.is_clipped() || has_flat_top(&survey, meter, percentiles[0].1),
         percentiles,
         range_stops: survey.least_lit.map_or(0.0, stops),
         nan_texels: bad.nan,
         infinite_texels: bad.infinite,
         negative_texels: bad.negative,
-        brightest_direction: meter.direction_of(survey.brightest).as_vec3().to_array(),
+        brightest_direction: brightest.as_vec3().to_array(),
         sun: sun.map(|sun| sun.light),
         sun_share: sun.map_or(0.0, |sun| sun.share as f32),
     })
 }
 
 /// Clipping piles several texels up in the histogram's top bin. So does the even disc of a painted
-/// sun, but that holds much of the light, unless it stops at the largest half float.
-fn looks_clipped(survey: &Survey, meter: &Meter, median: f32) -> bool {
+/// sun, but that holds much of the light.
+fn has_flat_top(survey: &Survey, meter: &Meter, median: f32) -> bool {
     let top = (survey.most.to_bits() >> Bins::ALL.shift) as usize;
     let below = |bins: usize| top.checked_sub(bins).map_or(0, |bin| survey.cumulative[bin]);
     let (plateau, shoulder) = (below(0) - below(1), below(1) - below(17));
     let area = plateau as f64 / f64::from(meter.weight_per_steradian);
     let piled_up = 4 * plateau > shoulder && area > 4.0 * meter.texel_side().powi(2);
     let is_weak = area * f64::from(survey.most) < 0.25 * survey.light;
-    (64000.0..=65536.0).contains(&survey.most) || (piled_up && is_weak && survey.most > median)
+    piled_up && is_weak && survey.most > median
 }

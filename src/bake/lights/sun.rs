@@ -150,10 +150,12 @@ fn above_the_sky(
     let spread = (excess.spread / excess.total - offset.length_squared()).max(0.0);
     let (x, y) = meter.mapping.texel_at(axis);
     let versine = spread + meter.mapping.solid_angle(x, y) / TAU;
-    let irradiance = run.environment.to_rec709 * (inside.rgb - fill.as_dvec3() * inside.area.total);
+    let irradiance = meter.to_rec709 * (inside.rgb - fill.as_dvec3() * inside.area.total);
     Some(Sun {
         light: Light {
-            direction: (axis + offset).normalize_or(axis).as_vec3().to_array(),
+            direction: (run.environment.pose * (axis + offset).normalize_or(axis))
+                .as_vec3()
+                .to_array(),
             irradiance: irradiance.as_vec3().to_array(),
             angular_radius_degrees: libm::acos((1.0 - versine).max(-1.0)).to_degrees() as f32,
         },

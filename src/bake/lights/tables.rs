@@ -10,7 +10,7 @@ use crate::cpu::resample::resample;
 use crate::measure::{Meter, RowDistributions};
 use crate::sampling::SamplingTables;
 use crate::sh::rotate::euler;
-use crate::sphere::{Mapping, Projection};
+use crate::sphere::Mapping;
 use crate::write::Axes;
 use crate::{Adjustments, Baker, Environment, Error, Report, Result};
 
@@ -54,12 +54,7 @@ impl Baker {
     ) -> Result<Tabulated> {
         let TableOptions { width, clamp, rotate, axes } = *options;
         let source = &environment.mapping;
-        let as_fine = match source.projection {
-            Projection::Panorama => source.width,
-            Projection::Cube => 4 * source.width,
-            _ => 2 * source.width,
-        };
-        let width = width.unwrap_or(as_fine.min(WIDEST_DEFAULT));
+        let width = width.unwrap_or(source.texels_around_horizon().min(WIDEST_DEFAULT));
         if !(1..=SamplingTables::MOST_COLUMNS).contains(&width) {
             return Err(Error::invalid(format!(
                 "cannot make tables of {width} columns; choose from 1 to {}",
@@ -73,9 +68,11 @@ impl Baker {
         let passes = 1 + clamp.map_or(0, Clamp::passes);
         let workload = Workload { passes, ..Workload::projection(source.texel_count()) };
         let ((tables, clamped), report) = self.run(environment, workload, |run| {
-            let meter = run.meter();
-            let texels = clamp::apply(run, run.only_layer()?, &meter, clamp)?;
-            let image = resample(&texels, source, axes.matrix() * euler(rotate), &grid)?;
+            let layer = run.only_layer()?;
+            let meter = layer.meter();
+            let texels = clamp::apply(run, layer, &meter, clamp)?;
+            let turn = axes.matrix() * euler(rotate) * environment.pose;
+            let image = resample(&texels, source, turn, &grid)?;
             Ok((tabulate(run, &meter, image, &grid)?, Clamped::of(&texels)))
         })?;
         Ok(Tabulated { tables, clamped, report })

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use shbake::{Baker, Device, DeviceOptions};
+use shbake::{Backend, Baker, Device, DeviceOptions, Report};
 
 use super::one_of;
 use crate::cli::console::Console;
@@ -36,10 +36,30 @@ impl DeviceFlags {
         Ok(self.batch_baker(console)?.on_progress(move |fraction| bar.show_progress(fraction, "")))
     }
 
-    /// Tells a user who asked for a GPU that a command has no use for one.
-    pub fn note_cpu_only(&self, input: &Path, command: &str, console: &Console) {
-        if self.device == Device::Gpu || self.adapter.is_some() {
-            console.note(input, format!("{command} always runs on the CPU"));
+    /// Passes on a job's report, and warns of flags for a GPU that did not run it.
+    pub fn report(&self, input: &Path, report: &Report, console: &Console) {
+        console.report(input, report);
+        if matches!(report.backend, Backend::Cpu { .. }) {
+            self.warn_of_gpu_flags("this job runs on the CPU", console);
+        }
+    }
+
+    pub fn warn_of_gpu_flags(&self, reason: &str, console: &Console) {
+        // What the environment sets is meant for whichever jobs can use it.
+        let is_typed = std::env::var("SHBAKE_DEVICE").as_deref() != Ok(self.device.name());
+        let flags = [
+            ("--device gpu", self.device == Device::Gpu && is_typed),
+            ("--adapter", self.adapter.is_some()),
+            ("--no-subgroups", self.no_subgroups),
+        ];
+        flags.into_iter().filter(|flag| flag.1).for_each(|(flag, _)| console.unused(flag, reason));
+    }
+
+    /// For a job that has no texels to work on.
+    pub fn warn_of_all(&self, reason: &str, console: &Console) {
+        self.warn_of_gpu_flags(reason, console);
+        if self.threads.is_some() {
+            console.unused("--threads", reason);
         }
     }
 

@@ -82,7 +82,13 @@ impl LightFlags {
             adjusted.iter().filter_map(figure).reduce(f32::min)
         };
         let at_most = if adjusted.len() > 1 { "as little as " } else { "" };
+        let saturation = least(|probe| probe.saturation).filter(|&saturation| saturation < 1.0);
+        if let Some(saturation) = saturation {
+            let left = format!("{at_most}{:.0}% of their saturation", 100.0 * saturation);
+            console.note(input, format!("colours lie outside Rec.709, so --dering left {left}"));
+        }
         match least(|probe| probe.dering_factor) {
+            Some(1.0) if saturation.is_some() => {}
             Some(1.0) => {
                 console.note(input, "irradiance is nowhere negative, so --dering changed nothing")
             }

@@ -45,6 +45,12 @@ impl AxesFlags {
 }
 
 impl NumberFlags {
+    /// Whether the flags spell out shbake's own convention, which no flags at all give too.
+    pub fn spell_out_the_default(&self) -> bool {
+        (self.quantity.is_some() || self.axes.axes.is_some())
+            && self.convention() == Convention::default()
+    }
+
     pub fn convention(&self) -> Convention {
         self.axes.convention_of(self.quantity.unwrap_or_default(), self.condon_shortley)
     }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use shbake::ibl::BakedFolder;
+use shbake::write::Replace;
 use shbake::{Adjustments, Baker, ConvertOptions, Environment, Layout, Light, Lighting, Shape};
 
 use self::panorama::{BruteForce, Panorama};
@@ -18,19 +19,22 @@ use self::sheet::Sheet;
 use super::bake::light_of;
 use super::console::Console;
 use super::failure::{Failure, Outcome};
+use super::files::FileFlags;
 use super::flags::{DeviceFlags, LightFlags, ReadFlags};
-use super::input::{Input, Opened, Paths};
-use super::output::Output;
+use super::input::{Input, Opened, Paths, folder_name};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An image, a folder of six faces, six face files, a .sh9 file, a folder from `shbake ibl`, or - for standard input
+    /// An image, a folder of six faces, six face files, a .sh9 file, a folder or manifest from `shbake ibl`, or - for standard input
     #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 
     /// The PNG to write
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: PathBuf,
+
+    #[command(flatten)]
+    files: FileFlags,
 
     #[command(flatten)]
     light: LightFlags,
@@ -48,14 +52,18 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
     }
     let adjustments = args.light.adjustments();
     adjustments.check(args.light.bake_options().bands)?;
-    let input = Paths::expand(&args.inputs)?.single("preview them one at a time")?;
+    let paths = Paths::expand(&args.inputs)?;
+    let input = paths.single(&args.read.options(), "preview them one at a time")?;
     let baker = args.device.baker(console)?;
-    if matches!(&input, Input::Path(path) if BakedFolder::is_one(path)) {
-        return preview_folder(&input, args, &baker);
+    if let Input::Path(path) = &input
+        && let Some(manifest) = BakedFolder::manifest_at(path)
+    {
+        return preview_folder(manifest, &paths.lists, args, &baker, console);
     }
-    let (opened, files) = input.open(&args.read.options())?;
-    let output = Output::prepare(&args.output, true)?;
-    output.refuse_to_replace(&files)?;
+    let files = args.files.plan(&[(&input, vec![args.output.clone()])], &paths.lists, console)?;
+    let output = files.binary(&args.output, Replace::Preview)?;
+    let (opened, read) = input.open(&args.read.options())?;
+    let rule = files.rule([&output], &read)?;
 
     let (map, unextracted_sun) = match &opened {
         Opened::Map(environment) => (
@@ -64,7 +72,8 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
         ),
         Opened::Stored(_) => (None, None),
     };
-    let lighting = light_of(opened, &args.light, &args.read, &baker, input.name(), console);
+    let lighting =
+        light_of(opened, (&args.light, &args.read, &args.device), &baker, input.name(), console);
     let mut lighting = input.named(lighting)?;
     input.named(args.light.adjust(&mut lighting, input.name(), console))?;
 
@@ -85,22 +94,36 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
         sheet.draw().to_png()
     });
     console.end_progress();
-    output.write(&picture)
+    output.write(&picture)?;
+    files.finish(&[rule])
 }
 
-fn preview_folder(input: &Input, args: &Args, baker: &Baker) -> Outcome {
+fn preview_folder(
+    manifest: PathBuf,
+    lists: &[PathBuf],
+    args: &Args,
+    baker: &Baker,
+    console: &Console,
+) -> Outcome {
     let adjustments = args.light.adjustments();
     let mut only_exposure = Adjustments::default();
     only_exposure.exposure = adjustments.exposure;
     let needs_map = args.read.any_given().or(args.light.needing_texels()).is_some();
     if needs_map || args.light.bands().is_some() || adjustments != only_exposure {
         let advice = "a baked folder takes only --exposure; give the other flags to `shbake ibl`";
-        return Err(Failure::usage(advice).about(input.name()));
+        return Err(Failure::usage(advice).about(&manifest));
     }
-    let output = Output::prepare(&args.output, true)?;
-    let (folder, title) =
-        (BakedFolder::open(input.name())?, input.stem().to_string_lossy().into_owned());
-    output.write(&baker.on_threads(|| ibl::draw(&folder, &title, adjustments.exposure).to_png()))
+    args.read.warn_of_bad_texel_flags("the folder is baked already", console);
+    args.device.warn_of_gpu_flags("the folder is baked already", console);
+    let folder = BakedFolder::open(&manifest)?;
+    let title = manifest.parent().and_then(folder_name).unwrap_or_default();
+    let input = Input::Several([&[manifest][..], &folder.files].concat());
+    let files = args.files.plan(&[(&input, vec![args.output.clone()])], lists, console)?;
+    let output = files.binary(&args.output, Replace::Preview)?;
+    let rule = files.rule([&output], &input.files())?;
+    let draw = || ibl::draw(&folder, &title.to_string_lossy(), adjustments.exposure).to_png();
+    output.write(&baker.on_threads(draw))?;
+    files.finish(&[rule])
 }
 
 /// The map, exposed and turned as the bake is. It keeps what a clamp takes, so that the loss shows.

@@ -29,13 +29,14 @@ pub(crate) struct Edited<'a> {
 }
 
 impl<'a> Edited<'a> {
-    pub fn new(source: &'a dyn Texels, meter: &'a Meter, limit: Option<f32>) -> Self {
-        Self { source, meter, limit, hole: None, light: Mutex::default() }
-    }
-
-    /// The same clamp, and then a hole.
-    pub fn with_hole(&self, hole: Option<Hole>) -> Self {
-        Self { hole, ..Self::new(self.source, self.meter, self.limit) }
+    /// The hole is painted first, and the clamp follows.
+    pub fn new(
+        source: &'a dyn Texels,
+        meter: &'a Meter,
+        hole: Option<Hole>,
+        limit: Option<f32>,
+    ) -> Self {
+        Self { source, meter, limit, hole, light: Mutex::default() }
     }
 
     pub fn limit(&self) -> Option<f32> {
@@ -72,14 +73,14 @@ impl<'a> Edited<'a> {
             for columns in runs(span) {
                 run.place(columns, y);
                 run.load(self.meter, band);
+                if let Some(hole) = &hole {
+                    paint(&mut run, self.meter, hole);
+                }
                 if let Some(limit) = self.limit {
                     run.find_solid_angles(self.meter);
                     light[0] += run.light();
                     clamp(&mut run, limit);
                     light[1] += run.light();
-                }
-                if let Some(hole) = &hole {
-                    paint(&mut run, self.meter, hole);
                 }
                 for (plane, values) in row.chunks_exact_mut(width).zip(&run.rgb) {
                     plane[run.x as usize..][..run.count()].copy_from_slice(&values[..run.count()]);
@@ -109,6 +110,7 @@ fn paint(run: &mut Run, meter: &Meter, hole: &Hole) {
         for channel in 0..3 {
             run.rgb[channel][i] = hole.fill[channel];
         }
+        run.luminance[i] = meter.luminance_of(hole.fill);
     }
 }
 

@@ -31,6 +31,8 @@ pub(super) struct Grid {
     pub fine: Mapping,
     pub block: u32,
     split: u32,
+    /// How much of the source's outer texels lies beyond the edges of `fine`, in its texels.
+    overhang: u32,
 }
 
 impl Cells {
@@ -57,25 +59,33 @@ impl Grid {
         // Enough for a cell's weight to be even within 0.2%. A panorama's chart has equal areas.
         let least_width = match source.projection {
             Projection::Panorama => 1,
-            Projection::Cube => 256,
+            Projection::Cube | Projection::EdgeCube => 256,
             _ => 1024,
         };
         let split = u32::div_ceil(least_width, source.width);
-        let fineness = (source.texel_count() as f64 / target.texel_count() as f64).sqrt();
+        let (split, overhang, fine) = if source.projection == Projection::EdgeCube {
+            // Its texels' halves lie on the grid of an ordinary cube.
+            let half = split.div_ceil(2);
+            (2 * half, half, Mapping::cube(2 * half * source.steps_across()))
+        } else {
+            let (width, height) = (source.width * split, source.height * split);
+            let texel_area = source.texel_area / f64::from(split * split);
+            (split, 0, Mapping { width, height, texel_area, ..*source })
+        };
+        let fineness = (fine.texel_count() as f64 / target.texel_count() as f64).sqrt();
         let widest_block = source.width / least_width.max(256);
         let block = ((fineness / CELLS_ACROSS_TEXEL) as u32).min(widest_block).max(1);
-        let fine = Mapping {
-            width: source.width * split,
-            height: source.height * split,
-            texel_area: source.texel_area / f64::from(split * split),
-            ..*source
-        };
-        Self { source: *source, fine, block, split }
+        Self { source: *source, fine, block, split, overhang }
     }
 
-    /// The rows of `fine` in one face, or in the whole map if it has no faces.
     fn face_height(&self) -> u32 {
-        if self.fine.projection == Projection::Cube { self.fine.width } else { self.fine.height }
+        self.fine.face_height()
+    }
+
+    /// The first row of `fine` that a row of the source covers.
+    fn first_fine_row(&self, y: u32) -> u32 {
+        let (face, y) = (y / self.source.face_height(), y % self.source.face_height());
+        face * self.face_height() + (y * self.split).saturating_sub(self.overhang)
     }
 
     pub fn rows_in_face(&self) -> u32 {
@@ -102,10 +112,11 @@ impl Grid {
         let mut sums = [(); 4].map(|()| vec![0.0; if self.block > 1 { width } else { 0 }]);
         let mut geometry = Geometry::new();
         let mut rows = Vec::new();
-        let end = band.row_range().end * self.split;
-        for y in band.first_row * self.split..end {
-            if y % self.split == 0 {
-                self.read_colors(band, y / self.split, &mut planes[..3]);
+        let (mut next, end) = (band.first_row, self.first_fine_row(band.row_range().end));
+        for y in self.first_fine_row(next)..end {
+            if y == self.first_fine_row(next) {
+                self.read_colors(band, next, &mut planes[..3]);
+                next += 1;
             }
             self.weigh(y, &mut geometry, &mut planes[3]);
             let [red, green, blue, weights] = &planes;
@@ -140,7 +151,8 @@ impl Grid {
             stored[..first].fill(left);
             stored[last..].fill(right);
             if self.split > 1 {
-                (0..plane.len()).rev().for_each(|x| plane[x] = plane[x / self.split as usize]);
+                let source_of = |x: usize| (x + self.overhang as usize) / self.split as usize;
+                (0..plane.len()).rev().for_each(|x| plane[x] = plane[source_of(x)]);
             }
         }
     }

@@ -45,7 +45,7 @@ impl Atlas {
     pub fn straightness(&self, d: DVec3) -> f64 {
         match self.fine.projection {
             Projection::Panorama => d.x * d.x + d.z * d.z,
-            Projection::Cube | Projection::Octahedral => f64::INFINITY,
+            Projection::Cube | Projection::EdgeCube | Projection::Octahedral => f64::INFINITY,
             Projection::Angular => (d - DVec3::Z).length_squared() / 4.0,
             Projection::MirrorBall => (d + DVec3::Z).length_squared() / 4.0,
         }

@@ -18,14 +18,13 @@ const COMPRESSION: Compression = Compression::ZIP16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Precision {
-    /// Becomes `Float` where a texel is too bright for a half, so that no light is lost.
+    /// Becomes `Float` where the texels are too bright or too dim for halves.
     Half,
     Float,
 }
 
 pub(crate) fn encode(width: u32, texels: &[[f32; 3]], precision: Precision) -> Result<Vec<u8>> {
-    let fits_half = |value: &f32| value.abs() <= f16::MAX.to_f32();
-    let is_half = precision == Precision::Half && texels.as_flattened().iter().all(fits_half);
+    let is_half = precision == Precision::Half && fit_halves(texels);
     let sample_type = if is_half { SampleType::F16 } else { SampleType::F32 };
     let (width, height) = (width as usize, texels.len() / width as usize);
     let channels = ["B", "G", "R"].map(|name| ChannelDescription::named(name, sample_type));
@@ -54,6 +53,26 @@ pub(crate) fn encode(width: u32, texels: &[[f32; 3]], precision: Precision) -> R
         Ok(file.into_inner())
     };
     write().map_err(|error| Error::new(ErrorKind::Io, format!("cannot make the EXR: {error}")))
+}
+
+/// Below 2⁻¹⁴ a half loses a digit with every halving. A few such texels are noise in the shadows,
+/// but they must be neither much of the picture nor much of its light.
+fn fit_halves(texels: &[[f32; 3]]) -> bool {
+    const SMALLEST_STEP: f64 = 1.0 / (1 << 24) as f64;
+    let tally = |texels: &[[f32; 3]]| {
+        texels.iter().fold((0.0f32, 0.0, 0), |(most, light, coarse), &[r, g, b]| {
+            let peak = r.max(g).max(b);
+            let is_coarse = f64::from(peak) < 256.0 * SMALLEST_STEP
+                && [r, g, b].iter().any(|&value| f16::from_f32(value).to_f32() != value);
+            (most.max(peak), light + f64::from(peak), coarse + usize::from(is_coarse))
+        })
+    };
+    let parts: Vec<_> = texels.par_chunks(1 << 16).map(tally).collect();
+    let light: f64 = parts.iter().map(|part| part.1).sum();
+    let coarse: usize = parts.iter().map(|part| part.2).sum();
+    parts.iter().all(|part| part.0 <= f16::MAX.to_f32())
+        && coarse <= texels.len() / 100
+        && coarse as f64 * SMALLEST_STEP <= 1e-3 * light
 }
 
 /// Each row's B, G and R in turn, in the machine's byte order, as the `exr` crate takes them.

@@ -10,6 +10,9 @@ mod spread;
 
 pub(crate) use packing::Packing;
 
+use std::borrow::Cow;
+use std::f64::consts::PI;
+
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
@@ -40,6 +43,29 @@ impl std::fmt::Debug for Mip {
 impl Mip {
     pub(crate) fn faces(&self) -> std::slice::Chunks<'_, [f32; 3]> {
         self.texels.chunks((self.size * self.size) as usize)
+    }
+
+    /// A cube's mean over the sphere.
+    pub(crate) fn mean(&self) -> DVec3 {
+        let faces = self.texels.par_chunks((self.size * self.size) as usize);
+        let lights: Vec<_> = faces.map(|face| light(face, self.size)).collect();
+        // A texel at a face's centre has a solid angle of (2 / size)².
+        lights.iter().sum::<DVec3>() / (PI * f64::from(self.size * self.size))
+    }
+
+    /// This times `gain`, where no channel may pass `largest`. Texels that do are
+    /// scaled down whole, which keeps their hue.
+    pub(crate) fn scaled(&self, gain: f64, largest: f32) -> Cow<'_, Self> {
+        let fits = |rgb: &[f32; 3]| Vec3::from(*rgb).max_element() <= largest;
+        if gain == 1.0 && self.texels.par_iter().all(fits) {
+            return Cow::Borrowed(self);
+        }
+        let texel = |&rgb: &[f32; 3]| {
+            let rgb = Vec3::from(rgb).as_dvec3();
+            let gain = gain.min(f64::from(largest) / rgb.max_element());
+            (rgb * gain).as_vec3().min(Vec3::splat(largest)).to_array()
+        };
+        Cow::Owned(Self { texels: self.texels.par_iter().map(texel).collect(), ..*self })
     }
 
     /// This cube and its halvings down to one texel, each with the same light.
@@ -78,7 +104,7 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    pub fn new(mips: &[Mip], packing: Packing) -> Self {
+    pub fn new(mips: &[Cow<'_, Mip>], packing: Packing) -> Self {
         let (packed, changes): (Vec<_>, Vec<f64>) =
             mips.par_iter().map(|mip| pack(mip, packing)).unzip();
         Self {

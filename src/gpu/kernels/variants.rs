@@ -12,7 +12,9 @@ pub(super) fn formats_and_mappings() -> impl Iterator<Item = (SampleFormat, Mapp
     let squares = [Projection::Angular, Projection::MirrorBall, Projection::Octahedral];
     let squares = squares.map(|projection| Mapping::square(projection, 4));
     let formats = [SampleFormat::Rgbe, SampleFormat::Half, SampleFormat::Float];
-    let mappings = [Mapping::panorama(8, 4), Mapping::cube(4)].into_iter().chain(squares);
+    let mappings = [Mapping::panorama(8, 4), Mapping::cube(4), Mapping::edge_cube(4)]
+        .into_iter()
+        .chain(squares);
     mappings.flat_map(move |mapping| formats.map(|format| (format, mapping)))
 }
 

@@ -11,6 +11,12 @@ pub(crate) enum Curve {
     Table(Vec<u16>),
     /// SMPTE ST 2084, with HDR reference white (203 cd/m²) at 1.
     Pq,
+    /// Hybrid log-gamma's scene light, with HDR reference white (a signal of 0.75) at 1.
+    Hlg,
+    /// Video's range: black at the first of these signals, and white at the second.
+    Narrow([f64; 2], Box<Curve>),
+    /// For red, green and blue, as a calibrated display's profile has them.
+    Each(Box<[Curve; 3]>),
 }
 
 impl Curve {
@@ -18,6 +24,7 @@ impl Curve {
         Self::Power([2.4, 1.0 / 1.055, 0.055 / 1.055, 1.0 / 12.92, 0.04045, 0.0, 0.0]);
     pub const REC709: Self =
         Self::Power([1.0 / 0.45, 1.0 / 1.099, 0.099 / 1.099, 1.0 / 4.5, 0.081, 0.0, 0.0]);
+    pub const ADOBE_RGB: Self = Self::Power([563.0 / 256.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
 
     pub fn gamma(exponent: f64) -> Self {
         Self::Power([exponent, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]).simplified()
@@ -32,9 +39,23 @@ impl Curve {
         [Self::SRGB, Self::Linear].into_iter().find(matches).unwrap_or(self)
     }
 
+    /// Black is 16 and white 235, times 2^(bits − 8).
+    pub fn narrow(self, bits: u32) -> Self {
+        let signal = |code: u32| f64::from(code << (bits - 8)) / f64::from((1 << bits) - 1);
+        Self::Narrow([16, 235].map(signal), self.into())
+    }
+
+    pub fn of_channel(&self, channel: usize) -> &Self {
+        if let Self::Each(curves) = self { &curves[channel] } else { self }
+    }
+
+    /// Where channels differ, this is green's. NaN and infinity stay what they are.
     pub fn to_linear(&self, x: f64) -> f64 {
         match self {
+            _ if !x.is_finite() => x,
             Self::Linear => x,
+            // A pure power has no line below zero, where colours outside the gamut lie.
+            Self::Power([_, _, _, 0.0, 0.0, _, _]) if x < 0.0 => -self.to_linear(-x),
             &Self::Power([g, a, b, c, d, e, f]) => {
                 if x >= d {
                     libm::pow((a * x + b).max(0.0), g) + e
@@ -49,10 +70,21 @@ impl Curve {
                 low + (high - low) * (position - below as f64)
             }
             Self::Pq => {
-                let p = libm::pow(x, 32.0 / 2523.0);
+                let p = libm::pow(x.clamp(0.0, 1.0), 32.0 / 2523.0);
                 let ratio = (p - 107.0 / 128.0).max(0.0) / ((2413.0 - 2392.0 * p) / 128.0);
                 libm::pow(ratio, 8192.0 / 1305.0) * (10000.0 / 203.0)
             }
+            Self::Hlg => {
+                let scene = match x {
+                    ..=0.5 => x * x.abs() / 3.0,
+                    _ => (libm::exp((x - 0.559_910_73) / 0.178_832_77) + 0.284_668_92) / 12.0,
+                };
+                scene / 0.26496
+            }
+            Self::Narrow([black, white], curve) => {
+                curve.to_linear(((x - black) / (white - black)).max(0.0))
+            }
+            Self::Each(curves) => curves[1].to_linear(x),
         }
     }
 }
@@ -65,6 +97,9 @@ impl fmt::Display for Curve {
             Self::Power([gamma, ..]) => write!(f, "gamma {gamma:.2}"),
             Self::Table(_) => f.write_str("tabulated curve"),
             Self::Pq => f.write_str("PQ curve"),
+            Self::Hlg => f.write_str("HLG curve"),
+            Self::Narrow(_, curve) => write!(f, "{curve} in narrow range"),
+            Self::Each(_) => f.write_str("a curve for each channel"),
         }
     }
 }

@@ -9,45 +9,61 @@ mod stated;
 use glam::DMat3;
 
 pub(super) use curve::Curve;
+use primaries::Chromaticities;
 pub use space::ColorSpace;
 pub(super) use stated::Stated;
 
-use super::ReadOptions;
-use super::picture::Picture;
-use super::rows::Widened;
-use crate::texels::Texels;
-use crate::{Result, Warning, WarningKind};
+use crate::{Error, Result};
 
-/// Takes a curve off float samples, if the user says that they have one.
-pub(super) fn linearize<'a>(picture: &mut Picture<'a>, options: &ReadOptions) {
-    let Some(space) = options.color_space else { return };
-    if picture.curve.is_some() || space.curve() == Curve::Linear {
-        return;
-    }
-    let widen = |texels| Box::new(Widened { texels, curve: space.curve() }) as Box<dyn Texels + 'a>;
-    picture.layers = picture.layers.drain(..).map(widen).collect();
-    picture.curve = Some(space.curve());
-    picture.warnings.push(Warning::new(
-        WarningKind::IgnoredMetadata,
-        format!(
-            "float texels are nearly always linear, but --color-space {space} takes the sRGB curve off them; linear-rec709 and linear-p3 name the primaries alone"
-        ),
-    ));
+/// The colour space that a picture is read in.
+#[derive(Clone, Debug)]
+pub(crate) struct Colors {
+    pub primaries: Chromaticities,
+    pub curve: Curve,
+    /// A curve that the file states for floats, which some writers mean and others do not.
+    pub doubted: Option<Curve>,
 }
 
-/// The matrix to Rec.709, and the colour space in words.
-pub(super) fn interpret(picture: &Picture, options: &ReadOptions) -> Result<(DMat3, String)> {
-    let stated = options.color_space.map(ColorSpace::primaries).or(picture.primaries);
-    let stated = stated.unwrap_or(primaries::REC709);
-    let matrix = primaries::to_rec709(stated)?;
-    let curve = picture.curve.as_ref().unwrap_or(&Curve::Linear);
-    let named = ColorSpace::ALL.iter().find(|space| {
-        space.curve() == *curve
-            && primaries::to_rec709(space.primaries()).is_ok_and(|m| primaries::alike(m, matrix))
-    });
-    let name = match named {
-        Some(space) => space.to_string(),
-        None => format!("{curve}, {}", primaries::describe(stated)),
-    };
-    Ok((matrix, name))
+impl Colors {
+    /// Weighs the file's word against the user's and the defaults.
+    pub fn choose(stated: &Stated, asked: Option<ColorSpace>, is_integer: bool) -> Result<Self> {
+        let (primaries, curve) = asked.map_or((None, None), |a| (a.primaries(), a.curve()));
+        if let (Some(what), None) = (&stated.not_understood, primaries) {
+            return Err(Error::ambiguous(format!(
+                "{what} cannot be followed; convert the map to linear Rec.709, or name its colour space with --color-space"
+            )));
+        }
+        let is_doubted = !is_integer && !stated.holds_for_floats && asked.is_none();
+        let (own, doubted) = match stated.curve.clone() {
+            Some(curve) if is_doubted && curve != Curve::Linear => (None, Some(curve)),
+            own => (own, None),
+        };
+        Ok(Self {
+            primaries: primaries.or(stated.primaries).unwrap_or(primaries::REC709),
+            curve: curve.or(own).unwrap_or(if is_integer { Curve::SRGB } else { Curve::Linear }),
+            doubted,
+        })
+    }
+
+    pub fn to_rec709(&self) -> Result<DMat3> {
+        primaries::to_rec709(self.primaries)
+    }
+
+    /// For people: a [`ColorSpace`]'s name, or the curve and the primaries.
+    pub fn describe(&self) -> String {
+        match self.name_with(&self.curve) {
+            Some(space) => space.to_string(),
+            None => format!("{}, {}", self.curve, primaries::describe(self.primaries)),
+        }
+    }
+
+    /// The named space with these primaries and a curve.
+    pub fn name_with(&self, curve: &Curve) -> Option<ColorSpace> {
+        let matrix = self.to_rec709().ok()?;
+        ColorSpace::ALL.iter().copied().find(|space| {
+            let theirs = space.primaries().and_then(|named| primaries::to_rec709(named).ok());
+            space.curve().as_ref() == Some(curve)
+                && theirs.is_some_and(|theirs| primaries::alike(theirs, matrix))
+        })
+    }
 }

@@ -2,8 +2,18 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::read::picture::Chromaticities;
 use crate::{Error, ErrorKind, Result};
+
+/// CIE xy coordinates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Chromaticities {
+    pub red: [f64; 2],
+    pub green: [f64; 2],
+    pub blue: [f64; 2],
+    pub white: [f64; 2],
+    /// Whether the white is one that the scene's whites have, and not only a scale for the channels.
+    is_adapted: bool,
+}
 
 const D65: [f64; 2] = [0.3127, 0.3290];
 const ACES_WHITE: [f64; 2] = [0.32168, 0.33767];
@@ -16,7 +26,14 @@ pub const AP0: Chromaticities =
     from_xy([[0.7347, 0.2653], [0.0, 1.0], [0.0001, -0.077], ACES_WHITE]);
 pub const AP1: Chromaticities =
     from_xy([[0.713, 0.293], [0.165, 0.83], [0.128, 0.044], ACES_WHITE]);
-pub const XYZ: Chromaticities = from_xy([[1.0, 0.0], [0.0, 1.0], [0.0, 0.0], [1.0 / 3.0; 2]]);
+pub const DCI_P3: Chromaticities = Chromaticities { white: [0.314, 0.351], ..P3 };
+pub const BT601_625: Chromaticities = Chromaticities { green: [0.29, 0.60], ..REC709 };
+pub const BT601_525: Chromaticities = from_xy([[0.63, 0.34], [0.31, 0.595], [0.155, 0.07], D65]);
+/// Radiance adapts XYZ to its own white of equal energy.
+pub const RADIANCE_XYZ: Chromaticities =
+    from_xy([[1.0, 0.0], [0.0, 1.0], [0.0, 0.0], [1.0 / 3.0; 2]]);
+/// Everywhere else, XYZ values are absolute.
+pub const XYZ: Chromaticities = Chromaticities { is_adapted: false, ..RADIANCE_XYZ };
 
 /// From XYZ to the cone responses of the Bradford adaptation.
 const BRADFORD: DMat3 = DMat3::from_cols_array(&[
@@ -24,14 +41,18 @@ const BRADFORD: DMat3 = DMat3::from_cols_array(&[
 ]);
 
 pub const fn from_xy([red, green, blue, white]: [[f64; 2]; 4]) -> Chromaticities {
-    Chromaticities { red, green, blue, white }
+    Chromaticities { red, green, blue, white, is_adapted: true }
+}
+
+/// Coordinates from a file, which may be those of XYZ itself.
+pub fn stated(xy: [[f64; 2]; 4]) -> Chromaticities {
+    if alike(rgb_to_xyz(from_xy(xy)), DMat3::IDENTITY) { XYZ } else { from_xy(xy) }
 }
 
 /// The matrix to Rec.709, which takes the stated white to D65.
 pub fn to_rec709(stated: Chromaticities) -> Result<DMat3> {
     let to_xyz = rgb_to_xyz(stated);
-    // XYZ values are absolute: their nominal white says nothing of the scene's light.
-    let adaptation = if alike(to_xyz, DMat3::IDENTITY) {
+    let adaptation = if !stated.is_adapted {
         DMat3::IDENTITY
     } else {
         let gains = (BRADFORD * white_xyz(D65)) / (BRADFORD * white_xyz(stated.white));

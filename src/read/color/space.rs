@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Curve, primaries};
+use super::Curve;
+use super::primaries::{self, Chromaticities};
 use crate::Error;
-use crate::read::picture::Chromaticities;
 
 /// The primaries, white point and curve of an input. Results are always in linear Rec.709.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +25,10 @@ pub enum ColorSpace {
     DisplayP3,
     /// P3 primaries with a D65 white, linear.
     LinearP3,
+    /// The primaries and the curve that the file states, even if its texels are floats.
+    AsStated,
+    /// The primaries that the file states, linear.
+    LinearAsStated,
 }
 
 impl ColorSpace {
@@ -37,6 +41,8 @@ impl ColorSpace {
         Self::LinearRec2020,
         Self::DisplayP3,
         Self::LinearP3,
+        Self::AsStated,
+        Self::LinearAsStated,
     ];
 
     /// The name in flags.
@@ -49,33 +55,30 @@ impl ColorSpace {
             Self::LinearRec2020 => "linear-rec2020",
             Self::DisplayP3 => "display-p3",
             Self::LinearP3 => "linear-p3",
+            Self::AsStated => "as-stated",
+            Self::LinearAsStated => "linear-as-stated",
         }
     }
 
-    /// The linear spaces by the Color Interop Forum's names. `data` and `unknown` state nothing.
-    pub(in crate::read) fn from_interop_id(id: &str) -> Option<Self> {
-        match id.trim_end_matches("_scene").trim_end_matches("_display") {
-            "lin_rec709" | "data" | "unknown" | "" => Some(Self::LinearRec709),
-            "lin_ap1" => Some(Self::AcesCg),
-            "lin_ap0" => Some(Self::Aces2065_1),
-            "lin_rec2020" => Some(Self::LinearRec2020),
-            "lin_p3d65" => Some(Self::LinearP3),
-            _ => None,
-        }
-    }
-
-    pub(in crate::read) fn primaries(self) -> Chromaticities {
-        match self {
+    /// `None` leaves them to the file.
+    pub(super) fn primaries(self) -> Option<Chromaticities> {
+        Some(match self {
             Self::Srgb | Self::LinearRec709 => primaries::REC709,
             Self::AcesCg => primaries::AP1,
             Self::Aces2065_1 => primaries::AP0,
             Self::LinearRec2020 => primaries::REC2020,
             Self::DisplayP3 | Self::LinearP3 => primaries::P3,
-        }
+            Self::AsStated | Self::LinearAsStated => return None,
+        })
     }
 
-    pub(super) fn curve(self) -> Curve {
-        if matches!(self, Self::Srgb | Self::DisplayP3) { Curve::SRGB } else { Curve::Linear }
+    /// `None` leaves it to the file.
+    pub(super) fn curve(self) -> Option<Curve> {
+        match self {
+            Self::Srgb | Self::DisplayP3 => Some(Curve::SRGB),
+            Self::AsStated => None,
+            _ => Some(Curve::Linear),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use exr::math::Vec2;
 use glam::{DMat3, DVec3};
 
-use crate::read::picture::Chromaticities;
+use crate::read::color::primaries::Chromaticities;
 use crate::{Error, Result};
 
 /// The weights that OpenEXR's own reader gives the stored samples 1, 3, 5, … texels to each side.
@@ -19,7 +19,7 @@ pub(super) const LEAST_ROWS: usize = 128;
 pub(super) fn luminance_weights(primaries: Option<Chromaticities>) -> Result<[f32; 3]> {
     let points = primaries.map_or(
         [[0.64, 0.33], [0.3, 0.6], [0.15, 0.06], [0.3127, 0.329]],
-        |Chromaticities { red, green, blue, white }| [red, green, blue, white],
+        |Chromaticities { red, green, blue, white, .. }| [red, green, blue, white],
     );
     let [red, green, blue, white] = points.map(|[x, y]| DVec3::new(x, y, 1.0 - x - y));
     let to_xyz = DMat3::from_cols(red, green, blue);

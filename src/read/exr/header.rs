@@ -12,7 +12,8 @@ use exr::meta::attribute::{
     self, ChannelDescription, ChannelList, EnvironmentMap, IntegerBounds, TileDescription,
 };
 
-use crate::read::picture::{Chromaticities, MAX_HEADER_BYTES};
+use crate::read::color::primaries::{self, Chromaticities};
+use crate::read::picture::MAX_HEADER_BYTES;
 use crate::read::source::Source;
 use crate::{Error, ErrorKind, Result};
 
@@ -169,8 +170,7 @@ fn read_primaries(value: &mut &[u8]) -> Result<Option<Chromaticities>> {
     let stated = attribute::Chromaticities::read(value).map_err(damaged)?;
     let points = [stated.red, stated.green, stated.blue, stated.white]
         .map(|Vec2(x, y)| [f64::from(x), f64::from(y)]);
-    let [red, green, blue, white] = points;
-    Ok((points != [[0.0; 2]; 4]).then_some(Chromaticities { red, green, blue, white }))
+    Ok((points != [[0.0; 2]; 4]).then(|| primaries::stated(points)))
 }
 
 fn damaged(error: exr::error::Error) -> Error {

@@ -17,13 +17,16 @@ mod tests;
 use exr::meta::attribute::{EnvironmentMap, SampleType};
 
 use self::chunks::Chunks;
-use self::display::DisplayWindow;
+use self::display::display_window;
+use self::header::Part;
 use self::layer::Encoding;
 use self::rows::Rows;
 use super::ReadOptions;
+use super::color::Stated;
+use super::meaning::Meaning;
 use super::picture::Picture;
 use super::source::Source;
-use crate::{ColorSpace, Layout, Result, Warning, WarningKind};
+use crate::{Layout, Result};
 
 pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let header = header::read(&source)?;
@@ -42,20 +45,26 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         .transpose()?;
     let rows = Rows::new(chunks, layer.channels, luminance);
 
-    let mut picture = Picture::new(format, DisplayWindow::new(rows, part)?);
-    picture.layout = part.environment.map(|environment| match environment {
+    let mut stated = stated_colors(part);
+    stated.primaries = stated.primaries.filter(|_| layer.encoding != Encoding::Grey);
+    let texels = Box::new(display_window(rows, part)?);
+    let layout = part.environment.map(|environment| match environment {
         EnvironmentMap::LatitudeLongitude => Layout::Panorama,
         EnvironmentMap::Cube => Layout::ExrCube,
     });
-    let named = part.color_interop_id.as_deref().filter(|_| part.primaries.is_none());
-    let space = named.and_then(ColorSpace::from_interop_id);
-    if let (Some(id), None, None) = (named, space, options.color_space) {
-        let message = format!(
-            "the colour space {id:?} is not known, so linear Rec.709 is assumed; pass --color-space to choose"
-        );
-        picture.warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
-    }
-    let primaries = part.primaries.or(space.map(ColorSpace::primaries));
-    picture.primaries = primaries.filter(|_| layer.encoding != Encoding::Grey);
-    Ok(picture)
+    Ok(Picture { layout, ..Meaning::of_floats(&stated, options)?.picture(format, vec![texels]) })
+}
+
+/// A known ID wins, because tools that convert a map write a new one and leave the old
+/// chromaticities in.
+fn stated_colors(part: &Part) -> Stated {
+    let id = part.color_interop_id.as_deref().unwrap_or_default();
+    let states_nothing = matches!(id, "" | "data" | "unknown");
+    let is_logarithmic = id.contains("log") || id.contains("adx");
+    Stated::from_interop_id(id).unwrap_or_else(|| match part.primaries {
+        primaries if states_nothing || primaries.is_some() && !is_logarithmic => {
+            Stated { primaries, ..Stated::default() }
+        }
+        _ => Stated::not_understood(format!("the colour space {id:?}")),
+    })
 }

@@ -70,7 +70,11 @@ impl<'a> Rows<'a> {
                 }
                 let band = band.resized(block.height * row_bytes).map_err(explain)?;
                 self.gather(&block, 0, block.top..block.top + block.height, band);
-                sink(Band::packed(block.top as u32, width as u32, samples(self.format, band)))
+                sink(Band::packed(
+                    block.top as u32,
+                    width as u32,
+                    Samples::from_bytes(self.format, band),
+                ))
             });
         }
         for row in read.start / block_size.y()..read.end.div_ceil(block_size.y()) {
@@ -83,7 +87,7 @@ impl<'a> Rows<'a> {
             }
         }
         let Some(weights) = self.luminance else {
-            let samples = samples(self.format, band.bytes());
+            let samples = Samples::from_bytes(self.format, band.bytes());
             return sink(Band::packed(rows.start as u32, width as u32, samples));
         };
         let sampling = self.channels.map(|index| self.chunks.channels[index].sampling);
@@ -108,7 +112,10 @@ impl<'a> Rows<'a> {
             first_row: block.top as u32,
             rows: block.height as u32,
             width: block.width as u32,
-            samples: samples(self.format, &block.bytes[..block.bytes.len() / size * size]),
+            samples: Samples::from_bytes(
+                self.format,
+                &block.bytes[..block.bytes.len() / size * size],
+            ),
             planes: [red.start / size, green.start / size, blue.start / size, 0],
             row_stride: red.stride / size,
         })
@@ -153,12 +160,5 @@ fn convert(from: &[u8], kind: SampleType, to: &mut [u8]) {
         for (to, from) in to.iter_mut().zip(from.as_chunks().0) {
             *to = u32::from_le_bytes(*from) as f32;
         }
-    }
-}
-
-pub(super) fn samples(format: SampleFormat, bytes: &[u8]) -> Samples<'_> {
-    match format {
-        SampleFormat::Half => Samples::Half(bytemuck::cast_slice(bytes)),
-        _ => Samples::Float(bytemuck::cast_slice(bytes)),
     }
 }

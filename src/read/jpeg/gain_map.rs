@@ -47,12 +47,9 @@ impl Between {
 impl GainMap {
     pub fn new(codes: Vec<u8>, size: (u32, u32), base_size: (u32, u32), gains: &Gains) -> Self {
         let top = 255 * STEPS as u32;
-        let channels = gains.0.map(|gain| {
-            let at = |step| {
-                let share = libm::pow(f64::from(step) / f64::from(top), 1.0 / gain.gamma);
-                libm::exp2(gain.min + (gain.max - gain.min) * share) as f32
-            };
-            let (sdr_offset, hdr_offset) = (gain.sdr_offset as f32, gain.hdr_offset as f32);
+        let channels = [0, 1, 2].map(|channel| {
+            let at = |step| gains.at(channel, f64::from(step) / f64::from(top)) as f32;
+            let [sdr_offset, hdr_offset] = gains.offsets(channel).map(|offset| offset as f32);
             Channel { gains: (0..=top).map(at).collect(), sdr_offset, hdr_offset }
         });
         let columns = (0..base_size.0).map(|x| Between::new(x, base_size.0, size.0)).collect();

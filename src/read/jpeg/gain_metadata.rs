@@ -1,36 +1,60 @@
-//! How a gain map's codes become gains, as XMP or ISO 21496-1 states it.
+//! How a gain map's codes become gains, as Adobe's XMP, ISO 21496-1 or Apple states it.
 
 use super::segments::Segments;
+use crate::read::color::Curve;
+use crate::read::exif::Exif;
 use crate::read::picture::unsupported;
+use crate::read::xmp::Xmp;
 use crate::{Error, Result};
 
-const XMP: &[u8] = b"http://ns.adobe.com/xap/1.0/\0";
 const ISO: &[u8] = b"urn:iso:std:iso:ts:21496:-1\0";
+const ADOBE: &str = "http://ns.adobe.com/hdr-gain-map/1.0/";
+const APPLE: &str = "http://ns.apple.com/HDRGainMap/1.0/";
+const APPLE_IMAGE_KIND: (&str, &str) =
+    ("http://ns.apple.com/pixeldatainfo/1.0/", "AuxiliaryImageType");
 
-/// For R, G and B.
-pub(super) struct Gains(pub [Gain; 3]);
+pub(super) enum Gains {
+    /// For R, G and B.
+    Ranges([Gain; 3]),
+    /// Apple's: HDR = SDR · (1 + (headroom − 1) · code), after the code's Rec.709 curve.
+    Headroom(f64),
+}
 
 /// HDR = (SDR + `sdr_offset`) · 2^mix(`min`, `max`, code^(1/`gamma`)) − `hdr_offset`.
 #[derive(Clone, Copy)]
 pub(super) struct Gain {
-    pub min: f64,
-    pub max: f64,
-    pub gamma: f64,
-    pub sdr_offset: f64,
-    pub hdr_offset: f64,
+    min: f64,
+    max: f64,
+    gamma: f64,
+    sdr_offset: f64,
+    hdr_offset: f64,
 }
 
-/// Whether a base image says that a gain map follows it.
-pub(super) fn is_announced(base: &Segments) -> bool {
-    base.named(ISO).next().is_some() || xmp_with(base, "hdrgm:Version").is_some()
+/// Whether a base image says that a gain map follows it. Apple's do not.
+pub(super) fn is_announced(base: &Segments, xmp: &Xmp) -> bool {
+    base.named(ISO).next().is_some() || xmp.value(ADOBE, "Version").is_some()
+}
+
+pub(super) fn is_apples(xmp: &Xmp) -> bool {
+    let kind = xmp.value(APPLE_IMAGE_KIND.0, APPLE_IMAGE_KIND.1).unwrap_or_default();
+    kind.ends_with(":hdrgainmap") || xmp.value(APPLE, "HDRGainMapVersion").is_some()
 }
 
 impl Gains {
-    /// The gains that an image states, if it is a gain map.
-    pub fn read(image: &Segments) -> Result<Option<Self>> {
-        let stated = match (xmp_with(image, "hdrgm:GainMapMax"), image.named(ISO).next()) {
-            (Some(xmp), _) => from_xmp(&xmp),
+    /// The gains that an image states, if it is a gain map. `base` is its base image's Exif.
+    pub fn read(image: &Segments, xmp: &Xmp, base: &Exif) -> Result<Option<Self>> {
+        let damaged = || Error::corrupt("the gain map's metadata is damaged");
+        let stated = match (xmp.value(ADOBE, "GainMapMax"), image.named(ISO).next()) {
+            (Some(_), _) => from_xmp(xmp),
             (None, Some(record)) => from_iso(record),
+            (None, None) if is_apples(xmp) => {
+                let stated = xmp.value(APPLE, "HDRGainMapHeadroom");
+                let stated = stated.map(str::parse).transpose().map_err(|_| damaged())?;
+                return match stated.or_else(|| headroom_in_maker_note(base)) {
+                    Some(headroom) if !(0.0..1e6).contains(&headroom) => Err(damaged()),
+                    headroom => Ok(headroom.map(|headroom| Self::Headroom(headroom.max(1.0)))),
+                };
+            }
             (None, None) => return Ok(None),
         };
         let is_sound = |gain: &Gain| {
@@ -40,22 +64,53 @@ impl Gains {
         };
         match stated {
             Some((_, true)) => Err(unsupported("a gain map whose base image is the HDR one")),
-            Some((gains, _)) if gains.iter().all(is_sound) => Ok(Some(Self(gains))),
-            _ => Err(Error::corrupt("the gain map's metadata is damaged")),
+            Some((gains, _)) if gains.iter().all(is_sound) => Ok(Some(Self::Ranges(gains))),
+            _ => Err(damaged()),
+        }
+    }
+
+    /// The gain of a code from 0 to 1.
+    pub fn at(&self, channel: usize, code: f64) -> f64 {
+        match self {
+            Self::Ranges(gains) => {
+                let Gain { min, max, gamma, .. } = gains[channel];
+                libm::exp2(min + (max - min) * libm::pow(code, 1.0 / gamma))
+            }
+            Self::Headroom(headroom) => 1.0 + (headroom - 1.0) * Curve::REC709.to_linear(code),
+        }
+    }
+
+    /// What is added before the gain, and taken off after it.
+    pub fn offsets(&self, channel: usize) -> [f64; 2] {
+        match self {
+            Self::Ranges(gains) => [gains[channel].sdr_offset, gains[channel].hdr_offset],
+            Self::Headroom(_) => [0.0; 2],
         }
     }
 }
 
-fn xmp_with(image: &Segments, property: &str) -> Option<String> {
-    image.named(XMP).map(String::from_utf8_lossy).find(|xmp| xmp.contains(property)).map(Into::into)
+/// Older iPhones store two figures, which Apple's "Applying Apple HDR effect to your photos" turns
+/// into stops by four straight lines.
+fn headroom_in_maker_note(exif: &Exif) -> Option<f64> {
+    let (kind, gain) = (exif.apple_fraction(33)?, exif.apple_fraction(48).unwrap_or_default());
+    let (at_zero, slope) = match (kind < 1.0, gain <= 0.01) {
+        (true, true) => (1.8, 20.0),
+        (true, false) => (1.601, 0.101),
+        (false, true) => (3.0, 70.0),
+        (false, false) => (2.303, 0.303),
+    };
+    Some(libm::exp2(at_zero - slope * gain))
 }
 
 /// Returns the gains, and whether the base image is the HDR one.
-fn from_xmp(xmp: &str) -> Option<([Gain; 3], bool)> {
+fn from_xmp(xmp: &Xmp) -> Option<([Gain; 3], bool)> {
     let numbers = |name, default: f64| {
-        let Some(words) = xmp_words(xmp, name) else { return Some([default; 3]) };
-        let numbers: Option<Vec<f64>> = words.iter().map(|word| word.parse().ok()).collect();
-        match numbers?[..] {
+        // Some writers put a list into one value.
+        let values = xmp.values(ADOBE, name).into_iter();
+        let words =
+            values.flat_map(|value| value.split([',', ' '])).filter(|word| !word.is_empty());
+        match words.map(|word| word.parse().ok()).collect::<Option<Vec<f64>>>()?[..] {
+            [] => Some([default; 3]),
             [all] => Some([all; 3]),
             [r, g, b] => Some([r, g, b]),
             _ => None,
@@ -71,20 +126,8 @@ fn from_xmp(xmp: &str) -> Option<([Gain; 3], bool)> {
         sdr_offset: sdr[c],
         hdr_offset: hdr[c],
     });
-    let base_is_hdr = xmp_words(xmp, "BaseRenditionIsHDR").unwrap_or_default();
-    Some((gains, base_is_hdr.iter().any(|word| word.eq_ignore_ascii_case("true"))))
-}
-
-/// The words of a property, which is an attribute, an element, or an element that holds a list.
-fn xmp_words<'x>(xmp: &'x str, name: &str) -> Option<Vec<&'x str>> {
-    let (_, rest) = xmp.split_once(&format!("hdrgm:{name}"))?;
-    let value = match rest.trim_start().strip_prefix('=') {
-        Some(quoted) => quoted.split(['"', '\'']).nth(1)?,
-        None => rest.split_once("</hdrgm:")?.0,
-    };
-    let between_tags = value.split('<').filter_map(|part| part.rsplit('>').next());
-    let words = between_tags.flat_map(|text| text.split(',')).flat_map(str::split_whitespace);
-    Some(words.collect())
+    let base_is_hdr = xmp.value(ADOBE, "BaseRenditionIsHDR").unwrap_or_default();
+    Some((gains, base_is_hdr.eq_ignore_ascii_case("true")))
 }
 
 /// The record is two versions, flags, and then big-endian fractions.

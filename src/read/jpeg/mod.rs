@@ -1,4 +1,4 @@
-//! JPEG, through `zune-jpeg`, with Ultra HDR's gain map applied.
+//! JPEG, through `zune-jpeg`, with any gain map applied.
 
 mod gain_map;
 mod gain_metadata;
@@ -18,12 +18,16 @@ use gain_metadata::Gains;
 use segments::Segments;
 
 use super::ReadOptions;
+use super::alpha::AlphaKind;
 use super::color::Stated;
+use super::exif::Exif;
+use super::layout::PhotoSphere;
+use super::meaning::Meaning;
 use super::picture::{Picture, checked_size, unsupported};
-use super::rows::{Encoding, Orientation, Scalar, Unpacker, stream_in_order, zeroed};
+use super::rows::{Encoding, Scalar, Unpacker, stream_in_order, zeroed};
 use super::source::Source;
 use crate::texels::{SampleFormat, Sink, Texels};
-use crate::{Error, Result};
+use crate::{Error, Result, Warning, WarningKind};
 
 const ENCODING: Encoding = Encoding::rgb(Scalar::U8, 3);
 
@@ -41,31 +45,54 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     let segments = Segments::read(&bytes)?;
     let base = 0..segments.len;
     let (decoder, size) = start(&bytes[base.clone()])?;
-    let stated = decoder.icc_profile().map(|icc| Stated::from_icc(&icc)).unwrap_or_default();
-    let exif = decoder.exif().and_then(|exif| image::metadata::Orientation::from_exif_chunk(exif));
-    let orientation = Orientation::from_tag(exif.map_or(1, |exif| exif.to_exif().into()));
-    let gain_map = match gain_metadata::is_announced(&segments) {
-        true => Some(find_gain_map(&bytes, base.end)?),
-        false => None,
-    };
+    let exif = segments.named(b"Exif\0\0").next().map(Exif::read).unwrap_or_default();
+    let xmp = segments.xmp();
+    let stated = decoder.icc_profile().map_or_else(|| exif.colors(), |icc| Stated::from_icc(&icc));
+    let meaning = Meaning::of(ENCODING, AlphaKind::default(), &stated, options)?;
 
-    let format = if gain_map.is_some() { "Ultra HDR JPEG" } else { "JPEG" };
-    let unpacker = Unpacker::new(ENCODING, false, stated.curve_for(ENCODING, options).as_ref());
-    let texels = orientation.apply(Box::new(Jpeg { bytes, base, gain_map, size, unpacker }));
-    Ok(stated.label(Picture::of_layers(format, vec![texels]), ENCODING, options))
+    let mut warnings = Vec::new();
+    let gain_map = find_gain_map(&bytes, base.end, &exif, &mut warnings)?;
+    if gain_map.is_none() && gain_metadata::is_announced(&segments, &xmp) {
+        return Err(Error::corrupt(
+            "this Ultra HDR image has lost its gain map, and with it all bright light",
+        ));
+    }
+    let format = match gain_map {
+        Some((_, Gains::Ranges(_))) => "Ultra HDR JPEG",
+        Some((_, Gains::Headroom(_))) => "JPEG with Apple's gain map",
+        None => "JPEG",
+    };
+    let unpacker = meaning.unpacker(ENCODING, false);
+    let texels = exif.orientation().apply(Box::new(Jpeg { bytes, base, gain_map, size, unpacker }));
+    let mut picture = meaning.picture(format, vec![texels]);
+    picture.photo_sphere = PhotoSphere::read(&xmp);
+    picture.warnings.extend(warnings);
+    Ok(picture)
 }
 
 /// Looks through the JPEG images that follow the base image, among which may be a depth map.
-fn find_gain_map(bytes: &[u8], mut at: usize) -> Result<(Range<usize>, Gains)> {
+fn find_gain_map(
+    bytes: &[u8],
+    mut at: usize,
+    exif: &Exif,
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<(Range<usize>, Gains)>> {
     while let Some(gap) = bytes[at..].windows(3).position(|start| start == b"\xff\xd8\xff") {
-        let segments = Segments::read(&bytes[at + gap..])?;
-        let image = at + gap..at + gap + segments.len;
-        if let Some(gains) = Gains::read(&segments)? {
-            return Ok((image, gains));
+        at += gap;
+        let (segments, is_whole) = Segments::read_as_far_as_it_goes(&bytes[at..]);
+        let (image, xmp) = (at..at + segments.len, segments.xmp());
+        match Gains::read(&segments, &xmp, exif)? {
+            Some(_) if !is_whole => return Err(Error::truncated()),
+            Some(gains) => return Ok(Some((image, gains))),
+            None if gain_metadata::is_apples(&xmp) => warnings.push(Warning::new(
+                WarningKind::IgnoredMetadata,
+                "its gain map has lost the headroom that scales it, so only the SDR picture counts; use the camera's original",
+            )),
+            None => {}
         }
         at = image.end;
     }
-    Err(Error::corrupt("this Ultra HDR image has lost its gain map, and with it all bright light"))
+    Ok(None)
 }
 
 /// Reads an image's headers, and returns its decoder and size.

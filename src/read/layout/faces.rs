@@ -3,54 +3,88 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::misfit;
 use super::unfolded::in_column;
-use crate::read::color::{self, Curve, primaries};
+use crate::read::color::primaries;
 use crate::read::picture::Picture;
 use crate::read::rows::Widened;
 use crate::read::{ReadOptions, identify};
 use crate::texels::{Band, SampleFormat, Sink, Texels};
-use crate::{Layout, Result, Warning};
+use crate::{Layout, Result};
 
 /// Opens the files for +X −X +Y −Y +Z −Z as one column.
 pub(crate) fn open_faces(files: &[PathBuf; 6], options: &ReadOptions) -> Result<Picture<'static>> {
+    let mut pictures = open_each(files, options)?;
+    let with_alpha = pictures.iter().filter(|picture| picture.has_alpha).count();
+    if options.decode.is_some() && (1..6).contains(&with_alpha) {
+        pictures = open_each(files, &ReadOptions { implies_alpha: true, ..options.clone() })?;
+    }
+
+    let formats = Vec::from_iter(pictures.iter().map(|picture| picture.layers[0].format()));
+    let common = match formats.contains(&SampleFormat::FloatAlpha) {
+        true => SampleFormat::FloatAlpha,
+        false => SampleFormat::Float,
+    };
+    // One exposure for all is the artist's choice, but faces that were each exposed on their own
+    // fit together only without it.
+    let is_one_exposure = pictures.iter().all(|face| face.exposure == pictures[0].exposure);
+    let are_alike = is_one_exposure && formats.iter().all(|&format| format == formats[0]);
+    let faces = pictures.iter_mut().map(|picture| match picture.layers.remove(0) {
+        texels if are_alike => texels,
+        texels if is_one_exposure => Box::new(Widened::new(texels, common)),
+        texels => Box::new(Widened::new(texels, common).times(picture.exposure.recip())),
+    });
+    let faces = Box::new(Faces { faces: faces.collect(), files: files.clone() });
+
+    let mut cube = pictures.remove(0);
+    for other in pictures {
+        if !cube.format.contains(&other.format) {
+            cube.format = format!("{}, {}", cube.format, other.format);
+        }
+        cube.warnings.retain(|warning| !other.warnings.contains(warning));
+        cube.warnings.extend(other.warnings);
+        cube.colors.doubted = cube.colors.doubted.or(other.colors.doubted);
+    }
+    Ok(Picture {
+        layers: vec![faces],
+        layout: Some(Layout::Faces),
+        photo_sphere: None,
+        has_alpha: with_alpha > 0,
+        exposure: if is_one_exposure { cube.exposure } else { DVec3::ONE },
+        ..cube
+    })
+}
+
+fn open_each(files: &[PathBuf; 6], options: &ReadOptions) -> Result<Vec<Picture<'static>>> {
     let mut pictures: Vec<Picture> = Vec::new();
     for file in files {
         let open = || -> Result<_> {
-            let mut picture = identify::open_file(file, options)?;
-            color::linearize(&mut picture, options);
-            check(&picture, pictures.first().unwrap_or(&picture), &files[0], options)?;
+            let picture = identify::open_file(file, options)?;
+            check(&picture, pictures.first().unwrap_or(&picture), &files[0])?;
             Ok(picture)
         };
         pictures.push(open().map_err(|error| error.in_file(file))?);
     }
+    Ok(pictures)
+}
 
-    let mut formats: Vec<String> = Vec::new();
-    let mut warnings: Vec<Warning> = Vec::new();
-    for picture in &pictures {
-        if !formats.contains(&picture.format) {
-            formats.push(picture.format.clone());
-        }
-        for warning in &picture.warnings {
-            if !warnings.contains(warning) {
-                warnings.push(warning.clone());
-            }
-        }
-    }
-    let (primaries, curve) = (pictures[0].primaries, pictures[0].curve.clone());
-    let mut faces = Vec::from_iter(pictures.into_iter().flat_map(|picture| picture.layers));
-    if faces.iter().any(|face| face.format() != faces[0].format()) {
-        let widen = |texels| Box::new(Widened { texels, curve: Curve::Linear }) as Box<dyn Texels>;
-        faces = faces.into_iter().map(widen).collect();
-    }
-    let column = Picture::new(formats.join(", "), Faces { faces, files: files.clone() });
-    Ok(Picture { layout: Some(Layout::Faces), primaries, curve, warnings, ..column })
+/// Whether there is a whole map among these files, and nothing that could be a face.
+pub(crate) fn are_whole_maps(files: &[impl AsRef<Path>], options: &ReadOptions) -> bool {
+    // Opening a pipe would use it up.
+    let files = files.iter().map(AsRef::as_ref).filter(|file| file.is_file());
+    let pictures = files.filter_map(|file| identify::open_file(file, options).ok());
+    let is_face = |picture: Picture| {
+        let (width, height) = picture.layers[0].size();
+        width == height && picture.layers.len() == 1
+    };
+    pictures.map(is_face).reduce(|a, b| a || b) == Some(false)
 }
 
 /// Checks that a face is one square, and that it goes with the first face.
-fn check(face: &Picture, first: &Picture, first_file: &Path, options: &ReadOptions) -> Result<()> {
+fn check(face: &Picture, first: &Picture, first_file: &Path) -> Result<()> {
     let (width, height) = face.layers[0].size();
     let (size, _) = first.layers[0].size();
     let first_file = first_file.display();
@@ -67,9 +101,8 @@ fn check(face: &Picture, first: &Picture, first_file: &Path, options: &ReadOptio
             "this face is {width}×{height}, but {first_file} is {size}×{size}; export all six at one size"
         )));
     }
-    let ((matrix, space), (first_matrix, first_space)) =
-        (color::interpret(face, options)?, color::interpret(first, options)?);
-    if !primaries::alike(matrix, first_matrix) {
+    if !primaries::alike(face.colors.to_rec709()?, first.colors.to_rec709()?) {
+        let (space, first_space) = (face.colors.describe(), first.colors.describe());
         return Err(misfit(format!(
             "this face is in {space}, but {first_file} is in {first_space}; export all six alike, or pass --color-space"
         )));

@@ -2,26 +2,40 @@
 
 pub(super) mod face_names;
 mod faces;
+mod net;
+mod photo_sphere;
 mod seams;
 mod unfolded;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(super) use faces::open_faces;
-pub(super) use seams::Seams;
-use unfolded::Net;
+use glam::DMat3;
 
-use super::picture::{MAX_FACE_SIZE, Picture, too_large};
+pub(super) use faces::{are_whole_maps, open_faces};
+use net::Net;
+pub(super) use photo_sphere::PhotoSphere;
+pub(super) use unfolded::Arrangement;
+use unfolded::Folded;
+
+use super::picture::{Layers, MAX_FACE_SIZE, Picture, too_large};
 use crate::sphere::cube::FACE_NAMES;
 use crate::sphere::{Mapping, Projection};
-use crate::texels::Texels;
-use crate::{Error, ErrorKind, Layout, Result, Shape, Warning, WarningKind};
+use crate::{Error, ErrorKind, Layout, Result, Shape};
 
-type Layers<'a> = Vec<Box<dyn Texels + 'a>>;
+/// Follows a photo sphere's metadata, unless the user names a layout. Returns the turn from the
+/// stored directions to level ones.
+pub(super) fn place(
+    picture: &mut Picture,
+    asked: Option<Layout>,
+    notes: &mut Vec<String>,
+) -> Result<DMat3> {
+    let sphere = picture.photo_sphere.take().filter(|_| asked.is_none());
+    sphere.map_or(Ok(DMat3::IDENTITY), |sphere| sphere.place(picture, notes))
+}
 
 /// Takes the layout that the user asks for, or else the stated one, or else the shape's.
-pub(super) fn choose(picture: &mut Picture, asked: Option<Layout>) -> Result<Shape> {
+pub(super) fn choose(picture: &Picture, asked: Option<Layout>) -> Result<Shape> {
     let (width, height) = picture.layers[0].size();
     let shape = match (picture.layout, asked) {
         (Some(layout @ (Layout::Faces | Layout::Cube)), asked) => match asked {
@@ -36,12 +50,12 @@ pub(super) fn choose(picture: &mut Picture, asked: Option<Layout>) -> Result<Sha
         // Tools copy an EXR's `envmap` attribute along when they reshape the image.
         (Some(stated), None) => {
             match (fit(Shape::new(stated, width, height)), guess(width, height)) {
-                (Ok(shape), Ok(Layout::Cross | Layout::Strip)) if stated == Layout::Panorama => {
-                    let message = format!(
-                        "read as the panorama that the file says it is, though {width}×{height} fits a cube; if it is one, pass --layout cross or strip"
-                    );
-                    picture.warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
-                    shape
+                (Ok(_), Ok(cube @ (Layout::Cross | Layout::Strip)))
+                    if stated == Layout::Panorama =>
+                {
+                    return Err(Error::ambiguous(format!(
+                        "the file says that it is a panorama, but {width}×{height} is the shape of a cube's {cube}; pass --layout {cube} or --layout panorama"
+                    )));
                 }
                 (Ok(shape), _) => shape,
                 (Err(_), guessed) => Shape::new(guessed?, width, height),
@@ -84,7 +98,9 @@ fn fit(shape: Shape) -> Result<Shape> {
         Layout::Angular | Layout::MirrorBall | Layout::Octahedral if width == height => {
             return Ok(shape);
         }
-        _ if Net::of(shape).is_some() => return Ok(shape),
+        Layout::Cross | Layout::Strip | Layout::ExrCube if Net::of(shape).is_some() => {
+            return Ok(shape);
+        }
         Layout::Angular | Layout::MirrorBall | Layout::Octahedral => "a square image",
         Layout::Cross => "a 4:3 or 3:4 image",
         Layout::Strip => "a 6:1 or 1:6 image",
@@ -103,13 +119,14 @@ fn misfit(message: String) -> Error {
 
 fn face_size(shape: Shape) -> Option<u32> {
     match shape.layout {
-        Layout::Faces | Layout::Cube => Some(shape.width),
+        Layout::Cube => Some(shape.width),
         _ => Net::of(shape).map(|net| net.face_size),
     }
 }
 
 pub(super) fn mapping(shape: Shape) -> Mapping {
     match (shape.layout, face_size(shape)) {
+        (Layout::ExrCube, Some(size)) => Mapping::edge_cube(size),
         (_, Some(size)) => Mapping::cube(size),
         (Layout::Angular, _) => Mapping::square(Projection::Angular, shape.width),
         (Layout::MirrorBall, _) => Mapping::square(Projection::MirrorBall, shape.width),
@@ -119,25 +136,27 @@ pub(super) fn mapping(shape: Shape) -> Mapping {
 }
 
 /// Turns a picture's layers into images of the shape's [`mapping`].
-pub(super) fn arrange(mut layers: Layers<'_>, shape: Shape) -> (Layers<'_>, Option<Arc<Seams>>) {
-    if let Some(net) = Net::of(shape) {
-        layers = layers.into_iter().map(|texels| net.fold(texels)).collect();
-    }
-    // Only these layouts leave the order and turn of the faces to whoever made the image.
-    if layers.len() > 1 || !matches!(shape.layout, Layout::Faces | Layout::Cross | Layout::Strip) {
-        return (layers, None);
-    }
-    let (watched, seams) = Seams::watch(layers.remove(0));
-    (vec![watched], seams)
+pub(super) fn arrange(layers: Layers<'_>, shape: Shape) -> (Layers<'_>, Option<Arc<Arrangement>>) {
+    let Some(net) = Net::of(shape) else { return (layers, None) };
+    let arrangement = Arrangement::new(net, layers.len() == 1 && shape.layout != Layout::ExrCube);
+    let fold = |texels| Box::new(Folded { texels, arrangement: arrangement.clone() }) as _;
+    (layers.into_iter().map(fold).collect(), Some(arrangement))
 }
 
 /// Where the texel at (x, y) of the shape's [`mapping`] is in the input.
-pub(super) fn describe_texel(shape: Shape, files: &[PathBuf], x: u32, y: u32) -> String {
+pub(super) fn describe_texel(
+    shape: Shape,
+    arrangement: Option<&Arrangement>,
+    files: &[PathBuf],
+    (x, y): (u32, u32),
+) -> String {
     let Some(size) = face_size(shape) else { return format!("({x}, {y})") };
     let (face, y) = ((y / size) as usize, y % size);
-    match (Net::of(shape), files) {
-        (Some(net), _) => format!("{:?}", net.stored_position(face, x, y)),
-        (None, [_, _, ..]) => format!("({x}, {y}) of {}", files[face].display()),
+    match (arrangement.map(|known| known.net().stored_position(face, x, y)), files) {
+        (Some((x, y)), [_, _, ..]) => {
+            format!("({x}, {}) of {}", y % size, files[(y / size) as usize].display())
+        }
+        (Some((x, y)), _) => format!("({x}, {y})"),
         (None, _) => format!("({x}, {y}) of the {} face", FACE_NAMES[face]),
     }
 }

@@ -1,84 +1,162 @@
-//! Notices faces that are swapped, turned or mirrored, from the texels along the cube's edges.
+//! Finds the arrangement in which a cube's faces meet, from the texels along their edges.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use glam::DVec3;
 
-use super::FACE_NAMES;
-use crate::sphere::cube::FACES;
-use crate::texels::{Band, SampleFormat, Sink, Texels};
-use crate::{Result, Warning, WarningKind};
+use super::net::Net;
+use crate::sphere::cube::{FACE_NAMES, FACES};
+use crate::texels::Band;
+use crate::{Warning, WarningKind};
 
 /// Each edge is averaged over this many stretches, which evens out noise and fine detail.
-const STRETCHES: usize = 16;
+const STRETCHES: u32 = 16;
+
 /// A seam is broken when the mean step across it, in ln(radiance), passes
 /// `MARGIN + FACTOR ·` the mean step between the two lines of texels beside it.
 const MARGIN: f64 = 0.08;
 const FACTOR: f64 = 4.0;
 
-/// The two outermost lines of texels along the left, right, top and bottom of each face.
-pub(crate) struct Seams {
-    size: usize,
-    /// By face, side, depth and place along the side.
+/// One arrangement is clearly better than another if its steps are this many times smaller, and
+/// smaller by more than lossy compression leaves at the 12 seams of a flat colour.
+const CLEARLY: f64 = 2.0;
+const NOISE: f64 = 0.1;
+
+pub(in crate::read) struct Verdict {
+    pub(super) net: Net,
+    /// Says which arrangement was taken, if it is not the usual one.
+    pub note: Option<String>,
+    pub warning: Option<Warning>,
+}
+
+impl From<Net> for Verdict {
+    fn from(net: Net) -> Self {
+        Self { net, note: None, warning: None }
+    }
+}
+
+/// The two outermost lines of texels along the left, right, top and bottom of each cell of a net.
+pub(super) struct Rims {
+    usual: Net,
+    /// By cell, side, depth and place along the side.
     lines: Mutex<Vec<[f32; 3]>>,
 }
 
-impl Seams {
-    /// Wraps a column of faces so that streaming it records the edges, unless it is too small to tell.
-    pub fn watch<'a>(texels: Box<dyn Texels + 'a>) -> (Box<dyn Texels + 'a>, Option<Arc<Self>>) {
-        let size = texels.size().0 as usize;
-        if size < STRETCHES {
-            return (texels, None);
-        }
-        let seams = Arc::new(Self { size, lines: Mutex::new(vec![[0.0; 3]; 6 * 4 * 2 * size]) });
-        (Box::new(Watched { texels, seams: seams.clone() }), Some(seams))
+/// How well an arrangement's faces meet.
+struct Fit {
+    /// The sum over the seams of the mean step across each.
+    steps: f64,
+    /// The same for the steps beside them.
+    beside: f64,
+    broken: Vec<String>,
+}
+
+impl Fit {
+    /// One misplaced face breaks up to four seams, while one alone may be an edge in the scene.
+    fn meets(&self) -> bool {
+        self.broken.len() < 2
     }
 
-    fn lines(&self) -> MutexGuard<'_, Vec<[f32; 3]>> {
-        self.lines.lock().unwrap_or_else(PoisonError::into_inner)
+    fn beats(&self, other: &Self) -> bool {
+        CLEARLY * self.steps + NOISE < other.steps
+    }
+}
+
+impl Rims {
+    /// A smaller face has too few texels to tell a seam from the scene.
+    pub const SMALLEST_FACE: u32 = 8;
+
+    pub fn new(usual: Net) -> Self {
+        let lines = usual.grid.0 * usual.grid.1 * 4 * 2;
+        Self { usual, lines: Mutex::new(vec![[0.0; 3]; (lines * usual.face_size) as usize]) }
     }
 
-    fn line_start(&self, face: usize, side: usize, depth: usize) -> usize {
-        ((face * 4 + side) * 2 + depth) * self.size
-    }
-
-    fn record(&self, band: &Band<'_>) {
-        let mut lines = self.lines();
-        for row in band.row_range() {
-            let (face, y) = (row as usize / self.size, row as usize % self.size);
-            let texel = |x: usize| band.texel(x as u32, row);
-            for depth in 0..2 {
-                for (side, at) in [depth, self.size - 1 - depth].into_iter().enumerate() {
-                    lines[self.line_start(face, side, depth) + y] = texel(at);
-                    if y == at {
-                        let start = self.line_start(face, 2 + side, depth);
-                        (0..self.size).for_each(|x| lines[start + x] = texel(x));
-                    }
+    pub fn record(&self, band: &Band<'_>) {
+        let size = self.usual.face_size;
+        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        for y in band.row_range() {
+            let is_rim = !(2..size - 2).contains(&(y % size));
+            for left in (0..band.width).step_by(size as usize) {
+                let ends = [0, 1, size - 2, size - 1];
+                for x in ends.into_iter().chain(if is_rim { 2..size - 2 } else { 0..0 }) {
+                    lines[self.index((left + x, y))] = band.texel(left + x, y);
                 }
             }
         }
     }
 
-    pub fn warning(&self) -> Option<Warning> {
-        let lines = self.lines();
-        let mean = |texels: &[[f32; 3]]| {
-            let usable = |value: f32| if value.is_finite() { value.max(0.0).into() } else { 0.0 };
-            let sum: DVec3 = texels.iter().map(|texel| DVec3::from(texel.map(usable))).sum();
-            sum / texels.len() as f64
+    /// Where a texel of the image that lies on a rim is kept.
+    fn index(&self, (x, y): (u32, u32)) -> usize {
+        let size = self.usual.face_size;
+        let (cell, x, y) = (y / size * self.usual.grid.0 + x / size, x % size, y % size);
+        let lines = [0, 1, size - 2, size - 1];
+        let line_of = |at: u32| (0..4).find(|&line| lines[line as usize] == at);
+        let (line, along) = line_of(x).map_or_else(|| (4 + line_of(y).unwrap_or(0), x), |l| (l, y));
+        ((cell * 8 + line) * size + along) as usize
+    }
+
+    pub fn judge(&self) -> Verdict {
+        let lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let usual = self.fit(&lines, &self.usual);
+        // Nothing can be clearly better than steps that are no larger than those beside them.
+        let is_smooth = usual.meets() && usual.steps <= usual.beside + NOISE;
+        for rivals in if is_smooth { Vec::new() } else { self.usual.rivals() } {
+            let fits = rivals.into_iter().map(|(net, words)| (self.fit(&lines, &net), net, words));
+            let mut fits =
+                Vec::from_iter(fits.filter(|(fit, ..)| fit.meets() && fit.beats(&usual)));
+            fits.sort_by(|a, b| a.0.steps.total_cmp(&b.0.steps));
+            match &fits[..] {
+                [] => continue,
+                [(best, ..), (next, ..), ..] if !best.beats(next) => break,
+                [(_, net, words), ..] => {
+                    let note = format!("its faces meet only with {words}, so it is read that way");
+                    return Verdict { note: Some(note), ..Verdict::from(*net) };
+                }
+            }
+        }
+        let message = format!(
+            "the faces do not meet at {} of the cube's 12 seams ({}); check that none is swapped, turned or mirrored",
+            usual.broken.len(),
+            usual.broken.join(", ")
+        );
+        let is_worth_saying = !usual.meets() && self.usual.face_size >= STRETCHES;
+        let warning = is_worth_saying.then(|| Warning::new(WarningKind::Seams, message));
+        Verdict { warning, ..self.usual.into() }
+    }
+
+    fn fit(&self, lines: &[[f32; 3]], net: &Net) -> Fit {
+        let (size, stretches) = (net.face_size, STRETCHES.min(net.face_size));
+        // The mean colour of each stretch of a line.
+        let colors = |face: usize, side: usize, depth: u32| {
+            let at = if side.is_multiple_of(2) { depth } else { size - 1 - depth };
+            let texel = |along: u32| {
+                let (x, y) = if side < 2 { (at, along) } else { (along, at) };
+                let usable =
+                    |value: f32| if value.is_finite() { value.max(0.0).into() } else { 0.0 };
+                DVec3::from(lines[self.index(net.stored_position(face, x, y))].map(usable))
+            };
+            let bound = |i: u32| (i * size + stretches / 2) / stretches;
+            let mean = |i| {
+                (bound(i)..bound(i + 1)).map(texel).sum::<DVec3>()
+                    / f64::from(bound(i + 1) - bound(i))
+            };
+            Vec::from_iter((0..stretches).map(mean))
         };
+        let all = Vec::from_iter((0..48).map(|i| colors(i / 8, i / 2 % 4, i as u32 % 2)));
         // Steps among texels much darker than the rest are noise.
-        let floor = 0.05 * mean(&lines).max_element() + f64::MIN_POSITIVE;
-        let profile = |face, side, depth| -> [DVec3; STRETCHES] {
-            let line = &lines[self.line_start(face, side, depth)..][..self.size];
-            let bound = |i| (i * self.size + STRETCHES / 2) / STRETCHES;
-            std::array::from_fn(|i| (mean(&line[bound(i)..bound(i + 1)]) + floor).map(libm::log))
+        let mean = all.iter().flatten().sum::<DVec3>() / f64::from(48 * stretches);
+        let floor = 0.05 * mean.max_element() + f64::MIN_POSITIVE;
+        let profile = |face: usize, side: usize, depth: usize| {
+            Vec::from_iter(
+                all[face * 8 + side * 2 + depth].iter().map(|c| (c + floor).map(libm::log)),
+            )
         };
-        let step = |a: [DVec3; STRETCHES], b: [DVec3; STRETCHES]| {
-            let steps = a.iter().zip(b).map(|(a, b)| (*a - b).abs().max_element());
-            steps.sum::<f64>() / STRETCHES as f64
+        let step = |a: &[DVec3], b: &[DVec3]| {
+            let steps = a.iter().zip(b).map(|(a, b)| (a - b).abs().max_element());
+            steps.sum::<f64>() / f64::from(stretches)
         };
 
-        let mut broken = Vec::new();
+        let mut fit = Fit { steps: 0.0, beside: 0.0, broken: Vec::new() };
         for (a, b) in (0..6).flat_map(|a| (a + 1..6).map(move |b| (a, b))) {
             let (Some((side_a, along_a)), Some((side_b, along_b))) = (side(a, b), side(b, a))
             else {
@@ -86,23 +164,17 @@ impl Seams {
             };
             let (edge_a, mut edge_b) = (profile(a, side_a, 0), profile(b, side_b, 0));
             let beside =
-                step(edge_a, profile(a, side_a, 1)).max(step(edge_b, profile(b, side_b, 1)));
+                step(&edge_a, &profile(a, side_a, 1)).max(step(&edge_b, &profile(b, side_b, 1)));
             if along_a != along_b {
                 edge_b.reverse();
             }
-            if step(edge_a, edge_b) > MARGIN + FACTOR * beside {
-                broken.push(format!("{}/{}", FACE_NAMES[a], FACE_NAMES[b]));
+            let across = step(&edge_a, &edge_b);
+            (fit.steps, fit.beside) = (fit.steps + across, fit.beside + beside);
+            if across > MARGIN + FACTOR * beside {
+                fit.broken.push(format!("{}/{}", FACE_NAMES[a], FACE_NAMES[b]));
             }
         }
-        // One misplaced face breaks up to four seams, while one alone may be an edge in the scene.
-        (broken.len() >= 2).then(|| {
-            let message = format!(
-                "the faces do not meet at {} of the cube's 12 seams ({}); check that none is swapped, turned or mirrored",
-                broken.len(),
-                broken.join(", ")
-            );
-            Warning::new(WarningKind::Seams, message)
-        })
+        fit
     }
 }
 
@@ -111,26 +183,4 @@ fn side(face: usize, neighbour: usize) -> Option<(usize, DVec3)> {
     let (right, down) = (FACES[face].right, FACES[face].down);
     let side = [-right, right, -down, down].iter().position(|&d| d == FACES[neighbour].normal)?;
     Some((side, if side < 2 { down } else { right }))
-}
-
-struct Watched<'a> {
-    texels: Box<dyn Texels + 'a>,
-    seams: Arc<Seams>,
-}
-
-impl Texels for Watched<'_> {
-    fn size(&self) -> (u32, u32) {
-        self.texels.size()
-    }
-
-    fn format(&self) -> SampleFormat {
-        self.texels.format()
-    }
-
-    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
-        self.texels.stream(&|band| {
-            self.seams.record(&band);
-            sink(band)
-        })
-    }
 }

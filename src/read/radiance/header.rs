@@ -2,10 +2,10 @@
 
 use std::io::{BufRead, Read};
 
-use crate::read::color::primaries;
-use crate::read::picture::{
-    Chromaticities, MAX_HEADER_BYTES, checked_size, header_too_long, unsupported,
-};
+use glam::DVec3;
+
+use crate::read::color::primaries::{self, Chromaticities};
+use crate::read::picture::{MAX_HEADER_BYTES, checked_size, header_too_long, unsupported};
 use crate::read::rows::Orientation;
 use crate::read::source::Source;
 use crate::{Error, Result, Warning, WarningKind};
@@ -16,6 +16,8 @@ pub(super) struct Header {
     pub orientation: Orientation,
     pub is_xyz: bool,
     pub primaries: Option<Chromaticities>,
+    /// The product of the `EXPOSURE` and `COLORCORR` lines.
+    pub exposure: DVec3,
     pub warnings: Vec<Warning>,
     /// Where the first scan line starts.
     pub len: u64,
@@ -24,8 +26,9 @@ pub(super) struct Header {
 impl Header {
     pub fn read(source: &Source) -> Result<Self> {
         let mut reader = source.reader().take(MAX_HEADER_BYTES);
-        let (mut is_xyz, mut primaries, mut exposure) = (false, None, 1.0);
+        let (mut is_xyz, mut primaries, mut exposure) = (false, None, DVec3::ONE);
         let mut not_applied = Vec::new();
+        let is_factor = |number: &f64| number.is_normal() && *number > 0.0;
         let mut after_blank = false;
         let mut line = Vec::new();
         let (size, orientation) = loop {
@@ -60,10 +63,13 @@ impl Header {
                 },
                 ("PRIMARIES", Some(xy)) if xy.iter().all(|&value| value == 0.0) => primaries = None,
                 ("PRIMARIES", Some(&[rx, ry, gx, gy, bx, by, wx, wy])) => {
-                    primaries = Some(primaries::from_xy([[rx, ry], [gx, gy], [bx, by], [wx, wy]]));
+                    primaries = Some(primaries::stated([[rx, ry], [gx, gy], [bx, by], [wx, wy]]));
                 }
-                ("EXPOSURE", Some([0.0])) | ("COLORCORR", Some([1.0, 1.0, 1.0])) => {}
-                ("EXPOSURE", Some([factor])) => exposure *= factor,
+                ("EXPOSURE", Some([0.0])) => {}
+                ("EXPOSURE", Some(&[factor])) if is_factor(&factor) => exposure *= factor,
+                ("COLORCORR", Some(factors @ [_, _, _])) if factors.iter().all(is_factor) => {
+                    exposure *= DVec3::from_slice(factors);
+                }
                 (key @ ("PRIMARIES" | "EXPOSURE" | "COLORCORR"), _) => {
                     not_applied.push(format!("the {key} line"));
                 }
@@ -72,15 +78,20 @@ impl Header {
         };
         not_applied.sort();
         not_applied.dedup();
-        if (exposure - 1.0_f64).abs() > 1e-6 {
-            not_applied.push(format!("EXPOSURE={exposure}"));
-        }
         let warnings = not_applied.iter().map(|what| {
-            let message = format!("{what} is not applied; texels count as stored, as in engines");
+            let message = format!("{what} is damaged, and is not applied");
             Warning::new(WarningKind::IgnoredMetadata, message)
         });
         let len = MAX_HEADER_BYTES - reader.limit();
-        Ok(Self { size, orientation, is_xyz, primaries, warnings: warnings.collect(), len })
+        Ok(Self {
+            size,
+            orientation,
+            is_xyz,
+            primaries,
+            exposure,
+            warnings: warnings.collect(),
+            len,
+        })
     }
 }
 

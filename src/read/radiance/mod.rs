@@ -9,22 +9,28 @@ use header::Header;
 use pieces::{Piece, Pieces, ScanLines};
 use scanline::{Coding, SLACK};
 
-use super::color::primaries;
+use super::ReadOptions;
+use super::color::{Stated, primaries};
+use super::meaning::Meaning;
 use super::picture::Picture;
 use super::rows::band_rows;
 use super::source::Source;
 use crate::Result;
 use crate::texels::{Band, SampleFormat, Samples, Sink, Texels, in_parallel};
 
-pub(super) fn open(source: Source<'_>) -> Result<Picture<'_>> {
-    let Header { size, orientation, is_xyz, primaries, warnings, len } = Header::read(&source)?;
+pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+    let Header { size, orientation, is_xyz, primaries, exposure, warnings, len } =
+        Header::read(&source)?;
     // Even a line of one colour takes a texel and a count.
     source.require(len, 4 * u64::from(size.0.min(2)) * u64::from(size.1))?;
     let is_flat = is_flat(&source, len, size)?;
     let texels = orientation.apply(Box::new(ScanLines { source, start: len, size, is_flat }));
     let format = if is_xyz { "Radiance (XYZE)" } else { "Radiance (RGBE)" };
-    let primaries = if is_xyz { Some(primaries::XYZ) } else { primaries };
-    Ok(Picture { primaries, warnings, ..Picture::of_layers(format, vec![texels]) })
+    let primaries = if is_xyz { Some(primaries::RADIANCE_XYZ) } else { primaries };
+    let meaning = Meaning::of_floats(&Stated { primaries, ..Stated::default() }, options)?;
+    let mut picture = Picture { exposure, ..meaning.picture(format, vec![texels]) };
+    picture.warnings.extend(warnings);
+    Ok(picture)
 }
 
 /// Whether the file has exactly four bytes a texel, so that no texel is mistaken for a run's mark.

@@ -71,6 +71,16 @@ impl Encoding {
         }
     }
 
+    /// The place of the channel that follows the colours, if there is one.
+    pub fn alpha(self) -> Option<usize> {
+        match self {
+            Self::Channels { count, rgb, .. } => {
+                Some(if rgb == [0; 3] { 1 } else { 3 }).filter(|&next| next < count)
+            }
+            _ => self.is_integer().then_some(3),
+        }
+    }
+
     /// The code for 1 in an integer encoding.
     pub fn largest_code(self) -> u16 {
         if matches!(self, Self::Channels { scalar: Scalar::U16, .. }) { u16::MAX } else { 255 }

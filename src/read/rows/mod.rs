@@ -1,6 +1,7 @@
 //! What the readers share: from stored rows to planar bands, and from bands to other bands.
 
 mod encoding;
+mod framed;
 mod orientation;
 mod stored;
 mod unpack;
@@ -9,13 +10,13 @@ mod widen;
 use bytemuck::{Pod, Zeroable};
 
 pub(super) use encoding::{Block, Encoding, Scalar};
+pub(super) use framed::Framed;
 pub(super) use orientation::{Orientation, Turner};
 pub(super) use stored::{Stored, stream_in_order};
-pub(super) use unpack::Unpacker;
+pub(super) use unpack::{Swizzle, Unpacker};
 pub(crate) use unpack::{r11g11b10, rgb9e5};
 pub(super) use widen::Widened;
 
-use crate::texels::Samples;
 use crate::{Error, ErrorKind, Result};
 
 /// The height of a band that stays in a core's own cache. It holds whole blocks of 4 × 4, and
@@ -43,35 +44,12 @@ pub(super) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     })
 }
 
-/// The type of a band's samples.
-trait Sample: Pod + Sync {
-    fn wrap(samples: &[Self]) -> Samples<'_>;
-}
-
-impl Sample for u8 {
-    fn wrap(samples: &[Self]) -> Samples<'_> {
-        Samples::Rgbe(samples)
-    }
-}
-
-impl Sample for u16 {
-    fn wrap(samples: &[Self]) -> Samples<'_> {
-        Samples::Half(samples)
-    }
-}
-
-impl Sample for f32 {
-    fn wrap(samples: &[Self]) -> Samples<'_> {
-        Samples::Float(samples)
-    }
-}
-
 /// Room for one band at a time, in any sample format.
 #[derive(Default)]
 pub(super) struct BandBuffer(Vec<u32>);
 
 impl BandBuffer {
-    fn samples<T: Sample>(&mut self, len: usize) -> &mut [T] {
+    fn samples<T: Pod>(&mut self, len: usize) -> &mut [T] {
         let words = (len * size_of::<T>()).div_ceil(4);
         if self.0.len() < words {
             self.0 = vec![0; words];

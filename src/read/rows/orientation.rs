@@ -2,7 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{BandBuffer, Sample, band_rows, bands, zeroed};
+use bytemuck::Pod;
+
+use super::{BandBuffer, band_rows, bands, zeroed};
 use crate::Result;
 use crate::texels::{Band, SampleFormat, Samples, Sink, Texels, in_parallel};
 
@@ -87,7 +89,9 @@ impl Turner {
             _ if self.orientation == Orientation::UPRIGHT => sink(band),
             Samples::Rgbe(samples) => self.flip(band, samples, sink),
             Samples::Half(samples) => self.flip(band, samples, sink),
-            Samples::Float(samples) => self.flip(band, samples, sink),
+            Samples::Float(samples) | Samples::FloatAlpha(samples) => {
+                self.flip(band, samples, sink)
+            }
         }
     }
 
@@ -97,11 +101,11 @@ impl Turner {
             _ if !self.orientation.transpose => Ok(()),
             SampleFormat::Rgbe => self.transpose::<u8>(sink),
             SampleFormat::Half => self.transpose::<u16>(sink),
-            SampleFormat::Float => self.transpose::<f32>(sink),
+            SampleFormat::Float | SampleFormat::FloatAlpha => self.transpose::<f32>(sink),
         }
     }
 
-    fn flip<T: Sample>(&self, band: Band<'_>, samples: &[T], sink: &Sink<'_>) -> Result<()> {
+    fn flip<T: Pod>(&self, band: Band<'_>, samples: &[T], sink: &Sink<'_>) -> Result<()> {
         let Orientation { flip_x, flip_y, transpose } = self.orientation;
         let rows = band.row_range();
         let row_len = self.format.planes() * band.width as usize;
@@ -119,7 +123,8 @@ impl Turner {
         }
         let first_row = if flip_y { self.size.1 - rows.end } else { rows.start };
         if !transpose {
-            return sink(Band::packed(first_row, band.width, T::wrap(&flipped)));
+            let samples = Samples::from_bytes(self.format, bytemuck::cast_slice(&flipped));
+            return sink(Band::packed(first_row, band.width, samples));
         }
         let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
         bytemuck::cast_slice_mut(&mut held)[first_row as usize * row_len..][..flipped.len()]
@@ -127,7 +132,7 @@ impl Turner {
         Ok(())
     }
 
-    fn transpose<T: Sample>(self, sink: &Sink<'_>) -> Result<()> {
+    fn transpose<T: Pod + Sync>(self, sink: &Sink<'_>) -> Result<()> {
         // Square tiles keep both the reads and the writes within a few cache lines.
         const TILE: usize = 16;
         let held = self.held.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -149,7 +154,8 @@ impl Turner {
                         }
                     }
                 }
-                sink(Band::packed(first, width as u32, T::wrap(samples)))
+                let samples = Samples::from_bytes(self.format, bytemuck::cast_slice(samples));
+                sink(Band::packed(first, width as u32, samples))
             },
         )
     }

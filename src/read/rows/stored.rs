@@ -26,7 +26,7 @@ impl Texels for Stored<'_> {
     }
 
     fn format(&self) -> SampleFormat {
-        self.unpacker.encoding.format()
+        self.unpacker.format()
     }
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {

@@ -2,26 +2,51 @@
 
 use std::sync::Arc;
 
-use super::{BandBuffer, Block, Encoding, Sample, Scalar};
+use bytemuck::Pod;
+
+use super::{BandBuffer, Block, Encoding, Scalar};
 use crate::read::color::Curve;
-use crate::texels::Band;
+use crate::texels::{Band, SampleFormat, Samples};
+
+/// Where red, green, blue and alpha each come from: 0 to 3 for those, 4 for zero and 5 for one.
+pub(crate) type Swizzle = [usize; 4];
+
+const HALF_ONE: u16 = half::f16::ONE.to_bits();
 
 #[derive(Clone)]
 pub(crate) struct Unpacker {
     pub encoding: Encoding,
+    pub swizzle: Option<Swizzle>,
     big_endian: bool,
-    /// The linear value of each code of an integer encoding.
-    linear: Arc<[f32]>,
+    /// For red, green and blue, the linear value of each code of an integer encoding.
+    linear: [Arc<[f32]>; 3],
+    keeps_alpha: bool,
 }
 
 impl Unpacker {
-    /// Integer encodings need a curve.
-    pub fn new(encoding: Encoding, big_endian: bool, curve: Option<&Curve>) -> Self {
+    /// Integer encodings need a curve, and only they can keep their alpha.
+    pub fn new(
+        encoding: Encoding,
+        big_endian: bool,
+        curve: Option<&Curve>,
+        keeps_alpha: bool,
+    ) -> Self {
         let top = encoding.largest_code();
-        let linear = curve.into_iter().flat_map(|curve| {
-            (0..=top).map(move |code| curve.to_linear(f64::from(code) / f64::from(top)) as f32)
-        });
-        Self { encoding, big_endian, linear: linear.collect() }
+        let table = |curve: &Curve| -> Arc<[f32]> {
+            (0..=top).map(|code| curve.to_linear(f64::from(code) / f64::from(top)) as f32).collect()
+        };
+        let linear = match curve {
+            Some(Curve::Each(curves)) => curves.each_ref().map(table),
+            _ => {
+                let shared = curve.map(table).unwrap_or_default();
+                [shared.clone(), shared.clone(), shared]
+            }
+        };
+        Self { encoding, swizzle: None, big_endian, linear, keeps_alpha }
+    }
+
+    pub fn format(&self) -> SampleFormat {
+        if self.keeps_alpha { SampleFormat::FloatAlpha } else { self.encoding.format() }
     }
 
     /// Unpacks `size` texels from stored rows that start `stride` bytes apart.
@@ -33,8 +58,20 @@ impl Unpacker {
         size: (u32, u32),
         buffer: &'b mut BandBuffer,
     ) -> Band<'b> {
-        let rows = Rows { bytes, stride, first_row, size, buffer };
-        let linear = &*self.linear;
+        let rows = Rows { bytes, stride, first_row, size, format: self.format(), buffer };
+        match self.swizzle {
+            // With a plane for each source, a swizzle only chooses among them.
+            Some(swizzle) => {
+                let band = self.planes::<6>(rows);
+                Band { planes: swizzle.map(|source| source * band.planes[1]), ..band }
+            }
+            None if self.keeps_alpha => self.planes::<4>(rows),
+            None => self.planes::<3>(rows),
+        }
+    }
+
+    /// The first `P` planes of red, green, blue, alpha, zero and one.
+    fn planes<'b, const P: usize>(&self, rows: Rows<'_, 'b>) -> Band<'b> {
         let big_endian = self.big_endian;
         let short = move |bytes| {
             if big_endian { u16::from_be_bytes(bytes) } else { u16::from_le_bytes(bytes) }
@@ -42,36 +79,67 @@ impl Unpacker {
         let word = move |bytes| {
             if big_endian { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) }
         };
+        let (linear, step) = (
+            self.linear.each_ref().map(|table| &**table),
+            1.0 / f32::from(self.encoding.largest_code()),
+        );
+        let decode = move |channel: usize, code: u16| match linear.get(channel) {
+            Some(table) => table[usize::from(code)],
+            None => f32::from(code) * step,
+        };
+        let halves = |[r, g, b]: [u16; 3]| sources::<P, _>([r, g, b, HALF_ONE], HALF_ONE);
         match self.encoding {
-            Encoding::Channels { scalar, count, rgb } => match scalar {
-                Scalar::U8 => rows.channels(count, rgb, |[code]| linear[usize::from(code)]),
-                Scalar::U16 => rows.channels(count, rgb, |code| linear[usize::from(short(code))]),
-                Scalar::Half => rows.channels(count, rgb, short),
-                Scalar::Float => rows.channels(count, rgb, |bits| f32::from_bits(word(bits))),
-            },
-            Encoding::R11G11B10 => rows.texels(1, |texel| r11g11b10(word(texel[0]))),
-            Encoding::Rgb9E5 => rows.texels(1, |texel| rgb9e5(word(texel[0]))),
+            Encoding::Channels { scalar, count, rgb } => {
+                let places = (count, rgb, self.encoding.alpha());
+                match scalar {
+                    Scalar::U8 => {
+                        rows.channels::<P, 1, _>(places, 1.0, |c, [code]| decode(c, code.into()))
+                    }
+                    Scalar::U16 => {
+                        rows.channels::<P, 2, _>(places, 1.0, |c, code| decode(c, short(code)))
+                    }
+                    Scalar::Half => {
+                        rows.channels::<P, 2, _>(places, HALF_ONE, |_, bits| short(bits))
+                    }
+                    Scalar::Float => {
+                        rows.channels::<P, 4, _>(places, 1.0, |_, bits| f32::from_bits(word(bits)))
+                    }
+                }
+            }
+            Encoding::R11G11B10 => rows.texels(1, |texel| halves(r11g11b10(word(texel[0])))),
+            Encoding::Rgb9E5 => rows.texels(1, |texel| {
+                let [r, g, b] = rgb9e5(word(texel[0]));
+                sources::<P, _>([r, g, b, 1.0], 1.0)
+            }),
             Encoding::Blocks(block) => {
-                let decode: fn(&[u8], &mut [u8], usize) = match block {
+                let decode_block: fn(&[u8], &mut [u8], usize) = match block {
                     Block::Bc1 => bcdec_rs::bc1,
                     Block::Bc2 => bcdec_rs::bc2,
                     Block::Bc3 => bcdec_rs::bc3,
                     Block::Bc7 => bcdec_rs::bc7,
                     Block::Bc6hUnsigned | Block::Bc6hSigned => {
-                        return rows.blocks(block, |bytes, texels| {
-                            let signed = block == Block::Bc6hSigned;
-                            bcdec_rs::bc6h_half(bytes, texels.as_flattened_mut(), 4 * 3, signed);
+                        return rows.blocks(block, |bytes| {
+                            let (mut rgb, signed) = ([[0; 3]; 16], block == Block::Bc6hSigned);
+                            bcdec_rs::bc6h_half(bytes, rgb.as_flattened_mut(), 4 * 3, signed);
+                            rgb.map(halves)
                         });
                     }
                 };
-                rows.blocks(block, |bytes, texels| {
+                rows.blocks(block, |bytes| {
                     let mut rgba = [[0; 4]; 16];
-                    decode(bytes, rgba.as_flattened_mut(), 4 * 4);
-                    *texels = rgba.map(|[r, g, b, _]| [r, g, b].map(|c| linear[usize::from(c)]));
+                    decode_block(bytes, rgba.as_flattened_mut(), 4 * 4);
+                    rgba.map(|codes| {
+                        sources::<P, _>([0, 1, 2, 3].map(|c| decode(c, codes[c].into())), 1.0)
+                    })
                 })
             }
         }
     }
+}
+
+#[inline(always)]
+fn sources<const P: usize, T: Pod>([r, g, b, a]: [T; 4], one: T) -> [T; P] {
+    std::array::from_fn(|plane| [r, g, b, a, T::zeroed(), one][plane])
 }
 
 /// These are half floats without a sign and with shorter mantissas.
@@ -90,66 +158,84 @@ struct Rows<'a, 'b> {
     stride: usize,
     first_row: u32,
     size: (u32, u32),
+    format: SampleFormat,
     buffer: &'b mut BandBuffer,
 }
 
 impl<'b> Rows<'_, 'b> {
-    fn channels<const N: usize, T: Sample>(
+    /// Texels of `count` scalars, with the colours and any alpha at these places. `load` gets the
+    /// number of the plane too.
+    fn channels<const P: usize, const N: usize, T: Pod>(
         self,
-        count: usize,
-        [r, g, b]: [usize; 3],
-        load: impl Fn([u8; N]) -> T,
+        (count, rgb, alpha): (usize, [usize; 3], Option<usize>),
+        one: T,
+        load: impl Fn(usize, [u8; N]) -> T,
     ) -> Band<'b> {
+        let texel = |t: &[[u8; N]], [r, g, b]: [usize; 3], alpha: Option<usize>| {
+            let alpha = alpha.filter(|_| P > 3).map_or(one, |at| load(3, t[at]));
+            sources::<P, T>([load(0, t[r]), load(1, t[g]), load(2, t[b]), alpha], one)
+        };
         // Constants let the compiler drop the bounds checks and vectorise the usual cases.
-        match (count, [r, g, b]) {
-            (3, [0, 1, 2]) => self.texels(3, |t| [load(t[0]), load(t[1]), load(t[2])]),
-            (4, [0, 1, 2]) => self.texels(4, |t| [load(t[0]), load(t[1]), load(t[2])]),
-            _ => self.texels(count, |t| [load(t[r]), load(t[g]), load(t[b])]),
+        match (count, rgb) {
+            (3, [0, 1, 2]) if P == 3 => self.texels(3, |t| texel(t, [0, 1, 2], None)),
+            (4, [0, 1, 2]) if P <= 4 => self.texels(4, |t| texel(t, [0, 1, 2], Some(3))),
+            _ => self.texels(count, |t| texel(t, rgb, alpha)),
         }
     }
 
     /// Texels of `count` units of `N` bytes each.
     #[inline(always)]
-    fn texels<const N: usize, T: Sample>(
+    fn texels<const P: usize, const N: usize, T: Pod>(
         self,
         count: usize,
-        decode: impl Fn(&[[u8; N]]) -> [T; 3],
+        decode: impl Fn(&[[u8; N]]) -> [T; P],
     ) -> Band<'b> {
         let width = self.size.0 as usize;
-        let samples = self.buffer.samples(3 * width * self.size.1 as usize);
-        for (planes, row) in samples.chunks_exact_mut(3 * width).zip(self.bytes.chunks(self.stride))
+        let samples = self.buffer.samples(P * width * self.size.1 as usize);
+        for (planes, row) in samples.chunks_exact_mut(P * width).zip(self.bytes.chunks(self.stride))
         {
-            let (red, rest) = planes.split_at_mut(width);
-            let (green, blue) = rest.split_at_mut(width);
-            let texels = row.as_chunks().0.chunks_exact(count);
-            for (((texel, red), green), blue) in texels.zip(red).zip(green).zip(blue) {
-                [*red, *green, *blue] = decode(texel);
+            let mut planes = planes.chunks_exact_mut(width);
+            let mut planes: [_; P] =
+                std::array::from_fn(|_| &mut planes.next().unwrap_or_default()[..width]);
+            for (x, texel) in (0..width).zip(row.as_chunks().0.chunks_exact(count)) {
+                planes.iter_mut().zip(decode(texel)).for_each(|(plane, value)| plane[x] = value);
             }
         }
-        Band::packed(self.first_row, self.size.0, T::wrap(samples))
+        band::<P, T>(self.format, samples, width, self.first_row, self.size)
     }
 
-    fn blocks<T: Sample>(
+    fn blocks<const P: usize, T: Pod>(
         self,
         block: Block,
-        decode: impl Fn(&[u8], &mut [[T; 3]; 16]),
+        decode: impl Fn(&[u8]) -> [[T; P]; 16],
     ) -> Band<'b> {
         // Whole blocks are decoded, and what lies past the image's edges is cropped off.
         let (width, height) = self.size;
         let padded = width.next_multiple_of(4) as usize;
-        let samples = self.buffer.samples(3 * padded * height.next_multiple_of(4) as usize);
-        let mut texels = [[T::zeroed(); 3]; 16];
-        let block_rows = samples.chunks_exact_mut(4 * 3 * padded);
+        let samples = self.buffer.samples(P * padded * height.next_multiple_of(4) as usize);
+        let block_rows = samples.chunks_exact_mut(4 * P * padded);
         for (planes, row) in block_rows.zip(self.bytes.chunks(self.stride)) {
             for (left, bytes) in (0..padded).step_by(4).zip(row.chunks_exact(block.bytes())) {
-                decode(bytes, &mut texels);
+                let texels = decode(bytes);
                 for (line, plane) in planes.chunks_exact_mut(padded).enumerate() {
-                    let four = [0, 1, 2, 3].map(|x| texels[line / 3 * 4 + x][line % 3]);
+                    let four = [0, 1, 2, 3].map(|x| texels[line / P * 4 + x][line % P]);
                     plane[left..left + 4].copy_from_slice(&four);
                 }
             }
         }
-        Band::packed(self.first_row, padded as u32, T::wrap(samples))
-            .crop(0..width, self.first_row..self.first_row + height)
+        band::<P, T>(self.format, samples, padded, self.first_row, self.size)
     }
+}
+
+/// A band of rows that have `P` planes of `pitch` samples each.
+fn band<const P: usize, T: Pod>(
+    format: SampleFormat,
+    samples: &[T],
+    pitch: usize,
+    first_row: u32,
+    (width, rows): (u32, u32),
+) -> Band<'_> {
+    let samples = Samples::from_bytes(format, bytemuck::cast_slice(samples));
+    let planes = [0, 1, 2, 3].map(|plane| plane * pitch);
+    Band { first_row, rows, width, samples, planes, row_stride: P * pitch }
 }

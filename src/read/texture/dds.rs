@@ -2,9 +2,9 @@
 
 use ddsfile::{D3D10ResourceDimension, DxgiFormat, Header10, MiscFlag};
 
-use super::{Counts, Texture, read_words};
+use super::{Counts, TexelType, Texture, read_words};
 use crate::read::ReadOptions;
-use crate::read::color::Curve;
+use crate::read::alpha::AlphaKind;
 use crate::read::picture::{Picture, unsupported};
 use crate::read::rows::{Block, Encoding, Scalar};
 use crate::read::source::Source;
@@ -16,12 +16,14 @@ const HAS_FOUR_CC: u32 = 0x4;
 const IS_RGB_OR_GREY: u32 = 0x40 | 0x2_0000;
 const IS_CUBE: u32 = 0x200;
 const CUBE_FACES: u32 = 0xfc00;
+const ALPHA_IS_PREMULTIPLIED: u32 = 2;
+const ALPHA_IS_OPAQUE: u32 = 3;
 const IS_VOLUME: u32 = 0x20_0000;
 
 pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     // Writers often leave out the flags for valid fields, so the counts are taken as they stand.
     let [header_len, _, height, width, _, depth, mips] = read_words(&source, 4, false)?;
-    let [flags, four_cc, bits, red, green, blue, _, _, caps] = read_words(&source, 80, false)?;
+    let [flags, four_cc, bits, red, green, blue, alpha, _, caps] = read_words(&source, 80, false)?;
     if header_len != 124 || mips > 32 {
         return Err(Error::corrupt("the DDS header is damaged"));
     }
@@ -36,7 +38,7 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     let mut start = HEADER_BYTES;
     let format = if four_cc == Some(*b"DX10") {
         let mut bytes = [0; DX10_HEADER_BYTES as usize];
-        // The last word is about alpha, and old writers leave junk in it.
+        // The last word is about alpha, and old writers leave junk in it that the crate refuses.
         source.read_at(start, &mut bytes[..16])?;
         start += DX10_HEADER_BYTES;
         let header = Header10::read(&bytes[..])
@@ -48,11 +50,22 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         if header.resource_dimension == D3D10ResourceDimension::Texture3D {
             counts.depth = depth;
         }
-        dxgi_format(header.dxgi_format)?
+        let mut texel = dxgi_format(header.dxgi_format)?;
+        match read_words(&source, start - 4, false)? {
+            [ALPHA_IS_PREMULTIPLIED] => texel.alpha = AlphaKind::Premultiplied,
+            [ALPHA_IS_OPAQUE] => texel.alpha = AlphaKind::Spare,
+            _ => {}
+        }
+        texel
     } else if let Some(four_cc) = four_cc {
-        (four_cc_encoding(four_cc)?, None)
+        match four_cc_encoding(four_cc)? {
+            // Only 8-bit formats were ever read as sRGB.
+            deep if deep.largest_code() > 255 => TexelType::marked(deep, false),
+            encoding => TexelType::plain(encoding),
+        }
     } else {
-        (masked_encoding(flags, bits, [red, green, blue])?, None)
+        let alpha = if alpha == 0 { AlphaKind::Spare } else { AlphaKind::Straight };
+        TexelType { alpha, ..TexelType::plain(masked_encoding(flags, bits, [red, green, blue])?) }
     };
 
     let texture = Texture::new("DDS", counts, format, options)?;
@@ -61,10 +74,10 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     let image_stride =
         (0..mips.max(1)).map(|mip| texture.encoding.image_bytes(mip_size(mip))).sum();
     let row_stride = texture.encoding.row_bytes(width);
-    texture.stored(source, start, image_stride, row_stride, options)
+    texture.stored(source, start, image_stride, row_stride)
 }
 
-fn dxgi_format(format: DxgiFormat) -> Result<(Encoding, Option<Curve>)> {
+fn dxgi_format(format: DxgiFormat) -> Result<TexelType> {
     use DxgiFormat::*;
     let encoding = match format {
         R32G32B32A32_Float => Encoding::rgb(Scalar::Float, 4),
@@ -87,8 +100,9 @@ fn dxgi_format(format: DxgiFormat) -> Result<(Encoding, Option<Curve>)> {
         BC7_UNorm | BC7_UNorm_sRGB => Encoding::Blocks(Block::Bc7),
         _ => return Err(unsupported(format_args!("the DDS format {format:?}"))),
     };
-    let is_srgb = format!("{format:?}").ends_with("sRGB");
-    Ok((encoding, Some(if is_srgb { Curve::SRGB } else { Curve::Linear })))
+    let name = format!("{format:?}");
+    let alpha = if name.contains("X8") { AlphaKind::Spare } else { AlphaKind::Straight };
+    Ok(TexelType { alpha, ..TexelType::marked(encoding, name.ends_with("sRGB")) })
 }
 
 /// The code is four letters, or the number of a Direct3D 9 format.

@@ -1,8 +1,7 @@
 //! KTX 1 files, which describe their texels as an OpenGL upload would.
 
-use super::{Counts, Texture, ktx_orientation, read_words};
+use super::{Counts, Keys, TexelType, Texture, read_words};
 use crate::read::ReadOptions;
-use crate::read::color::Curve;
 use crate::read::picture::{Picture, unsupported};
 use crate::read::rows::{Block, Encoding, Scalar};
 use crate::read::source::Source;
@@ -24,8 +23,8 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     let counts = Counts { width, height, depth, layers, faces };
     let texture = Texture {
         big_endian,
-        orientation: ktx_orientation(&source, HEADER_BYTES, keys_len, big_endian)?,
-        ..Texture::new("KTX", counts, (encoding, gl_curve(internal)), options)?
+        orientation: Keys::read(&source, HEADER_BYTES, keys_len, big_endian)?.orientation(),
+        ..Texture::new("KTX", counts, gl_type_of(encoding, internal), options)?
     };
 
     // Rows should be padded to four bytes, and the length should be one face's only for a lone
@@ -40,7 +39,7 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
             len if len == image * texture.images() => image,
             _ => continue,
         };
-        return texture.stored(source, level + 4, image_stride, row_stride, options);
+        return texture.stored(source, level + 4, image_stride, row_stride);
     }
     Err(Error::corrupt(format!("{stated_len} bytes do not match images of {width}×{height}")))
 }
@@ -96,11 +95,10 @@ fn gl_block(internal: u32) -> Option<Block> {
     }
 }
 
-fn gl_curve(internal: u32) -> Option<Curve> {
+fn gl_type_of(encoding: Encoding, internal: u32) -> TexelType {
     match internal {
-        0x8c40..=0x8c4f | 0x8e8d => Some(Curve::SRGB),
         // The unsized formats, such as GL_RGBA, say nothing.
-        0x1903..=0x190a => None,
-        _ => Some(Curve::Linear),
+        0x1903..=0x190a => TexelType::plain(encoding),
+        _ => TexelType::marked(encoding, matches!(internal, 0x8c40..=0x8c4f | 0x8e8d)),
     }
 }

@@ -2,11 +2,12 @@
 
 use ktx2::{ColorPrimaries, Format, Header, LevelIndex, SupercompressionScheme, TransferFunction};
 
-use super::{Counts, Texture, ktx_orientation, read_words, zstd};
+use super::{Counts, Keys, TexelType, Texture, read_words, zstd};
 use crate::read::ReadOptions;
-use crate::read::color::{Curve, Stated, primaries};
+use crate::read::alpha::AlphaKind;
+use crate::read::color::{Curve, primaries};
 use crate::read::picture::{Picture, unsupported};
-use crate::read::rows::{Block, Encoding, Scalar};
+use crate::read::rows::{Block, Encoding, Scalar, Swizzle};
 use crate::read::source::Source;
 use crate::{Error, Result};
 
@@ -28,10 +29,12 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         faces: header.face_count,
     };
     let keys = (header.index.kvd_byte_offset.into(), header.index.kvd_byte_length);
+    let keys = Keys::read(&source, keys.0, keys.1, false)?;
+    let texel = described(&source, &header, format, encoding)?;
     let texture = Texture {
-        stated: stated_colors(&source, &header, format)?,
-        orientation: ktx_orientation(&source, keys.0, keys.1, false)?,
-        ..Texture::new("KTX2", counts, (encoding, None), options)?
+        orientation: keys.orientation(),
+        swizzle: keys.value(b"KTXswizzle\0").map(swizzle).transpose()?.flatten(),
+        ..Texture::new("KTX2", counts, texel, options)?
     };
 
     source.require(level.byte_offset, level.byte_length)?;
@@ -46,15 +49,15 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         return Err(Error::corrupt(format!("{len} bytes do not match images of {width}×{height}")));
     }
     if header.supercompression_scheme.is_none() {
-        return texture.stored(source, level.byte_offset, image, row, options);
+        return texture.stored(source, level.byte_offset, image, row);
     }
     let compressed = zstd::Level::new(source, level.byte_offset, level.byte_length, len)?;
     // An array is one stream, which would otherwise be decoded again for each layer.
     if texture.layers > 1 {
-        return texture.stored(Source::Memory(compressed.decode()?.into()), 0, image, row, options);
+        return texture.stored(Source::Memory(compressed.decode()?.into()), 0, image, row);
     }
-    let texels = compressed.into_texels(texture.size, texture.faces, texture.unpacker(options));
-    Ok(texture.picture(vec![Box::new(texels)], options))
+    let texels = compressed.into_texels(texture.size, texture.faces, texture.unpacker());
+    Ok(texture.picture(vec![Box::new(texels)]))
 }
 
 fn vulkan_encoding(format: Format) -> Result<Encoding> {
@@ -86,16 +89,38 @@ fn vulkan_encoding(format: Format) -> Result<Encoding> {
     })
 }
 
-/// Reads the primaries and the curve from the data format descriptor's first block.
-fn stated_colors(source: &Source, header: &Header, format: Format) -> Result<Stated> {
+/// `None` where it changes nothing.
+fn swizzle(value: &[u8]) -> Result<Option<Swizzle>> {
+    let source = |letter: &u8| b"rgba01".iter().position(|known| known == letter);
+    match value.first_chunk::<4>().map(|letters| letters.each_ref().map(source)) {
+        Some([Some(0), Some(1), Some(2), Some(3)]) => Ok(None),
+        Some([Some(r), Some(g), Some(b), Some(a)]) => Ok(Some([r, g, b, a])),
+        _ => Err(Error::corrupt("the KTXswizzle key is not four of the letters rgba01")),
+    }
+}
+
+/// Reads the data format descriptor's first block.
+fn described(
+    source: &Source,
+    header: &Header,
+    format: Format,
+    encoding: Encoding,
+) -> Result<TexelType> {
     let mut model = 0;
     if header.index.dfd_byte_length >= 16 {
         [model] = read_words(source, u64::from(header.index.dfd_byte_offset) + 12, false)?;
     }
-    let [_, stated_primaries, transfer, _] = model.to_le_bytes();
-    let mut stated = Stated::default();
-    match ColorPrimaries::new(stated_primaries) {
+    let [_, gamut, transfer, flags] = model.to_le_bytes();
+    let is_srgb = format!("{format:?}").contains("SRGB");
+    let mut texel = TexelType::marked(encoding, is_srgb);
+    if flags & 1 == 1 {
+        texel.alpha = AlphaKind::Premultiplied;
+    }
+    let stated = &mut texel.stated;
+    match ColorPrimaries::new(gamut) {
         None | Some(ColorPrimaries::BT709) => {}
+        Some(ColorPrimaries::BT601EBU) => stated.primaries = Some(primaries::BT601_625),
+        Some(ColorPrimaries::BT601SMPTE) => stated.primaries = Some(primaries::BT601_525),
         Some(ColorPrimaries::BT2020) => stated.primaries = Some(primaries::REC2020),
         Some(ColorPrimaries::CIEXYZ) => stated.primaries = Some(primaries::XYZ),
         Some(ColorPrimaries::ACES) => stated.primaries = Some(primaries::AP0),
@@ -104,11 +129,24 @@ fn stated_colors(source: &Source, header: &Header, format: Format) -> Result<Sta
         Some(ColorPrimaries::AdobeRGB) => stated.primaries = Some(primaries::ADOBE_RGB),
         Some(other) => stated.not_understood = Some(format!("the gamut {other:?}")),
     }
-    match TransferFunction::new(transfer) {
-        _ if format!("{format:?}").contains("SRGB") => stated.curve = Some(Curve::SRGB),
-        None | Some(TransferFunction::Linear) => stated.curve = Some(Curve::Linear),
-        Some(TransferFunction::SRGB) => stated.curve = Some(Curve::SRGB),
-        Some(other) => stated.not_understood = Some(format!("the curve {other:?}")),
-    }
-    Ok(stated)
+    let Some(transfer) = TransferFunction::new(transfer).filter(|_| !is_srgb) else {
+        return Ok(texel);
+    };
+    texel.is_unmarked = false;
+    // Writers that give everything "sRGB" give it to linear floats too.
+    stated.holds_for_floats = transfer != TransferFunction::SRGB;
+    stated.curve = match transfer {
+        TransferFunction::Linear => Some(Curve::Linear),
+        TransferFunction::SRGB => Some(Curve::SRGB),
+        TransferFunction::ITU => Some(Curve::REC709),
+        TransferFunction::BT1886 => Some(Curve::gamma(2.4)),
+        TransferFunction::HLGOETF | TransferFunction::HLGEOTF => Some(Curve::Hlg),
+        TransferFunction::PQEOTF | TransferFunction::PQOETF => Some(Curve::Pq),
+        TransferFunction::AdobeRGB => Some(Curve::ADOBE_RGB),
+        other => {
+            stated.not_understood = Some(format!("the curve {other:?}"));
+            None
+        }
+    };
+    Ok(texel)
 }

@@ -8,13 +8,15 @@ mod zstd;
 use std::sync::Arc;
 
 use super::ReadOptions;
+use super::alpha::{AlphaKind, Decode, PACKED_FLAGS};
 use super::color::{Curve, Stated};
-use super::picture::{MAX_FACE_SIZE, MAX_HEADER_BYTES, Picture};
+use super::meaning::Meaning;
+use super::picture::{Layers, MAX_FACE_SIZE, MAX_HEADER_BYTES, Picture};
 use super::picture::{checked_size, header_too_long, too_large, unsupported};
-use super::rows::{Encoding, Orientation, Stored, Unpacker};
+use super::rows::{Encoding, Orientation, Stored, Swizzle, Unpacker};
 use super::source::Source;
 use crate::texels::Texels;
-use crate::{Error, ErrorKind, Layout, Result, Warning, WarningKind};
+use crate::{Error, ErrorKind, Layout, Result};
 
 const MAX_LAYERS: u32 = 65536;
 
@@ -27,6 +29,43 @@ struct Counts {
     faces: u32,
 }
 
+/// What a container says of its texels.
+struct TexelType {
+    encoding: Encoding,
+    stated: Stated,
+    alpha: AlphaKind,
+    /// Whether the format could have said sRGB and does not. Most such textures hold sRGB pictures
+    /// all the same, which a GPU would sample as linear.
+    is_unmarked: bool,
+}
+
+impl TexelType {
+    /// For a format that names no colour space.
+    fn plain(encoding: Encoding) -> Self {
+        Self { encoding, stated: Stated::default(), alpha: AlphaKind::Straight, is_unmarked: false }
+    }
+
+    /// For one of a family whose 8-bit formats come with and without "sRGB".
+    fn marked(encoding: Encoding, is_srgb: bool) -> Self {
+        let curve = Some(if is_srgb { Curve::SRGB } else { Curve::Linear });
+        let is_unmarked = !is_srgb && encoding.is_integer() && encoding.largest_code() == 255;
+        Self { stated: Stated { curve, ..Stated::default() }, is_unmarked, ..Self::plain(encoding) }
+    }
+
+    fn meaning(&self, options: &ReadOptions) -> Result<Meaning> {
+        let has_alpha = self.encoding.alpha().is_some();
+        let is_packed = has_alpha && options.decode.and_then(Decode::curve).is_some();
+        if self.is_unmarked && options.color_space.is_none() && !is_packed {
+            let packed = format!(", or {PACKED_FLAGS} if its alpha packs HDR");
+            return Err(Error::ambiguous(format!(
+                "its 8-bit format is not an sRGB one, though most such textures hold sRGB; pass --color-space srgb for an ordinary picture, --color-space linear-rec709 to read it as a GPU does{}",
+                if has_alpha { &packed } else { "" }
+            )));
+        }
+        Meaning::of(self.encoding, self.alpha, &self.stated, options)
+    }
+}
+
 /// What a container holds.
 struct Texture {
     container: &'static str,
@@ -36,9 +75,8 @@ struct Texture {
     faces: u32,
     encoding: Encoding,
     big_endian: bool,
-    stated: Stated,
-    /// Tools put sRGB pictures into 8-bit formats that are called linear, unless they are told not to.
-    is_linear_by_default: bool,
+    meaning: Meaning,
+    swizzle: Option<Swizzle>,
     /// Of a 2D map. A GPU samples a cube's faces as they are stored.
     orientation: Orientation,
 }
@@ -47,7 +85,7 @@ impl Texture {
     fn new(
         container: &'static str,
         counts: Counts,
-        (encoding, curve): (Encoding, Option<Curve>),
+        texel: TexelType,
         options: &ReadOptions,
     ) -> Result<Self> {
         let Counts { width, height, depth, layers, faces } = counts;
@@ -79,20 +117,16 @@ impl Texture {
                 format!("{layers} layers are past the limit of {MAX_LAYERS}; split the array"),
             ));
         }
-        let is_8_bit = encoding.is_integer() && encoding.largest_code() == 255;
-        let is_linear_by_default = is_8_bit && curve == Some(Curve::Linear);
-        let stated = Stated { curve, ..Stated::default() };
-        let orientation = Orientation::UPRIGHT;
         Ok(Self {
             container,
             size,
             layers,
             faces,
-            encoding,
+            encoding: texel.encoding,
             big_endian: false,
-            stated,
-            is_linear_by_default,
-            orientation,
+            meaning: texel.meaning(options)?,
+            swizzle: None,
+            orientation: Orientation::UPRIGHT,
         })
     }
 
@@ -100,9 +134,10 @@ impl Texture {
         u64::from(self.layers * self.faces)
     }
 
-    fn unpacker(&self, options: &ReadOptions) -> Unpacker {
-        let curve = self.stated.curve_for(self.encoding, options);
-        Unpacker::new(self.encoding, self.big_endian, curve.as_ref())
+    fn unpacker(&self) -> Unpacker {
+        let mut unpacker = self.meaning.unpacker(self.encoding, self.big_endian);
+        unpacker.swizzle = self.swizzle;
+        unpacker
     }
 
     /// The picture of images that start at `start`, `image_stride` bytes apart.
@@ -112,13 +147,12 @@ impl Texture {
         start: u64,
         image_stride: u64,
         row_stride: usize,
-        options: &ReadOptions,
     ) -> Result<Picture<'a>> {
         let last_row = (self.encoding.stored_rows(self.size.1) as u64 - 1) * row_stride as u64;
         let last_image = (self.images() - 1) * image_stride;
         source
             .require(start, last_image + last_row + self.encoding.row_bytes(self.size.0) as u64)?;
-        let (source, unpacker) = (Arc::new(source), self.unpacker(options));
+        let (source, unpacker) = (Arc::new(source), self.unpacker());
         let layer = |layer| {
             let images = layer * self.faces..(layer + 1) * self.faces;
             Box::new(Stored {
@@ -130,24 +164,16 @@ impl Texture {
             }) as Box<dyn Texels + 'a>
         };
         let layers = (0..self.layers).map(layer).collect();
-        Ok(self.picture(layers, options))
+        Ok(self.picture(layers))
     }
 
-    fn picture<'a>(self, layers: Vec<Box<dyn Texels + 'a>>, options: &ReadOptions) -> Picture<'a> {
+    fn picture(self, layers: Layers<'_>) -> Picture<'_> {
         let format = format!("{} ({})", self.container, self.encoding);
-        let picture = if self.faces == 6 {
-            Picture { layout: Some(Layout::Cube), ..Picture::of_layers(format, layers) }
-        } else {
-            let upright = layers.into_iter().map(|texels| self.orientation.apply(texels));
-            Picture::of_layers(format, upright.collect())
-        };
-        let doubtful = self.is_linear_by_default && options.color_space.is_none();
-        let mut picture = self.stated.label(picture, self.encoding, options);
-        if doubtful {
-            let message = "the format is not an sRGB one, so texels count as linear, as a GPU samples them; pass --color-space srgb if they hold an ordinary picture, or linear-rec709 to confirm";
-            picture.warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
+        if self.faces == 6 {
+            return Picture { layout: Some(Layout::Cube), ..self.meaning.picture(format, layers) };
         }
-        picture
+        let upright = layers.into_iter().map(|texels| self.orientation.apply(texels));
+        self.meaning.picture(format, upright.collect())
     }
 }
 
@@ -174,21 +200,43 @@ fn read_words<const N: usize>(source: &Source, offset: u64, big_endian: bool) ->
     Ok(words.map(|bytes| word(bytes, big_endian)))
 }
 
-/// Finds `KTXorientation` among either version's keys: "S=r,T=d" in the first, "rd" in the second.
-fn ktx_orientation(source: &Source, start: u64, len: u32, big_endian: bool) -> Result<Orientation> {
-    if u64::from(len) > MAX_HEADER_BYTES {
-        return Err(header_too_long());
-    }
-    let mut buffer = Vec::new();
-    let mut rest = source.bytes_at(start, len as usize, &mut buffer)?;
-    while let Some((&len, after)) = rest.split_first_chunk() {
-        let len = word(len, big_endian) as usize;
-        let Some(entry) = after.get(..len) else { break };
-        if let Some(value) = entry.strip_prefix(b"KTXorientation\0") {
-            let (flip_x, flip_y) = (value.contains(&b'l'), value.contains(&b'u'));
-            return Ok(Orientation { flip_x, flip_y, transpose: false });
+/// The key and value data of either version of KTX.
+struct Keys {
+    bytes: Vec<u8>,
+    big_endian: bool,
+}
+
+impl Keys {
+    fn read(source: &Source, start: u64, len: u32, big_endian: bool) -> Result<Self> {
+        if u64::from(len) > MAX_HEADER_BYTES {
+            return Err(header_too_long());
         }
-        rest = after.get(len.next_multiple_of(4)..).unwrap_or_default();
+        Ok(Self {
+            bytes: source.bytes_at(start, len as usize, &mut Vec::new())?.into(),
+            big_endian,
+        })
     }
-    Ok(Orientation::UPRIGHT)
+
+    /// `key` ends with its NUL.
+    fn value(&self, key: &[u8]) -> Option<&[u8]> {
+        let mut rest = self.bytes.as_slice();
+        loop {
+            let (&len, after) = rest.split_first_chunk()?;
+            let len = word(len, self.big_endian) as usize;
+            if let Some(value) = after.get(..len)?.strip_prefix(key) {
+                return Some(value);
+            }
+            rest = after.get(len.next_multiple_of(4)..)?;
+        }
+    }
+
+    /// The value is such as "S=r,T=d" in the first version, and "rd" in the second.
+    fn orientation(&self) -> Orientation {
+        let value = self.value(b"KTXorientation\0").unwrap_or_default();
+        Orientation {
+            flip_x: value.contains(&b'l'),
+            flip_y: value.contains(&b'u'),
+            transpose: false,
+        }
+    }
 }

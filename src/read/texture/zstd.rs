@@ -82,7 +82,7 @@ impl Texels for Streamed<'_> {
     }
 
     fn format(&self) -> SampleFormat {
-        self.unpacker.encoding.format()
+        self.unpacker.format()
     }
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {

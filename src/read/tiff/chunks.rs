@@ -12,6 +12,8 @@ use crate::texels::{SampleFormat, Sink, Texels, in_parallel};
 
 pub(super) struct Chunked<'a> {
     pub source: Source<'a>,
+    /// For [`start`].
+    pub photometric: Option<u64>,
     pub size: (u32, u32),
     /// The size of a strip or tile.
     pub chunk_size: (u32, u32),
@@ -68,7 +70,7 @@ impl Texels for Chunked<'_> {
     }
 
     fn format(&self) -> SampleFormat {
-        self.unpacker.encoding.format()
+        self.unpacker.format()
     }
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {
@@ -80,7 +82,7 @@ impl Texels for Chunked<'_> {
             |(first, rows), (decoder, bytes, buffer): &mut (Option<_>, Vec<u8>, BandBuffer)| {
                 let decoder = match decoder {
                     Some(decoder) => decoder,
-                    None => decoder.insert(start(&self.source)?),
+                    None => decoder.insert(start(&self.source, self.photometric)?),
                 };
                 if bytes.len() != rows as usize * stride {
                     *bytes = zeroed(rows as usize * stride)?;

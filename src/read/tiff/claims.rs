@@ -10,11 +10,14 @@ use crate::Result;
 use crate::read::picture::{MAX_HEADER_BYTES, checked_size, header_too_long};
 use crate::read::source::Source;
 
+const RGB: u8 = 2;
+
 /// No compression that can be read shrinks anything by more than this.
 const MAX_RATIO: u64 = 4096;
 
-/// Checks that no tag of the first image counts more values than the file has bytes.
-pub(super) fn check_tags(source: &Source) -> Result<()> {
+/// Checks that no tag of the first image counts more values than the file has bytes. Returns where
+/// its photometric interpretation has its low byte, if that says RGB.
+pub(super) fn check_tags(source: &Source) -> Result<Option<u64>> {
     let mut signature = [0; 4];
     source.read_at(0, &mut signature)?;
     let integer = |bytes: &[u8]| {
@@ -33,7 +36,15 @@ pub(super) fn check_tags(source: &Source) -> Result<()> {
     let first = directory + count_len as u64;
     let entries = source.bytes_at(first, entries as usize * entry_len, &mut buffer)?;
     let mut counts = entries.chunks(entry_len).map(|entry| integer(&entry[4..][..offset_len]));
-    counts.try_for_each(|count| source.require(0, count))
+    counts.try_for_each(|count| source.require(0, count))?;
+
+    let tag = u64::from(Tag::PhotometricInterpretation.to_u16());
+    let index = entries.chunks(entry_len).position(|entry| integer(&entry[..2]) == tag);
+    Ok(index.and_then(|index| {
+        let value = index * entry_len + 4 + offset_len;
+        let low_byte = entries[value..][..offset_len].iter().position(|&byte| byte != 0)?;
+        (entries[value + low_byte] == RGB).then_some(first + (value + low_byte) as u64)
+    }))
 }
 
 /// Checks that the strips or tiles lie within the file and can hold the image.

@@ -1,5 +1,6 @@
 //! TIFF, through the `tiff` crate. Only the first image is read.
 
+mod bands;
 mod chunks;
 mod claims;
 
@@ -10,59 +11,83 @@ use tiff::decoder::{ChunkType, Decoder, Limits};
 use tiff::tags::{ByteOrder, Tag};
 use tiff::{ColorType, TiffError};
 
+use bands::AsBands;
 use chunks::Chunked;
 
 use super::ReadOptions;
+use super::alpha::AlphaKind;
 use super::color::Stated;
+use super::layout::PhotoSphere;
+use super::meaning::Meaning;
 use super::picture::{Picture, checked_size, header_too_long, unsupported};
-use super::rows::{Encoding, Orientation, Scalar, Stored, Unpacker};
+use super::rows::{Encoding, Orientation, Scalar, Stored};
 use super::source::Source;
+use super::xmp::Xmp;
 use crate::texels::Texels;
 use crate::{Error, Result};
 
 const MAX_CHANNELS: usize = 16;
+const XMP: Tag = Tag::Unknown(700);
 
 pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
-    claims::check_tags(&source)?;
-    let mut decoder = start(&source)?;
+    let photometric = claims::check_tags(&source)?;
+    let mut decoder = start(&source, photometric)?;
     let (width, height) = decoder.dimensions().map_err(explain)?;
     let size = checked_size(width.into(), height.into())?;
     let (scalar, channels) = texel_type(&mut decoder)?;
-    let encoding = Encoding::rgb(scalar, channels);
+    let extras = decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).map_err(explain)?;
+    let extras = extras.unwrap_or_default();
+    let alpha = match extras.first() {
+        Some(0) => AlphaKind::Spare,
+        Some(1) => AlphaKind::Premultiplied,
+        _ => AlphaKind::Straight,
+    };
+    // Tools for maps and science write colours as grey with two unnamed extra channels.
+    let encoding = match extras.len() + 1 == channels && alpha != AlphaKind::Spare {
+        true => Encoding::Channels { scalar, count: channels, rgb: [0; 3] },
+        false => Encoding::rgb(scalar, channels),
+    };
     claims::check_chunks(&mut decoder, &source, encoding.image_bytes(size))?;
     let is_planar = number(&mut decoder, Tag::PlanarConfiguration)? == 2;
     let orientation = Orientation::from_tag(number(&mut decoder, Tag::Orientation)?);
     let profile = decoder.get_tag_u8_vec(Tag::IccProfile);
     let stated = profile.map(|profile| Stated::from_icc(&profile)).unwrap_or_default();
+    let meaning = Meaning::of(encoding, alpha, &stated, options)?;
+    let photo_sphere = PhotoSphere::read(&Xmp::read(decoder.get_tag_u8_vec(XMP).ok().as_deref()));
     let (chunk_width, chunk_height) = decoder.chunk_dimensions();
     let (stride, big_endian) =
         (encoding.row_bytes(width), decoder.byte_order() == ByteOrder::BigEndian);
     let plain_rows = if is_planar { None } else { plain_rows(&mut decoder, channels, stride)? };
     drop(decoder);
 
-    let curve = stated.curve_for(encoding, options);
     let texels: Box<dyn Texels> = if let Some(offset) = plain_rows {
         source.require(offset, encoding.image_bytes(size))?;
-        let unpacker = Unpacker::new(encoding, big_endian, curve.as_ref());
+        let unpacker = meaning.unpacker(encoding, big_endian);
         Box::new(Stored { source: Arc::new(source), offsets: vec![offset], size, stride, unpacker })
     } else {
         Box::new(Chunked {
             source,
+            photometric,
             size,
             chunk_size: (chunk_width.clamp(1, width), chunk_height.clamp(1, height)),
             planes: if is_planar { channels } else { 1 },
-            unpacker: Unpacker::new(encoding, cfg!(target_endian = "big"), curve.as_ref()),
+            unpacker: meaning.unpacker(encoding, cfg!(target_endian = "big")),
         })
     };
     let layers = vec![orientation.apply(texels)];
-    Ok(stated.label(Picture::of_layers(format!("TIFF ({encoding})"), layers), encoding, options))
+    Ok(Picture { photo_sphere, ..meaning.picture(format!("TIFF ({encoding})"), layers) })
 }
 
-fn start<'s>(source: &'s Source) -> Result<Decoder<impl Read + Seek + 's>> {
+fn start<'s>(
+    source: &'s Source,
+    photometric: Option<u64>,
+) -> Result<Decoder<impl Read + Seek + 's>> {
     // A strip may be the whole image, and its length is checked against the file's.
     let mut limits = Limits::default();
     limits.intermediate_buffer_size = usize::MAX;
-    Ok(Decoder::new(source.reader()).map_err(explain)?.with_limits(limits))
+    Ok(Decoder::new(AsBands::new(source.reader(), photometric))
+        .map_err(explain)?
+        .with_limits(limits))
 }
 
 /// Where the rows start, if they lie one after another just as they are. Such a file is streamed

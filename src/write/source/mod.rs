@@ -3,6 +3,7 @@
 pub(super) mod c;
 pub(super) mod csharp;
 mod polynomial;
+mod reserved;
 pub(super) mod rust;
 pub(super) mod shader;
 pub(super) mod symbol;

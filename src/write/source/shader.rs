@@ -104,8 +104,11 @@ fn function(exported: &Exported, symbol: &str, dialect: &Dialect) -> String {
     let terms: Vec<_> = weights.iter().enumerate().filter_map(term).collect();
     let without = if exported.has_suns { " The sun is not included." } else { "" };
     format!(
-        "\n// E/pi for the unit normal n: multiply it by the albedo.{without}\n{} {{\n    return {};\n}}\n",
+        "\n// E/pi for the unit normal n: multiply it by the albedo.{without}\n\
+         // Ringing could take the sum below 0, which light never is.\n\
+         {} {{\n    return max({}, {});\n}}\n",
         dialect.heads[usize::from(several)](&format!("{symbol}_diffuse")),
         terms.join("\n        + "),
+        dialect.value(&[0.0; 3]),
     )
 }

@@ -19,7 +19,7 @@ struct Header {
 }
 
 pub(super) fn buffer(job: &Job<'_>, meter: &Meter) -> wgpu::Buffer {
-    let Meter { mapping, luminance, weight_per_steradian, columns: [cos, sin], rows } = meter;
+    let Meter { mapping, luminance, weight_per_steradian, columns: [cos, sin], rows, .. } = meter;
     let header = Header {
         luminance: *luminance,
         weight_per_steradian: *weight_per_steradian,

@@ -121,7 +121,10 @@ fn the_layout_and_primaries_are_passed_on() {
     let mut image = Image::from_layer(layer((4, 24), &RGB));
     let plain = write(&image);
     let plain = open(&plain, None).unwrap();
-    assert_eq!((plain.layout, plain.primaries), (None, None));
+    assert_eq!(
+        (plain.layout, plain.colors.primaries),
+        (None, crate::read::color::primaries::REC709)
+    );
     assert_eq!(plain.format, "OpenEXR (half, ZIP)");
 
     image.layer_data.attributes.environment_map = Some(EnvironmentMap::Cube);
@@ -130,6 +133,6 @@ fn the_layout_and_primaries_are_passed_on() {
     let file = write(&image);
     let picture = open(&file, None).unwrap();
     assert_eq!(picture.layout, Some(Layout::ExrCube));
-    let primaries = picture.primaries.unwrap();
+    let primaries = picture.colors.primaries;
     assert_eq!([primaries.red, primaries.white], [[0.75, 0.5], [0.25, 0.5]]);
 }

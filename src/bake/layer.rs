@@ -1,0 +1,190 @@
+//! One probe's texels as kernels take them: finite, of a moderate size, and counted.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use glam::DMat3;
+
+use super::run::Progress;
+use crate::measure::Meter;
+use crate::texels::{Census, Clean, Holes, Kept, Repair, SampleFormat, Sink, Texels};
+use crate::{BadTexels, Environment, Error, ErrorKind, Result, Warning, WarningKind};
+
+/// With more than this share of its texels bad, a map is not mended unasked.
+const MOST_BAD: f64 = 0.1;
+
+/// Nor is it where stray +∞ texels could be this much of its light.
+const NOTABLE: f64 = 0.01;
+
+/// Streaming it moves the job's progress on. Call it within [`until_settled`](crate::texels::until_settled).
+pub(super) struct Layer<'a> {
+    texels: Kept<Mended<'a>>,
+    reading: Reading<'a>,
+}
+
+/// Counts the rows that all of a job's layers have read.
+#[derive(Clone)]
+pub(super) struct Reading<'a> {
+    pub progress: Option<&'a Progress>,
+    pub rows_read: Arc<AtomicU64>,
+    pub rows_to_read: u64,
+}
+
+struct Mended<'a> {
+    environment: &'a Environment<'a>,
+    index: usize,
+    /// Empty until the first whole stream.
+    repair: OnceLock<Repair>,
+}
+
+impl<'a> Layer<'a> {
+    pub fn new(
+        environment: &'a Environment<'a>,
+        index: usize,
+        worth_keeping: bool,
+        reading: Reading<'a>,
+    ) -> Self {
+        let mended = Mended { environment, index, repair: OnceLock::new() };
+        Self { texels: Kept::new(mended, worth_keeping), reading }
+    }
+
+    /// From these texels to light in Rec.709.
+    pub fn to_rec709(&self) -> DMat3 {
+        let Mended { environment, repair, .. } = &self.texels.source;
+        environment.to_rec709 * libm::exp2(-f64::from(repair.get().map_or(0, Repair::stops)))
+    }
+
+    pub fn meter(&self) -> Meter {
+        Meter::new(self.texels.source.environment.mapping, self.to_rec709())
+    }
+
+    /// `None` before the first whole stream.
+    pub fn census(&self) -> Option<&Census> {
+        self.texels.source.repair.get().map(|repair| &repair.census)
+    }
+
+    /// Whether a light stops at the largest half float, or has overflowed it.
+    pub fn is_clipped(&self) -> bool {
+        self.texels.source.repair.get().is_some_and(|Repair { census, holes }| {
+            census.stops_at_half_limit() || holes.as_ref().is_some_and(Holes::has_overflowed_light)
+        })
+    }
+
+    /// What is wrong in the texels themselves.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let mended = &self.texels.source;
+        let Some(Repair { census, holes }) = mended.repair.get() else { return Vec::new() };
+        let bad = mended.describe_bad(census).map(|found| {
+            let fate = match holes {
+                None => "NaN and -Inf count as 0, and +Inf as 65504",
+                Some(holes) if holes.has_overflowed_light() => {
+                    "+Inf counts as 65504 within a bright light, and any others take their neighbours' light"
+                }
+                Some(_) => "they take their neighbours' light",
+            };
+            Warning::new(WarningKind::BadTexels, format!("{found}; {fate}"))
+        });
+        let which = mended.which();
+        let clipped = self.is_clipped().then(|| {
+            let message = format!(
+                "the brightest texels{which} are clipped at about 65504, the largest half float, so that light is too weak; use an original in full floats"
+            );
+            Warning::new(WarningKind::Clipped, message)
+        });
+        let black = (census.peak == 0.0 && census.infinite == 0).then(|| {
+            let message = format!("every texel{which} is black; check that this is the right map");
+            Warning::new(WarningKind::Black, message)
+        });
+        [bad, clipped, black].into_iter().flatten().collect()
+    }
+}
+
+impl Mended<'_> {
+    fn clean(&self) -> Clean<'_> {
+        let Environment { layers, mapping, .. } = self.environment;
+        Clean { stored: layers[self.index].as_ref(), mapping: *mapping }
+    }
+
+    fn which(&self) -> String {
+        let is_array = self.environment.layers.len() > 1;
+        if is_array { format!(" of layer {}", self.index) } else { String::new() }
+    }
+
+    fn describe_bad(&self, census: &Census) -> Option<String> {
+        let (first, which) = (self.environment.describe_texel(census.first_bad()?), self.which());
+        let Census { nan, infinite, .. } = census;
+        Some(format!("{nan} NaN and {infinite} infinite texels, the first at {first}{which}"))
+    }
+
+    /// How to fill the bad texels, unless there are none or they are only to be limited.
+    fn holes(&self, census: &Census) -> Result<Option<Holes>> {
+        let (Clean { stored, mapping }, options) = (self.clean(), &self.environment.options);
+        let Some(found) = self.describe_bad(census) else { return Ok(None) };
+        let survey = || Holes::survey(stored, mapping, census);
+        let choose = |doubt: &str| {
+            Error::ambiguous(format!(
+                "{found}, {doubt}; pass --bad-texels fill to give them their neighbours' light, or --bad-texels limit to count NaN as 0 and +Inf as 65504"
+            ))
+        };
+        match options.bad_texels {
+            _ if options.strict => Err(Error::new(
+                ErrorKind::NotFinite,
+                format!("{found}; repair the map, or drop --strict"),
+            )),
+            Some(BadTexels::Limit) => Ok(None),
+            Some(BadTexels::Fill) => survey().map(Some),
+            None if census.bad() as f64 > MOST_BAD * mapping.texel_count() as f64 => {
+                Err(choose("which is over a tenth of the map"))
+            }
+            None => {
+                let mut holes = survey()?;
+                if holes.keep_lights() >= NOTABLE {
+                    return Err(choose("which may be fireflies or small lights that overflowed"));
+                }
+                Ok(Some(holes))
+            }
+        }
+    }
+}
+
+impl Texels for Mended<'_> {
+    fn size(&self) -> (u32, u32) {
+        self.clean().stored.size()
+    }
+
+    fn format(&self) -> SampleFormat {
+        self.clean().format(self.repair.get())
+    }
+
+    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
+        if let Some(repair) = self.repair.get() {
+            return self.clean().stream(repair, sink);
+        }
+        let census = self.clean().stream_and_count(sink)?;
+        let holes = self.holes(&census)?;
+        let repair = self.repair.get_or_init(|| Repair { census, holes });
+        if repair.holes.is_none() && repair.stops() == 0 { Ok(()) } else { Err(Error::reread()) }
+    }
+}
+
+impl Texels for Layer<'_> {
+    fn size(&self) -> (u32, u32) {
+        self.texels.size()
+    }
+
+    fn format(&self) -> SampleFormat {
+        self.texels.format()
+    }
+
+    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
+        let Reading { progress, rows_read, rows_to_read } = &self.reading;
+        let Some(progress) = progress else { return self.texels.stream(sink) };
+        self.texels.stream(&|band| {
+            sink(band)?;
+            let rows = u64::from(band.rows);
+            let read = rows_read.fetch_add(rows, Ordering::Relaxed) + rows;
+            progress((read as f32 / *rows_to_read as f32).min(1.0));
+            Ok(())
+        })
+    }
+}

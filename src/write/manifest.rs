@@ -1,0 +1,130 @@
+//! `manifest.json`: what the files of an `ibl` folder are.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::json;
+use crate::{Error, ErrorKind, Result};
+
+pub(crate) const MANIFEST: &str = "manifest.json";
+
+const VERSION: u32 = 1;
+
+/// Far more than any manifest, so that some other program's large file is not read whole.
+const LONGEST: u64 = 1 << 20;
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Manifest {
+    version: u32,
+    pub convention: String,
+    pub axes: String,
+    pub source: SourceEntry,
+    /// Missing if none was looked for, and null if none was found.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub sun: Option<Value>,
+    /// What every texture but the BRDF table is to be multiplied by.
+    #[serde(default = "one")]
+    pub intensity: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub specular: Option<TextureEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diffuse: Option<TextureEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skybox: Option<TextureEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brdf: Option<TextureEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sh: Option<FilesEntry>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct SourceEntry {
+    pub layout: String,
+    width: u32,
+    height: u32,
+}
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct TextureEntry {
+    pub files: Vec<String>,
+    pub size: u32,
+    pub texel_format: String,
+    /// Of each mip of the specular cubemap.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roughness: Vec<f32>,
+    /// Of the skybox.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blur: Option<f32>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct FilesEntry {
+    pub files: Vec<String>,
+}
+
+fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+impl Manifest {
+    /// One that lists no files, with the keys that it shares with this JSON export.
+    pub fn like_export(json: &[u8]) -> Result<Self> {
+        let shared = serde_json::from_slice(json).map_err(damaged)?;
+        Ok(Self { version: VERSION, ..shared })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let read = || {
+            let mut bytes = Vec::new();
+            let file = File::open(path).map_err(Error::reading)?;
+            file.take(LONGEST).read_to_end(&mut bytes).map_err(Error::reading)?;
+            Self::parse(&bytes)
+        };
+        read().map_err(|error| error.in_file(path))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let json: Value = serde_json::from_slice(bytes).map_err(|error| match error.is_eof() {
+            true => damaged("it is cut short"),
+            false => damaged(error),
+        })?;
+        match json["version"].as_u64() {
+            Some(later) if later > VERSION.into() && json["convention"].is_string() => {
+                let message =
+                    format!("the manifest is of version {later}; upgrade shbake to read it");
+                Err(Error::new(ErrorKind::Unsupported, message))
+            }
+            _ => match serde_json::from_value::<Self>(json).map_err(damaged)? {
+                manifest if manifest.files().next().is_none() => Err(damaged("it lists no files")),
+                manifest => Ok(manifest),
+            },
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        let textures = [&self.specular, &self.diffuse, &self.skybox, &self.brdf];
+        let textures = textures.into_iter().flatten().flat_map(|entry| &entry.files);
+        textures.chain(self.sh.iter().flat_map(|entry| &entry.files))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        // Through text, so that a float32 keeps its short form.
+        let short = serde_json::to_string(self).and_then(|text| text.parse());
+        json::text(&short.expect("a manifest is plain JSON")).into_bytes()
+    }
+}
+
+pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(
+        ErrorKind::Corrupt,
+        format!("this is not what `shbake ibl` wrote ({cause}); bake the folder again"),
+    )
+}

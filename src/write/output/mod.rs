@@ -1,0 +1,169 @@
+//! Safe output. A file is written beside its target and renamed into place, so that it is always
+//! either the old one or the whole new one.
+
+mod folder;
+mod place;
+mod plan;
+mod staged;
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+pub use folder::OutputFolder;
+use place::Place;
+pub use plan::Plan;
+pub use staged::abandon_outputs;
+use staged::{Litter, Staged};
+
+use crate::read::image_format;
+use crate::{Error, ErrorKind, Result};
+
+/// Which existing files an [`Output`] may take the place of. A wildcard typed after `-o` would
+/// otherwise cost a user a map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Replace {
+    /// Any file but an image.
+    #[default]
+    NoImage,
+    /// Those, or an OpenEXR image.
+    Exr,
+    /// Those, or a Radiance image.
+    Radiance,
+    /// Those, or a picture that `shbake preview` drew.
+    Preview,
+    /// Any file.
+    Anything,
+}
+
+impl Replace {
+    /// The kind of image that a file holds, if it has to be kept.
+    fn protects(self, file: &Path) -> Option<&'static str> {
+        let own: &[u8] = match self {
+            Self::Anything => return None,
+            Self::NoImage => &[],
+            Self::Exr => b"\x76\x2f\x31\x01",
+            Self::Radiance => b"#?",
+            // A PNG of the page's width, 1056.
+            Self::Preview => b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x04\x20",
+        };
+        let mut start = Vec::new();
+        File::open(file).and_then(|file| file.take(32).read_to_end(&mut start)).ok()?;
+        // TGA has no signature.
+        let is_tga =
+            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
+        let format = image_format(&start).or(is_tga.then_some("TGA"));
+        format.filter(|_| own.is_empty() || !start.starts_with(own))
+    }
+}
+
+/// A destination that was found writable before any work began.
+///
+/// A file that is replaced keeps its owner, group and mode, as far as the system allows.
+///
+/// ```
+/// use shbake::write::{Export, Format, Output, Replace};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("sky.sh9");
+/// let output = Output::prepare(&path, Replace::NoImage)?;
+/// let baked = shbake::bake("assets/sun_and_sky.exr")?;
+/// output.write(&Export::new(Format::Sh9).to_bytes(&baked.lighting)?)?;
+///
+/// assert!(Output::prepare("assets/sun_and_sky.exr", Replace::NoImage).is_err());
+/// # Ok::<(), shbake::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Output {
+    /// As the user gave it.
+    path: PathBuf,
+    place: Place,
+}
+
+impl Output {
+    /// Standard output. A reader that closes it early is no error.
+    pub fn stdout() -> Self {
+        Self { path: "-".into(), place: Place::Stdout }
+    }
+
+    /// A file, a link to one, a device or a pipe. Nothing is created yet.
+    pub fn prepare(path: impl AsRef<Path>, replace: Replace) -> Result<Self> {
+        let path = path.as_ref();
+        let place = Place::find(path).map_err(|error| cannot_write(path, &error))?;
+        let output = Self { path: path.into(), place };
+        if let Some(format) = output.target().and_then(|target| replace.protects(target)) {
+            return Err(Error::invalid(format!(
+                "this is an image ({format}), and the output is another kind of file; choose another name, or pass --force to replace it"
+            ))
+            .in_file(path));
+        }
+        Ok(output)
+    }
+
+    /// The path of an output that is a file, as it was given.
+    pub fn file(&self) -> Option<&Path> {
+        self.target().map(|_| self.path.as_path())
+    }
+
+    /// Writes the whole content, and any folders that are missing.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        write_all(&[(self, bytes)])
+    }
+
+    fn target(&self) -> Option<&Path> {
+        if let Place::File(target) = &self.place { Some(target) } else { None }
+    }
+
+    fn send(&self, bytes: &[u8]) -> Result<()> {
+        let send = |stream: &mut dyn Write| stream.write_all(bytes).and_then(|()| stream.flush());
+        let sent = match self.place {
+            Place::File(_) => Ok(()),
+            Place::Stdout => send(&mut io::stdout().lock()),
+            Place::Stream => OpenOptions::new()
+                .append(true)
+                .open(&self.path)
+                .and_then(|mut file| send(&mut file)),
+        };
+        match sent {
+            // A reader such as `head` has all that it wants.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            sent => sent.map_err(|error| cannot_write(&self.path, &error)),
+        }
+    }
+}
+
+/// Writes several outputs. No file is replaced until all are on the disk, and then in the order given.
+pub fn write_all(outputs: &[(&Output, impl AsRef<[u8]>)]) -> Result<()> {
+    let staged = stage_all(outputs, |_| None)?;
+    let mut litter = Litter::lock();
+    staged.iter().try_for_each(|(file, output)| commit(file, output, &mut litter))
+}
+
+/// Puts each file's bytes beside it, under a name from `name_for` or a random one, and then sends
+/// the streams theirs.
+fn stage_all<'a>(
+    outputs: &[(&'a Output, impl AsRef<[u8]>)],
+    name_for: impl Fn(&Path) -> Option<PathBuf>,
+) -> Result<Vec<(Staged, &'a Output)>> {
+    let mut staged = Vec::new();
+    for (output, bytes) in outputs {
+        let Some(target) = output.target() else { continue };
+        let file = Staged::write(target, name_for(target), bytes.as_ref());
+        staged.push((file.map_err(|error| cannot_write(&output.path, &error))?, *output));
+    }
+    outputs.iter().try_for_each(|(output, bytes)| output.send(bytes.as_ref()))?;
+    Ok(staged)
+}
+
+fn commit(file: &Staged, output: &Output, litter: &mut Litter) -> Result<()> {
+    file.commit(litter).map_err(|error| cannot_write(&output.path, &error))
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    let remedy = match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space",
+        _ => "choose another output, or fix this one",
+    };
+    Error::new(ErrorKind::Io, format!("cannot write: {error}; {remedy}")).in_file(path)
+}

@@ -1,0 +1,147 @@
+//! Temporary files that take an output's place, and are never left lying about.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+static LITTER: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// The process's temporary files. While this is held, [`abandon_outputs`] waits.
+pub(super) struct Litter(MutexGuard<'static, BTreeSet<PathBuf>>);
+
+impl Litter {
+    pub fn lock() -> Self {
+        Self(LITTER.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn add(&mut self, path: &Path) {
+        self.0.insert(path.into());
+    }
+
+    /// The file is no longer a temporary one.
+    pub fn keep(&mut self, path: &Path) {
+        self.0.remove(path);
+    }
+
+    /// Removes the file if it is still a temporary one.
+    pub fn remove(&mut self, path: &Path) {
+        if self.0.remove(path) {
+            // Nothing more can be done about one that will not go.
+            fs::remove_file(path).ok();
+        }
+    }
+}
+
+/// For a program that is about to end on Ctrl-C: waits for any files that are being renamed into
+/// place, and removes all temporary ones. Every write, under way or later, then blocks for good.
+///
+/// It takes a lock, so call it from a thread and not from within a signal handler.
+pub fn abandon_outputs() {
+    let mut litter = Litter::lock();
+    while let Some(path) = litter.0.first().cloned() {
+        litter.remove(&path);
+    }
+    std::mem::forget(litter);
+}
+
+/// A target's whole new content, on the disk beside it. Dropping it takes the lock of [`Litter`].
+pub(super) struct Staged {
+    temporary: PathBuf,
+    target: PathBuf,
+}
+
+impl Staged {
+    /// Finds out whether a file can be made in a folder.
+    pub fn try_folder(folder: &Path) -> io::Result<()> {
+        Self::create(&folder.join("trial"), None).map(drop)
+    }
+
+    pub fn write(target: &Path, temporary: Option<PathBuf>, bytes: &[u8]) -> io::Result<Self> {
+        fs::create_dir_all(folder_of(target))?;
+        let (mut file, staged) = Self::create(target, temporary)?;
+        if let Ok(existing) = fs::metadata(target) {
+            take_over(&file, &existing)?;
+        }
+        file.write_all(bytes)?;
+        // A network disk may say only now that it is full.
+        match file.sync_all() {
+            Err(error) if !is_unsupported(&error) => Err(error),
+            _ => close(file).map(|()| staged),
+        }
+    }
+
+    pub fn commit(&self, litter: &mut Litter) -> io::Result<()> {
+        fs::rename(&self.temporary, &self.target).map(|()| litter.keep(&self.temporary))
+    }
+
+    /// With the permissions of any new file, where `tempfile`'s own are private.
+    fn create(target: &Path, temporary: Option<PathBuf>) -> io::Result<(File, Self)> {
+        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let mut litter = Litter::lock();
+        let (file, temporary) = match temporary {
+            Some(path) => (create(&path)?, path),
+            None => {
+                let mut builder = tempfile::Builder::new();
+                builder.prefix(".shbake-").suffix(".tmp").disable_cleanup(true);
+                let (file, path) = builder.make_in(folder_of(target), create)?.into_parts();
+                (file, path.to_path_buf())
+            }
+        };
+        litter.add(&temporary);
+        Ok((file, Self { temporary, target: target.into() }))
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        Litter::lock().remove(&self.temporary);
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+/// Some file systems can neither sync nor store a mode, which is no reason to fail.
+fn is_unsupported(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+}
+
+/// Only root can give a file away, and only a group's members can give it to that group.
+#[cfg(unix)]
+fn take_over(file: &File, old: &Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+    let (owner, group) = (Some(old.uid()), Some(old.gid()));
+    fchown(file, owner, group).or_else(|_| fchown(file, None, group)).ok();
+    let (new, mut mode) = (file.metadata()?, old.mode());
+    if new.gid() != old.gid() {
+        // Another group gets no more than everybody had.
+        mode &= !0o2070 | (mode & 0o007) << 3;
+    }
+    match file.set_permissions(fs::Permissions::from_mode(mode)) {
+        Err(error) if new.mode() != mode && !is_unsupported(&error) => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// On Windows a new file takes its folder's access list.
+#[cfg(not(unix))]
+fn take_over(_: &File, _: &Metadata) -> io::Result<()> {
+    Ok(())
+}
+
+/// Dropping a file would ignore the error.
+fn close(file: File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        // SAFETY: the descriptor is open, and nothing else owns it now.
+        if unsafe { libc::close(std::os::fd::IntoRawFd::into_raw_fd(file)) } != 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    #[cfg(not(unix))]
+    drop(file);
+    Ok(())
+}
