@@ -62,6 +62,14 @@ pub(crate) fn halves_to_floats<S: Simd>(simd: S, halves: &[u16; 8]) -> f32x8<S> 
     f32x8::load_array(simd, floats)
 }
 
+pub(crate) fn widen_halves(halves: &[u16], floats: &mut [f32]) {
+    let ((eights, rest), (outputs, last)) = (halves.as_chunks(), floats.as_chunks_mut::<8>());
+    vectorized!(simd => for (output, eight) in outputs.iter_mut().zip(eights) {
+        *output = halves_to_floats(simd, eight).into();
+    });
+    rest.reinterpret_cast::<f16>().convert_to_f32_slice(last);
+}
+
 /// To the nearest half, and ties to even. One instruction from AVX2 on.
 #[inline(always)]
 pub(crate) fn floats_to_halves<S: Simd>(floats: f32x8<S>) -> [u16; 8] {

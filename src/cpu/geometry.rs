@@ -36,16 +36,13 @@ impl Geometry {
         let grid_point = |i: i32| (2 * i + 1 - size) as f32 / steps as f32;
         // Half a texel has its centre a quarter of a step from the edge.
         let farthest = 1.0 - 0.5 / steps as f32;
-        let centre = |i: i32| match grid_point(i) {
-            beyond if beyond.abs() > farthest => farthest.copysign(beyond),
-            within => within,
-        };
+        let centre = |i: i32| grid_point(i).max(-farthest).min(farthest);
         let v = centre(row as i32 % size);
         let area = mapping.texel_area as f32;
         macro_rules! each_texel {
             (|$u:ident| $body:expr) => {
                 for i in 0..count.min(RUN) {
-                    let $u = centre(first_column as i32 + i as i32);
+                    let $u = grid_point(first_column as i32 + i as i32);
                     ([self.x[i], self.y[i], self.z[i]], self.solid_angle[i]) = $body;
                 }
             };
@@ -58,22 +55,24 @@ impl Geometry {
                     (face.normal.as_vec3() + face.down.as_vec3() * v, face.right.as_vec3());
                 let cells = CELLS_ACROSS_FACE.div_ceil(steps);
                 let side = 2.0 / (steps * cells) as f32;
-                each_texel!(|u| {
+                let texel = |u: f32| {
                     let scale = 1.0 / (1.0 + u * u + v * v).sqrt();
                     let d = (start + right * u) * scale;
                     (d.to_array(), cell_solid_angle(scale, side))
-                });
+                };
+                each_texel!(|u| texel(u));
                 // A texel that is centred on an edge has half of its cells beyond it.
                 let has_halves = steps < mapping.width;
                 let split = Split::new(steps, if has_halves { cells + cells % 2 } else { cells });
                 let (first_u, v) = (grid_point(first_column as i32), grid_point(row as i32 % size));
+                let edges = [0, steps].map(|x| x.wrapping_sub(first_column) as usize);
+                for i in edges.into_iter().filter(|&i| has_halves && i < count) {
+                    [self.x[i], self.y[i], self.z[i]] =
+                        texel(centre(first_column as i32 + i as i32)).0;
+                    self.add_up_cells(i..i + 1, first_u, v, split, face_cell);
+                }
                 if cells > 1 || v.abs() == 1.0 {
                     self.add_up_cells(0..count, first_u, v, split, face_cell);
-                } else if has_halves {
-                    let columns = [0, steps].map(|x| x.wrapping_sub(first_column) as usize);
-                    for i in columns.into_iter().filter(|&i| i < count) {
-                        self.add_up_cells(i..i + 1, first_u, v, split, face_cell);
-                    }
                 }
             }
             Projection::Angular => each_texel!(|u| {

@@ -60,9 +60,7 @@ fn look_at(band: &Band<'_>) -> (bool, bool) {
     for (y, channel) in band.row_range().flat_map(|y| [(y, 0), (y, 1), (y, 2)]) {
         band.widen(channel, 0, y, &mut values);
         for &value in &values {
-            // An infinite or NaN half widens to 65536 or a little more.
-            let limit = if band.format() == SampleFormat::Half { 65504.0 } else { f32::MAX };
-            above_white |= (value > ABOVE_WHITE) & (value <= limit);
+            above_white |= (value > ABOVE_WHITE) & value.is_finite();
             grey |= (value > 0.0) & (value < 0.995);
         }
     }

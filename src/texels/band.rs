@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::OwnedBand;
+use crate::simd::widen_halves;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SampleFormat {
@@ -137,7 +138,7 @@ impl<'a> Band<'a> {
         starts.map(move |start| self.crop(0..self.width, start..end.min(start + rows)))
     }
 
-    /// Fills `values` with one channel of row `y`, from column `x` on. The band must be clean.
+    /// Fills `values` with one channel of row `y`, from column `x` on.
     /// Written so that it compiles to vector code inside `vectorized!`.
     #[inline(always)]
     pub fn widen(&self, channel: usize, x: u32, y: u32, values: &mut [f32]) {
@@ -150,11 +151,7 @@ impl<'a> Band<'a> {
                     *value = f32::from(mantissa) * rgbe_scale(exponent);
                 }
             }
-            Samples::Half(halves) => {
-                for (value, &bits) in values.iter_mut().zip(&halves[run(channel)]) {
-                    *value = clean_half_to_float(bits);
-                }
-            }
+            Samples::Half(halves) => widen_halves(&halves[run(channel)], values),
             Samples::Float(floats) | Samples::FloatAlpha(floats) => {
                 values.copy_from_slice(&floats[run(channel)])
             }
@@ -181,15 +178,4 @@ impl<'a> Band<'a> {
 #[inline(always)]
 fn rgbe_scale(exponent: u8) -> f32 {
     f32::from_bits(u32::from(exponent.saturating_sub(9)) << 23)
-}
-
-/// Exact for finite halves, and never makes a slow subnormal float.
-#[inline(always)]
-fn clean_half_to_float(bits: u16) -> f32 {
-    const EXPONENT_BIAS: i32 = (127 - 15) << 23;
-    const SUBNORMAL_STEP: f32 = 1.0 / (1 << 24) as f32;
-    let (sign, bits) = (u32::from(bits & 0x8000) << 16, i32::from(bits & 0x7fff));
-    let normal = f32::from_bits(((bits << 13) + EXPONENT_BIAS) as u32);
-    let size = if bits < 0x400 { bits as f32 * SUBNORMAL_STEP } else { normal };
-    f32::from_bits(size.to_bits() | sign)
 }

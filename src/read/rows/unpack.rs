@@ -79,23 +79,17 @@ impl Unpacker {
         let word = move |bytes| {
             if big_endian { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) }
         };
-        let (linear, step) = (
-            self.linear.each_ref().map(|table| &**table),
-            1.0 / f32::from(self.encoding.largest_code()),
-        );
-        let decode = move |channel: usize, code: u16| match linear.get(channel) {
-            Some(table) => table[usize::from(code)],
-            None => f32::from(code) * step,
-        };
         let halves = |[r, g, b]: [u16; 3]| sources::<P, _>([r, g, b, HALF_ONE], HALF_ONE);
         match self.encoding {
             Encoding::Channels { scalar, count, rgb } => {
                 let places = (count, rgb, self.encoding.alpha());
                 match scalar {
                     Scalar::U8 => {
+                        let decode = self.decoder::<256>();
                         rows.channels::<P, 1, _>(places, 1.0, |c, [code]| decode(c, code.into()))
                     }
                     Scalar::U16 => {
+                        let decode = self.decoder::<65536>();
                         rows.channels::<P, 2, _>(places, 1.0, |c, code| decode(c, short(code)))
                     }
                     Scalar::Half => {
@@ -125,6 +119,7 @@ impl Unpacker {
                         });
                     }
                 };
+                let decode = self.decoder::<256>();
                 rows.blocks(block, |bytes| {
                     let mut rgba = [[0; 4]; 16];
                     decode_block(bytes, rgba.as_flattened_mut(), 4 * 4);
@@ -135,6 +130,29 @@ impl Unpacker {
             }
         }
     }
+
+    /// From a plane's number and a code to its value. Tables of a known length need no bounds check.
+    #[inline(always)]
+    fn decoder<const CODES: usize>(&self) -> impl Fn(usize, u16) -> f32 {
+        let linear: [&[f32; CODES]; 3] =
+            self.linear.each_ref().map(|table| table.first_chunk().expect("a value for each code"));
+        move |plane, code| match linear.get(plane) {
+            Some(table) => table[usize::from(code)],
+            None => f32::from(code) * (1.0 / (CODES - 1) as f32),
+        }
+    }
+}
+
+#[inline(always)]
+fn texel<const P: usize, const N: usize, T: Pod>(
+    stored: &[[u8; N]],
+    [r, g, b]: [usize; 3],
+    alpha: Option<usize>,
+    one: T,
+    load: &impl Fn(usize, [u8; N]) -> T,
+) -> [T; P] {
+    let alpha = if let (Some(at), 4..) = (alpha, P) { load(3, stored[at]) } else { one };
+    sources([load(0, stored[r]), load(1, stored[g]), load(2, stored[b]), alpha], one)
 }
 
 #[inline(always)]
@@ -171,15 +189,15 @@ impl<'b> Rows<'_, 'b> {
         one: T,
         load: impl Fn(usize, [u8; N]) -> T,
     ) -> Band<'b> {
-        let texel = |t: &[[u8; N]], [r, g, b]: [usize; 3], alpha: Option<usize>| {
-            let alpha = alpha.filter(|_| P > 3).map_or(one, |at| load(3, t[at]));
-            sources::<P, T>([load(0, t[r]), load(1, t[g]), load(2, t[b]), alpha], one)
-        };
         // Constants let the compiler drop the bounds checks and vectorise the usual cases.
         match (count, rgb) {
-            (3, [0, 1, 2]) if P == 3 => self.texels(3, |t| texel(t, [0, 1, 2], None)),
-            (4, [0, 1, 2]) if P <= 4 => self.texels(4, |t| texel(t, [0, 1, 2], Some(3))),
-            _ => self.texels(count, |t| texel(t, rgb, alpha)),
+            (3, [0, 1, 2]) if P == 3 => {
+                self.texels(3, |t| texel::<P, N, T>(t, [0, 1, 2], None, one, &load))
+            }
+            (4, [0, 1, 2]) if P <= 4 => {
+                self.texels(4, |t| texel::<P, N, T>(t, [0, 1, 2], Some(3), one, &load))
+            }
+            _ => self.texels(count, |t| texel::<P, N, T>(t, rgb, alpha, one, &load)),
         }
     }
 
@@ -197,8 +215,17 @@ impl<'b> Rows<'_, 'b> {
             let mut planes = planes.chunks_exact_mut(width);
             let mut planes: [_; P] =
                 std::array::from_fn(|_| &mut planes.next().unwrap_or_default()[..width]);
-            for (x, texel) in (0..width).zip(row.as_chunks().0.chunks_exact(count)) {
-                planes.iter_mut().zip(decode(texel)).for_each(|(plane, value)| plane[x] = value);
+            let texels = || (0..width).zip(row.as_chunks().0.chunks_exact(count));
+            for (x, texel) in texels() {
+                planes
+                    .iter_mut()
+                    .zip(decode(texel))
+                    .take(3)
+                    .for_each(|(plane, value)| plane[x] = value);
+            }
+            // Alpha needs no table, so in a loop of its own it compiles to vector code.
+            for (index, plane) in planes.into_iter().enumerate().skip(3) {
+                texels().for_each(|(x, texel)| plane[x] = decode(texel)[index]);
             }
         }
         band::<P, T>(self.format, samples, width, self.first_row, self.size)
