@@ -7,7 +7,7 @@ use glam::DMat3;
 
 use super::run::Progress;
 use crate::measure::Meter;
-use crate::texels::{Census, Clean, Holes, Kept, Repair, SampleFormat, Sink, Texels};
+use crate::texels::{Census, Clean, Floored, Holes, Kept, Repair, SampleFormat, Sink, Texels};
 use crate::{BadTexels, Environment, Error, ErrorKind, Result, Warning, WarningKind};
 
 /// With more than this share of its texels bad, a map is not mended unasked.
@@ -33,6 +33,8 @@ pub(super) struct Reading<'a> {
 struct Mended<'a> {
     environment: &'a Environment<'a>,
     index: usize,
+    /// Takes the stored texels' place once they have proved to need it.
+    floored: OnceLock<Floored<'a>>,
     /// Empty until the first whole stream.
     repair: OnceLock<Repair>,
 }
@@ -44,7 +46,8 @@ impl<'a> Layer<'a> {
         worth_keeping: bool,
         reading: Reading<'a>,
     ) -> Self {
-        let mended = Mended { environment, index, repair: OnceLock::new() };
+        let mended =
+            Mended { environment, index, floored: OnceLock::new(), repair: OnceLock::new() };
         Self { texels: Kept::new(mended, worth_keeping), reading }
     }
 
@@ -102,7 +105,8 @@ impl<'a> Layer<'a> {
 impl Mended<'_> {
     fn clean(&self) -> Clean<'_> {
         let Environment { layers, mapping, .. } = self.environment;
-        Clean { stored: layers[self.index].as_ref(), mapping: *mapping }
+        let stored = self.floored.get().map_or(layers[self.index].as_ref(), |floored| floored);
+        Clean { stored, mapping: *mapping }
     }
 
     fn which(&self) -> String {
@@ -113,7 +117,12 @@ impl Mended<'_> {
     fn describe_bad(&self, census: &Census) -> Option<String> {
         let (first, which) = (self.environment.describe_texel(census.first_bad()?), self.which());
         let Census { nan, infinite, .. } = census;
-        Some(format!("{nan} NaN and {infinite} infinite texels, the first at {first}{which}"))
+        let junk = self
+            .floored
+            .get()
+            .map(|floored| format!(" or far too negative (below {})", floored.floor));
+        let junk = junk.unwrap_or_default();
+        Some(format!("{nan} NaN and {infinite} infinite{junk} texels, the first at {first}{which}"))
     }
 
     /// How to fill the bad texels, unless there are none or they are only to be limited.
@@ -161,6 +170,10 @@ impl Texels for Mended<'_> {
             return self.clean().stream(repair, sink);
         }
         let census = self.clean().stream_and_count(sink)?;
+        let floored = Floored::new(self.environment.layers[self.index].as_ref(), &census);
+        if floored.is_some_and(|floored| self.floored.set(floored).is_ok()) {
+            return Err(Error::reread());
+        }
         let holes = self.holes(&census)?;
         let repair = self.repair.get_or_init(|| Repair { census, holes });
         if repair.holes.is_none() && repair.stops() == 0 { Ok(()) } else { Err(Error::reread()) }

@@ -25,9 +25,9 @@ pub struct Args {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
     out_dir: PathBuf,
 
-    /// Texels across the specular cubemap: a power of two from 16 to 2048
-    #[arg(long, value_name = "N", default_value_t = IblOptions::default().size, help_heading = "Output")]
-    size: u32,
+    /// Texels across the specular cubemap: a power of two from 16 to 2048 [default: 256]
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    size: Option<u32>,
 
     /// Texels across the skybox, up to 4096 [default: as fine as the map, up to 2048]
     #[arg(long, value_name = "N", help_heading = "Output")]
@@ -74,7 +74,7 @@ pub struct Args {
 impl Args {
     fn options(&self) -> IblOptions {
         let mut options = IblOptions::default();
-        options.size = self.size;
+        options.size = self.size.unwrap_or(options.size);
         options.skybox_size = self.skybox_size;
         options.skybox_blur = self.skybox_blur;
         options.parts.clone_from(&self.only);
@@ -93,6 +93,11 @@ impl Args {
 
 pub fn run(args: &Args, console: &Console) -> Outcome {
     args.options().check()?;
+    // The library warns of every other size, but cannot tell this one from none.
+    let lacks_specular = args.only.as_ref().is_some_and(|parts| !parts.contains(&Part::Specular));
+    if lacks_specular && args.size == Some(IblOptions::default().size) {
+        console.unused("--size", "--only makes no specular");
+    }
     let (paths, read) = (Paths::expand(&args.inputs)?, args.read.options());
     // A list gives the same paths however long it is.
     if let Some(input) = paths.lists.is_empty().then(|| paths.single(&read, "").ok()).flatten() {

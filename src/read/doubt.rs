@@ -1,5 +1,5 @@
 //! Floats in a file that states a curve. Some editors mean the curve, and others mean linear light
-//! whatever their profile says. Only values above 1 tell the two apart.
+//! whatever their profile says. Only values well above 1 tell the two apart.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,7 +9,7 @@ use crate::texels::{Band, SampleFormat, Sink, Texels};
 use crate::{Error, Result};
 
 /// A filter's overshoot of an encoded white stays below this.
-const ABOVE_WHITE: f32 = 1.001;
+const ABOVE_WHITE: f32 = 1.25;
 
 /// Passes the texels on as linear, and refuses them afterwards unless they have shown that they are.
 pub(super) fn settle<'a>(texels: Box<dyn Texels + 'a>, colors: &Colors) -> Box<dyn Texels + 'a> {
@@ -17,7 +17,7 @@ pub(super) fn settle<'a>(texels: Box<dyn Texels + 'a>, colors: &Colors) -> Box<d
     let curved = colors.name_with(curve).unwrap_or(ColorSpace::AsStated);
     let linear = colors.name_with(&Curve::Linear).unwrap_or(ColorSpace::LinearAsStated);
     let refusal = Error::ambiguous(format!(
-        "its floats are all within 0 to 1 and it states a curve ({curve}), which only some editors mean; pass --color-space {curved} if they are encoded, as RawTherapee's are, or --color-space {linear} if they are linear"
+        "its floats are all about 0 to 1 and it states a curve ({curve}), which only some editors mean; pass --color-space {curved} if they are encoded, as RawTherapee's are, or --color-space {linear} if they are linear"
     ));
     Box::new(Doubted { texels, refusal, is_linear: AtomicBool::new(false) })
 }

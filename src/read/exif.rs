@@ -19,16 +19,12 @@ impl Exif {
         Orientation::from_tag(self.number(Tag::Orientation).unwrap_or(1) as u16)
     }
 
-    /// Cameras state Adobe RGB as "uncalibrated" with the index R03, and a few as the number 2.
     pub fn colors(&self) -> Stated {
-        let index = self.value(Tag::InteroperabilityIndex);
-        let is_r03 = matches!(index, Some(Value::Ascii(words)) if words.concat() == b"R03");
-        match (self.number(Tag::ColorSpace), is_r03) {
-            (Some(0xffff), true) | (Some(2), _) => {
-                Stated::new(Curve::ADOBE_RGB, primaries::ADOBE_RGB)
-            }
-            _ => Stated::default(),
-        }
+        let index = match self.value(Tag::InteroperabilityIndex) {
+            Some(Value::Ascii(words)) => words.concat(),
+            _ => Vec::new(),
+        };
+        stated_colors(self.number(Tag::ColorSpace), &index)
     }
 
     /// A fraction from Apple's maker note.
@@ -53,5 +49,16 @@ impl Exif {
 
     fn number(&self, tag: Tag) -> Option<u32> {
         self.value(tag)?.get_uint(0)
+    }
+}
+
+/// Cameras state Adobe RGB as "uncalibrated" with the interoperability index R03, and a few as the
+/// colour space 2.
+pub(super) fn stated_colors(color_space: Option<u32>, index: &[u8]) -> Stated {
+    match (color_space, index) {
+        (Some(0xffff), b"R03") | (Some(2), _) => {
+            Stated::new(Curve::ADOBE_RGB, primaries::ADOBE_RGB)
+        }
+        _ => Stated::default(),
     }
 }

@@ -53,6 +53,13 @@ const OTHER_IMAGES: &[(usize, &[u8], &str)] = &[
     (0, b"8BPS", "Photoshop"),
     (0, b"GIF8", "GIF"),
     (0, b"BM", "BMP"),
+    (0, b"P5\n", "PGM"),
+    (0, b"P6\n", "PPM"),
+    (0, b"P6 ", "PPM"),
+    (0, b"SDPX", "DPX"),
+    (0, b"XPDS", "DPX"),
+    (0, b"qoif", "QOI"),
+    (0, b"\x86\x16\x87\x96", "Babylon.js .env"),
 ];
 
 const ARCHIVES: &[&[u8]] = &[b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ"];

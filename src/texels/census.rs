@@ -14,8 +14,10 @@ pub(crate) struct Census {
     pub nan: u64,
     pub infinite: u64,
     pub negative: u64,
-    /// The size of the largest finite sample. For RGBE under 2¹⁵ it is only within a stop.
+    /// The largest finite sample, or 0. For RGBE under 2¹⁵ it is only within a stop.
     pub peak: f32,
+    /// The size of the lowest finite negative sample, or 0.
+    pub depth: f32,
     /// For each row with NaN or infinite texels, a bit for each of its columns.
     marks: BTreeMap<u32, Vec<u64>>,
 }
@@ -36,6 +38,7 @@ impl Census {
         self.infinite += other.infinite;
         self.negative += other.negative;
         self.peak = self.peak.max(other.peak);
+        self.depth = self.depth.max(other.depth);
         self.marks.extend(other.marks);
     }
 
@@ -86,20 +89,24 @@ impl Census {
     fn count_row<T: FloatBits>(&mut self, [red, green, blue]: [&[T]; 3], y: u32) {
         let texels = || red.iter().zip(green).zip(blue).map(|((&r, &g), &b)| [r, g, b]);
         let (mut nan, mut infinite, mut negative, mut peak) = (0u32, 0u32, 0u32, T::default());
+        let mut depth = T::default();
         for [r, g, b] in texels() {
             let is_nan = |bits: T| bits & !T::SIGN > T::INFINITY;
             let is_infinite = |bits: T| bits & !T::SIGN == T::INFINITY;
             let is_negative = |bits: T| (bits > T::SIGN) & bits.is_finite();
-            let size = |bits: T| if bits.is_finite() { bits & !T::SIGN } else { T::default() };
+            let size = |bits: T| if bits < T::INFINITY { bits } else { T::default() };
+            let below = |bits: T| if is_negative(bits) { bits & !T::SIGN } else { T::default() };
             nan += u32::from(is_nan(r) | is_nan(g) | is_nan(b));
             infinite += u32::from(is_infinite(r) | is_infinite(g) | is_infinite(b));
             negative += u32::from(is_negative(r) | is_negative(g) | is_negative(b));
             peak = peak.max(size(r)).max(size(g)).max(size(b));
+            depth = depth.max(below(r)).max(below(g)).max(below(b));
         }
         self.nan += u64::from(nan);
         self.infinite += u64::from(infinite);
         self.negative += u64::from(negative);
         self.peak = self.peak.max(peak.widen());
+        self.depth = self.depth.max(depth.widen());
         if nan + infinite > 0 {
             let mut words = vec![0; red.len().div_ceil(64)];
             for (x, texel) in texels().enumerate() {

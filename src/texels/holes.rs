@@ -66,19 +66,14 @@ impl Holes {
         Ok(holes)
     }
 
-    /// Lets a patch of +∞ count as [`HALF_LIMIT`] if it touches very bright texels, or if it is too
-    /// wide and high for a firefly. Returns how much the other +∞ texels would add at that value,
-    /// as a share of the light.
+    /// Lets a patch of +∞ count as [`HALF_LIMIT`] if it touches very bright texels. Returns how
+    /// much the other +∞ texels would add at that value, as a share of the light.
     pub fn keep_lights(&mut self) -> f64 {
         let is_bright = |rgb: &[f32; 3]| rgb.iter().any(|c| (VERY_BRIGHT..=f32::MAX).contains(c));
         let mut pending = Vec::from_iter((0..self.infinite.len()).filter(|&i| {
             let (place, own) = self.infinite[i];
-            let [left, right, above, below] =
-                self.around(place).map(|at| find(&self.infinite, at).is_some());
             let mut rim = self.around(place).into_iter().filter_map(|at| find(&self.rim, at));
-            (left || right) && (above || below)
-                || is_bright(&own)
-                || rim.any(|index| is_bright(&self.rim[index].1))
+            is_bright(&own) || rim.any(|index| is_bright(&self.rim[index].1))
         }));
         while let Some(index) = pending.pop() {
             if !std::mem::replace(&mut self.overflowed[index], true) {
@@ -113,7 +108,7 @@ impl Holes {
                 let is_light = find(&self.infinite, (x, y)).is_some_and(|i| self.overflowed[i]);
                 let stored = band.texel(x, y);
                 let mended = |channel: usize| match stored[channel] {
-                    f32::INFINITY if is_light => HALF_LIMIT,
+                    f32::INFINITY if is_light => HALF_LIMIT.max(around[channel] as f32),
                     good if good.is_finite() => good,
                     _ => around[channel] as f32,
                 };

@@ -6,6 +6,7 @@
 mod band;
 mod census;
 mod clean;
+mod floored;
 mod holes;
 mod kept;
 mod owned;
@@ -14,6 +15,7 @@ mod parallel;
 pub(crate) use band::{Band, SampleFormat, Samples};
 pub(crate) use census::Census;
 pub(crate) use clean::{Clean, Repair};
+pub(crate) use floored::Floored;
 pub(crate) use holes::Holes;
 pub(crate) use kept::Kept;
 pub(crate) use owned::OwnedBand;

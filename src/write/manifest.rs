@@ -125,6 +125,8 @@ impl Manifest {
 pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(
         ErrorKind::Corrupt,
-        format!("this is not what `shbake ibl` wrote ({cause}); bake the folder again"),
+        format!(
+            "this is not what `shbake ibl` wrote ({cause}); bake the folder again with --force"
+        ),
     )
 }

@@ -26,6 +26,8 @@ fn an_image_is_replaced_only_by_its_own_kind() -> Outcome {
     );
     scratch.write("sky.webp", b"RIFF\0\0\0\0WEBPVP8 ");
     scratch.write("sky.tga", [0, 0, 2]);
+    scratch.write("sky.env", b"\x86\x16\x87\x96\xf6\xd6\x96\x36{}");
+    scratch.write("wide.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x04\x20\0\0\x02\x10");
     for (line, image) in [
         ("cdf -o a.exr sky.hdr", "a.exr"),
         ("--format json -o a.exr sky.hdr", "a.exr"),
@@ -35,6 +37,8 @@ fn an_image_is_replaced_only_by_its_own_kind() -> Outcome {
         ("cdf -o sky.tga sky.hdr", "sky.tga"),
         ("convert --to=cross --format=hdr -o a.exr sky.hdr", "a.exr"),
         ("preview -o photo.png sky.hdr", "photo.png"),
+        ("preview -o wide.png sky.hdr", "wide.png"),
+        ("cdf -o sky.env sky.hdr", "sky.env"),
     ] {
         let before = scratch.read(image);
         scratch.fail(&words(line), 2, &[image, "--force"]);

@@ -19,6 +19,8 @@ pub fn all() -> Vec<Trial> {
     let mut all = trials![
         infinity_is_a_light_a_firefly_or_a_question,
         a_map_that_is_mostly_bad_needs_a_choice,
+        negative_junk_is_a_bad_texel,
+        a_sun_that_rings_keeps_its_light,
         clipped_and_black_maps_get_a_warning,
         dim_halves_are_converted_to_floats,
         colours_outside_the_gamut_keep_their_luminance,
@@ -85,7 +87,6 @@ fn infinity_is_a_light_a_firefly_or_a_question() -> Outcome {
     for light in [
         sky(1.0, &[(0, INFINITE), (1, INFINITE), (2, [30000.0; 3])]),
         sky(1.0, &[(0, [f32::INFINITY, 50000.0, 9000.0])]),
-        sky(1.0, &[0, 1, 256, 257, 513].map(|offset| (offset, INFINITE))),
     ] {
         assert!(check(&light, None, &limited(&light)));
     }
@@ -94,6 +95,13 @@ fn infinity_is_a_light_a_firefly_or_a_question() -> Outcome {
     let stray = sky(200.0, &[(0, INFINITE)]);
     let error = bake(&open(Layout::Panorama, 256, &stray, None)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Ambiguous);
+    let patch = sky(1.0, &[0, 1, 256, 257].map(|offset| (offset, INFINITE)));
+    assert_eq!(
+        bake(&open(Layout::Panorama, 256, &patch, None)).unwrap_err().kind(),
+        ErrorKind::Ambiguous
+    );
+    // Among floats that are brighter than any half, it is no darker than they are.
+    assert!(check(&sky(1e6, &[(0, INFINITE)]), None, &sky(1e6, &[])));
     check(&stray, Some(BadTexels::Fill), &sky(200.0, &[]));
     check(&stray, Some(BadTexels::Limit), &limited(&stray));
     Ok(())
@@ -108,6 +116,50 @@ fn a_map_that_is_mostly_bad_needs_a_choice() -> Outcome {
         let found = rows(bake(&open(Layout::Strip, 8, &cube, Some(bad))).unwrap().sh())[0];
         assert!(relative_error(found * scene::normalisation(0), DVec3::splat(mean)) < 1e-5);
     }
+    Ok(())
+}
+
+fn negative_junk_is_a_bad_texel() -> Outcome {
+    let whole = vec![[0.5, 0.25, 1.0]; 64 * 32];
+    for junk in [[-65504.0; 3], [0.5, f32::MIN, 1.0], [-9.0; 3]] {
+        let mut stored = whole.clone();
+        stored[1000] = junk;
+        let baked = bake(&open(Layout::Panorama, 64, &stored, None)).unwrap();
+        assert_within_1e5(&baked, &reference::project(Layout::Panorama, 64, &whole, 3), junk);
+        assert_eq!(kinds(&baked), [WarningKind::BadTexels]);
+        stored[1024..].fill(junk);
+        let error = bake(&open(Layout::Panorama, 64, &stored, None)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Ambiguous);
+    }
+    Ok(())
+}
+
+/// As a Lanczos filter leaves it. The ring is a fifth of all the light.
+fn a_sun_that_rings_keeps_its_light() -> Outcome {
+    let mut texels = vec![[1.0; 3]; 256 * 128];
+    let sun = 50 * 256 + 99;
+    texels[sun] = [40000.0, 30000.0, 20000.0];
+    for ring in [sun - 2, sun + 2, sun - 512, sun + 512] {
+        texels[ring] = [-3500.0, -2600.0, -1700.0];
+    }
+    let map = open(Layout::Panorama, 256, &texels, None);
+    let expected = reference::project(Layout::Panorama, 256, &texels, 3);
+    for (layout, size) in [(Layout::Panorama, 256), (Layout::Panorama, 1024), (Layout::Strip, 64)] {
+        let mut options = ConvertOptions::new(layout);
+        (options.size, options.vertical) = (Some(size), layout == Layout::Strip);
+        let image = Way::Cpu.baker().convert(&map, &options).unwrap().images.remove(0);
+        assert!(image.texels().as_flattened().iter().all(|&value| value >= 0.0));
+        assert_close(
+            &reference::project(layout, size, image.texels(), 3),
+            &expected,
+            0.01,
+            layout.name(),
+        );
+    }
+    let mut options = BakeOptions::default();
+    options.clamp = Some(Clamp::Luminance(2.0));
+    let clamped = rows(Way::Cpu.baker().bake(&map, &options).unwrap().sh())[0];
+    assert!(relative_error(clamped * scene::normalisation(0), DVec3::ONE) < 1e-3);
     Ok(())
 }
 

@@ -10,6 +10,7 @@ pub fn all() -> Vec<Trial> {
         other_peoples_files_are_kept,
         what_a_new_bake_does_not_make_is_removed,
         a_manifest_reaches_nothing_outside_its_folder,
+        links_in_the_folder_cost_no_map,
         no_manifest_vouches_for_a_mix_after_a_kill,
         an_interrupt_leaves_the_old_bake_and_nothing_else,
         two_bakes_at_once_leave_one_of_them,
@@ -44,6 +45,26 @@ fn other_peoples_files_are_kept() -> Outcome {
         scratch.run(&words(&format!("{NEW} --force")));
         assert_eq!(contents(&scratch), contents(&baked(NEW)));
     }
+    Ok(())
+}
+
+fn links_in_the_folder_cost_no_map() -> Outcome {
+    let link = |scratch: &Scratch, target: &str, name: &str| {
+        let mut ln = std::process::Command::new(crate::support::program("ln")?);
+        Ran::expect(ln.args(["-sf", target]).arg(scratch.path(name)), 0);
+        Ok(())
+    };
+    let scratch = baked(OLD);
+    scratch.write("keep.hdr", scratch.read("sky.hdr"));
+    link(&scratch, "../keep.hdr", "out/env.sh9")?;
+    scratch.fail(&words(NEW), 2, &["env.sh9", "--force"]);
+    assert_eq!(scratch.read("keep.hdr"), scratch.read("sky.hdr"));
+
+    let scratch = baked("ibl sky.hdr --only=skybox --container=exr --out-dir=out");
+    std::fs::rename(scratch.path("out/skybox"), scratch.path("mine")).unwrap();
+    link(&scratch, "../mine", "out/skybox")?;
+    scratch.run(&words(NEW));
+    assert_eq!(scratch.list("mine").len(), 6);
     Ok(())
 }
 

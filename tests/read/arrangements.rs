@@ -15,6 +15,7 @@ pub fn all() -> Vec<Trial> {
         faces_are_taken_as_their_seams_meet,
         a_cross_is_taken_as_its_seams_meet,
         flat_faces_stay_as_they_are_named,
+        a_flat_bottom_does_not_hide_the_arrangement,
         faces_with_exposures_of_their_own_are_levelled,
         an_exr_cube_keeps_an_edge_texels_light_when_converted,
     ];
@@ -89,6 +90,18 @@ fn a_cross_is_taken_as_its_seams_meet() -> Outcome {
         _ => None,
     });
     assert_is_the_scene(bake(&unturned.hdr(), &ReadOptions::default()), 7e-4, "unturned");
+    Ok(())
+}
+
+fn a_flat_bottom_does_not_hide_the_arrangement() -> Outcome {
+    let strip = |order: [u32; 6]| {
+        let face = |column: u32| Some(order[column as usize]).filter(|&face| face != 3);
+        let strip = paint(6, 1, 32, |column, _, s, t| face(column).map(|face| on_face(face, s, t)));
+        bake(&strip.pfm(false), &ReadOptions::default()).unwrap()
+    };
+    let (usual, swapped) = (strip([0, 1, 2, 3, 4, 5]), strip([0, 1, 2, 3, 5, 4]));
+    assert!(usual.report.notes.is_empty() && swapped.report.notes[0].contains("front as -Z"));
+    assert_close(&rows(swapped.sh()), &rows(usual.sh()), 1e-6, "swapped");
     Ok(())
 }
 

@@ -25,6 +25,7 @@ pub fn all() -> Vec<Trial> {
         unmarked_8_bit_textures_need_their_colour_space,
         swizzles_are_applied,
         a_tiffs_extra_channels_change_nothing,
+        a_tiffs_exif_can_state_adobe_rgb,
     ]
 }
 
@@ -93,6 +94,7 @@ fn interop_ids_are_followed_or_refused() -> Outcome {
     let (options, adobe) = (ReadOptions::default(), Vec3::X * 1.39836);
     for (id, light) in [
         ("lin_ap1_scene", ap1 * 0.5),
+        ("ocio:ACEScg", ap1 * 0.5),
         ("g22_ap1_scene", ap1 * 0.5f32.powf(2.2)),
         ("g18_rec709_scene", Vec3::X * 0.5f32.powf(1.8)),
         ("g24_rec709_display", Vec3::X * 0.5f32.powf(2.4)),
@@ -195,6 +197,9 @@ fn apple_gain_maps_old_and_new() -> Outcome {
     );
     let stripped = bake(&[grey.jpeg(), gain_map("")].concat(), &options).unwrap();
     assert!(stripped.report.warnings[0].to_string().contains("headroom"));
+    let indexed = grey.jpeg_with(&[(0xe1, &exif), (0xe2, b"MPF\0")]);
+    assert_refused(&indexed, &options, &["truncated"]);
+    assert_refused(&[&indexed, &gain_map("")[..9]].concat(), &options, &["truncated"]);
     // Other things that follow a picture, whole or not, are no concern.
     assert_light(&[grey.jpeg(), depth_map[..200].into()].concat(), &options, [0.214_041; 3], 0.01);
     Ok(())
@@ -272,6 +277,25 @@ fn a_tiffs_extra_channels_change_nothing() -> Outcome {
                 );
             }
         }
+    }
+    Ok(())
+}
+
+fn a_tiffs_exif_can_state_adobe_rgb() -> Outcome {
+    for (index, red) in [("R03", 1.39836), ("R98", 1.0)] {
+        let mut file = Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut file).unwrap();
+        let mut fields = encoder.extra_directory().unwrap();
+        fields.write_tag(Tag::Unknown(1), index).unwrap();
+        let interoperability = fields.finish_with_offsets().unwrap().offset;
+        let mut fields = encoder.extra_directory().unwrap();
+        fields.write_tag(Tag::Unknown(0xa001), 0xffff_u16).unwrap();
+        fields.write_tag(Tag::Unknown(0xa005), interoperability).unwrap();
+        let exif = fields.finish_with_offsets().unwrap().offset;
+        let mut image = encoder.new_image::<colortype::RGB8>(8, 4).unwrap();
+        image.encoder().write_tag(Tag::ExifDirectory, exif).unwrap();
+        image.write_data(&[255, 0, 0].repeat(32)).unwrap();
+        assert_light(file.get_ref(), &ReadOptions::default(), Vec3::X * red, 1e-4);
     }
     Ok(())
 }

@@ -23,22 +23,32 @@ pub fn all() -> Vec<Trial> {
 /// Any prefix will do.
 const NAMESPACE: &str = "xmlns:p='http://ns.google.com/photos/1.0/panorama/'";
 
-/// The same properties in a JPEG as attributes and as elements, and at both ends of a PNG.
-fn files(picture: &Picture, properties: &[(&str, f64)]) -> [Vec<u8>; 4] {
+/// The same properties in a JPEG as attributes and as elements, and in each kind of text chunk
+/// at both ends of a PNG.
+fn files(picture: &Picture, properties: &[(&str, f64)]) -> [Vec<u8>; 7] {
     let each = |write: &dyn Fn(&str, f64) -> String| -> String {
         properties.iter().map(|&(name, value)| write(name, value)).collect()
     };
     let attributes =
         format!("{NAMESPACE}{}", each(&|name, value| format!("\n p:{name} = '{value}'")));
     let elements = each(&|name, value| format!("<note>R & D</note><p:{name}> {value} </p:{name}>"));
-    let text = format!("XML:com.adobe.xmp\0\0\0\0\0{}", xmp(&attributes, ""));
-    let png = |is_last| with_chunk(&picture.png(true, |_| {}), b"iTXt", text.as_bytes(), is_last);
+    const KEYWORD: &[u8] = b"XML:com.adobe.xmp\0";
+    let packet = xmp(&attributes, "");
+    let digits: String = packet.bytes().map(|byte| format!("{byte:02x}")).collect();
+    let raw_profile = format!("\nxmp\n{:8}\n{}\n{}\n", packet.len(), &digits[..72], &digits[72..]);
+    let deflate = |text: &str| miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), 6);
+    let png = |kind, parts: &[&[u8]], is_last| {
+        with_chunk(&picture.png(true, |_| {}), kind, &parts.concat(), is_last)
+    };
     let jpeg = |segment: Vec<u8>| picture.jpeg_with(&[(0xe1, &segment)]);
     [
         jpeg(xmp_segment(&attributes, "")),
         jpeg(xmp_segment(NAMESPACE, &elements)),
-        png(false),
-        png(true),
+        png(b"iTXt", &[KEYWORD, b"\0\0\0\0", packet.as_bytes()], false),
+        png(b"iTXt", &[KEYWORD, b"\0\0\0\0", packet.as_bytes()], true),
+        png(b"iTXt", &[KEYWORD, b"\x01\0en\0XMP\0", &deflate(&packet)], false),
+        png(b"tEXt", &[KEYWORD, packet.as_bytes()], true),
+        png(b"zTXt", &[b"Raw profile type xmp\0\0", &deflate(&raw_profile)], true),
     ]
 }
 
@@ -76,7 +86,7 @@ fn a_crop_lies_where_its_metadata_says() -> Outcome {
 
 /// Light as a camera stores it whose centre is 25° above the horizon, and whose right side has
 /// sunk by 40°, so that the horizon turns counterclockwise in its picture.
-fn tilted(light: impl Fn(DVec3) -> DVec3, height: u32) -> [Vec<u8>; 4] {
+fn tilted(light: impl Fn(DVec3) -> DVec3, height: u32) -> [Vec<u8>; 7] {
     let ((sin_pitch, cos_pitch), (sin, cos)) =
         (25f64.to_radians().sin_cos(), 40f64.to_radians().sin_cos());
     let (forward, up) =

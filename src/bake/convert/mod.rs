@@ -95,7 +95,11 @@ impl Baker {
         let (images, report) = self.run_on_cpu(environment, |run| {
             let [layer] = &run.layers[..] else { return Err(several_maps(run.layers.len())) };
             let mut texels = resample(layer, &environment.mapping, turn, &target.mapping)?;
-            recolor(&mut texels, layer.to_rec709() * libm::exp2(options.exposure.into()))?;
+            recolor(
+                &mut texels,
+                &target.mapping,
+                layer.to_rec709() * libm::exp2(options.exposure.into()),
+            )?;
             // Darkening could take halves down to where they have few digits.
             let stays_half = layer.format() == SampleFormat::Half && options.exposure >= 0.0;
             target.unfold(texels, if stays_half { Precision::Half } else { Precision::Float })

@@ -120,7 +120,9 @@ fn textures(
     };
 
     let gain = libm::exp2(options.adjustments.exposure.into());
-    cubes.iter_mut().try_for_each(|cube| recolor(&mut cube.texels, meter.to_rec709 * gain))?;
+    for cube in &mut cubes {
+        recolor(&mut cube.texels, &Mapping::cube(cube.size), meter.to_rec709 * gain)?;
+    }
 
     let table = options.makes(Part::Brdf).then(|| on_processor!(run.processor, ibl::brdf()));
     let brdf = table.transpose()?.map(|sums| Mip {

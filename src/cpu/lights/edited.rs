@@ -91,11 +91,13 @@ impl<'a> Edited<'a> {
     }
 }
 
-/// Scales all three channels alike, which keeps the hue.
+/// Scales all three channels alike, which keeps the hue. A texel without luminance becomes black,
+/// as the negative ring that a sharpening filter leaves would outweigh what remains of its sun.
 #[inline(always)]
 fn clamp(run: &mut Run, limit: f32) {
     for i in 0..run.count() {
-        let scale = if run.luminance[i] > limit { limit / run.luminance[i] } else { 1.0 };
+        let unclamped = f32::from(run.luminance[i] > 0.0);
+        let scale = if run.luminance[i] > limit { limit / run.luminance[i] } else { unclamped };
         run.luminance[i] *= scale;
         for channel in 0..3 {
             run.rgb[channel][i] *= scale;

@@ -66,7 +66,7 @@ impl Texels for Watched<'_> {
             [Decode::OverBlack, Decode::Rgbm(1.0), Decode::Rgbd, Decode::Rgbe, Decode::Rgbp];
         if meanings.into_iter().any(|decode| moves_the_light(&total, decode)) {
             return Err(Error::ambiguous(format!(
-                "its alpha varies, and the file does not say what that means; pass {PACKED_FLAGS} for packed HDR, --decode over-black if what is transparent gives no light, or --decode opaque to ignore it"
+                "its alpha varies, which can mean several things; pass {PACKED_FLAGS} for packed HDR, --decode over-black if what is transparent gives no light, or --decode opaque to ignore it"
             )));
         }
         self.is_cleared.store(true, Ordering::Relaxed);

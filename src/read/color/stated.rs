@@ -83,7 +83,13 @@ impl Stated {
 
     /// From one of the Color Interop Forum's names, such as `srgb_p3d65_scene`, if it is known.
     pub fn from_interop_id(id: &str) -> Option<Self> {
-        let name = id.rsplit(':').next()?.trim_end_matches("_scene").trim_end_matches("_display");
+        let name = id.rsplit(':').next()?.to_lowercase();
+        let name = match name.trim_end_matches("_scene").trim_end_matches("_display") {
+            "acescg" => "lin_ap1",
+            "aces2065-1" => "lin_ap0",
+            "lin_srgb" => "lin_rec709",
+            name => name,
+        };
         let (curve, gamut) = name.split_once('_')?;
         let primaries = match gamut {
             "rec709" => primaries::REC709,

@@ -57,6 +57,16 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
             "this Ultra HDR image has lost its gain map, and with it all bright light",
         ));
     }
+    // Apple's picture tells of its gain map only by an index of further images.
+    let (rest, is_apples) = (&bytes[base.end..], exif.apple_fraction(33).is_some());
+    let is_cut = segments.named(b"MPF\0").next().is_some()
+        && (is_apples || rest.starts_with(b"\xff\xd8"))
+        && Segments::read(rest).is_err();
+    if gain_map.is_none() && is_cut {
+        return Err(Error::corrupt(
+            "the file is truncated before its second image, which may hold all bright light",
+        ));
+    }
     let format = match gain_map {
         Some((_, Gains::Ranges(_))) => "Ultra HDR JPEG",
         Some((_, Gains::Headroom(_))) => "JPEG with Apple's gain map",

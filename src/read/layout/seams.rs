@@ -22,6 +22,8 @@ const FACTOR: f64 = 4.0;
 const CLEARLY: f64 = 2.0;
 const NOISE: f64 = 0.1;
 
+const BOTTOM: usize = 3;
+
 pub(in crate::read) struct Verdict {
     pub(super) net: Net,
     /// Says which arrangement was taken, if it is not the usual one.
@@ -58,7 +60,10 @@ impl Fit {
     }
 
     fn beats(&self, other: &Self) -> bool {
+        // A small face has large steps everywhere, so there only what the seams add to those counts.
+        let added = |fit: &Self| (fit.steps - fit.beside).max(0.0);
         CLEARLY * self.steps + NOISE < other.steps
+            || CLEARLY * CLEARLY * added(self) + NOISE + other.beside / 4.0 < added(other)
     }
 }
 
@@ -97,22 +102,12 @@ impl Rims {
 
     pub fn judge(&self) -> Verdict {
         let lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
-        let usual = self.fit(&lines, &self.usual);
-        // Nothing can be clearly better than steps that are no larger than those beside them.
-        let is_smooth = usual.meets() && usual.steps <= usual.beside + NOISE;
-        for rivals in if is_smooth { Vec::new() } else { self.usual.rivals() } {
-            let fits = rivals.into_iter().map(|(net, words)| (self.fit(&lines, &net), net, words));
-            let mut fits =
-                Vec::from_iter(fits.filter(|(fit, ..)| fit.meets() && fit.beats(&usual)));
-            fits.sort_by(|a, b| a.0.steps.total_cmp(&b.0.steps));
-            match &fits[..] {
-                [] => continue,
-                [(best, ..), (next, ..), ..] if !best.beats(next) => break,
-                [(_, net, words), ..] => {
-                    let note = format!("its faces meet only with {words}, so it is read that way");
-                    return Verdict { note: Some(note), ..Verdict::from(*net) };
-                }
-            }
+        let usual = self.fit(&lines, &self.usual, None);
+        // Many skyboxes have a flat bottom, which meets nothing in any arrangement.
+        let rival = self.best_rival(&lines, None).or_else(|| self.best_rival(&lines, Some(BOTTOM)));
+        if let Some((net, words)) = rival {
+            let note = format!("its faces meet only with {words}, so it is read that way");
+            return Verdict { note: Some(note), ..Verdict::from(net) };
         }
         let message = format!(
             "the faces do not meet at {} of the cube's 12 seams ({}); check that none is swapped, turned or mirrored",
@@ -124,7 +119,26 @@ impl Rims {
         Verdict { warning, ..self.usual.into() }
     }
 
-    fn fit(&self, lines: &[[f32; 3]], net: &Net) -> Fit {
+    /// The one other arrangement that meets, and clearly better than the usual one.
+    fn best_rival(&self, lines: &[[f32; 3]], left_out: Option<usize>) -> Option<(Net, String)> {
+        let usual = self.fit(lines, &self.usual, left_out);
+        // Nothing can be clearly better than steps that are no larger than those beside them.
+        if usual.meets() && usual.steps <= usual.beside + NOISE {
+            return None;
+        }
+        let fit = |(net, words)| (self.fit(lines, &net, left_out), net, words);
+        let better = |rivals: Vec<_>| {
+            let fits = rivals.into_iter().map(fit);
+            Vec::from_iter(fits.filter(|(fit, ..)| fit.meets() && fit.beats(&usual)))
+        };
+        let mut fits = self.usual.rivals().into_iter().map(better).find(|fits| !fits.is_empty())?;
+        fits.sort_by(|a, b| a.0.steps.total_cmp(&b.0.steps));
+        let (best, net, words) = fits.remove(0);
+        fits.first().is_none_or(|(next, ..)| best.beats(next)).then_some((net, words))
+    }
+
+    /// Over the seams that do not touch the face `left_out`.
+    fn fit(&self, lines: &[[f32; 3]], net: &Net, left_out: Option<usize>) -> Fit {
         let (size, stretches) = (net.face_size, STRETCHES.min(net.face_size));
         // The mean colour of each stretch of a line.
         let colors = |face: usize, side: usize, depth: u32| {
@@ -157,7 +171,8 @@ impl Rims {
         };
 
         let mut fit = Fit { steps: 0.0, beside: 0.0, broken: Vec::new() };
-        for (a, b) in (0..6).flat_map(|a| (a + 1..6).map(move |b| (a, b))) {
+        let pairs = (0..6).flat_map(|a| (a + 1..6).map(move |b| (a, b)));
+        for (a, b) in pairs.filter(|&(a, b)| left_out != Some(a) && left_out != Some(b)) {
             let (Some((side_a, along_a)), Some((side_b, along_b))) = (side(a, b), side(b, a))
             else {
                 continue;

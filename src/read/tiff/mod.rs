@@ -14,7 +14,6 @@ use tiff::{ColorType, TiffError};
 use bands::AsBands;
 use chunks::Chunked;
 
-use super::ReadOptions;
 use super::alpha::AlphaKind;
 use super::color::Stated;
 use super::layout::PhotoSphere;
@@ -23,6 +22,7 @@ use super::picture::{Picture, checked_size, header_too_long, unsupported};
 use super::rows::{Encoding, Orientation, Scalar, Stored};
 use super::source::Source;
 use super::xmp::Xmp;
+use super::{ReadOptions, exif};
 use crate::texels::Texels;
 use crate::{Error, Result};
 
@@ -51,7 +51,10 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     let is_planar = number(&mut decoder, Tag::PlanarConfiguration)? == 2;
     let orientation = Orientation::from_tag(number(&mut decoder, Tag::Orientation)?);
     let profile = decoder.get_tag_u8_vec(Tag::IccProfile);
-    let stated = profile.map(|profile| Stated::from_icc(&profile)).unwrap_or_default();
+    let stated = match profile {
+        Ok(profile) => Stated::from_icc(&profile),
+        Err(_) => exif_colors(&mut decoder).unwrap_or_default(),
+    };
     let meaning = Meaning::of(encoding, alpha, &stated, options)?;
     let photo_sphere = PhotoSphere::read(&Xmp::read(decoder.get_tag_u8_vec(XMP).ok().as_deref()));
     let (chunk_width, chunk_height) = decoder.chunk_dimensions();
@@ -88,6 +91,24 @@ fn start<'s>(
     Ok(Decoder::new(AsBands::new(source.reader(), photometric))
         .map_err(explain)?
         .with_limits(limits))
+}
+
+/// The Exif crate would need the whole file in memory.
+fn exif_colors(decoder: &mut Decoder<impl Read + Seek>) -> Option<Stated> {
+    const COLOR_SPACE: Tag = Tag::Unknown(0xa001);
+    const INTEROPERABILITY: Tag = Tag::Unknown(0xa005);
+    const INDEX: Tag = Tag::Unknown(1);
+    let follow = |decoder: &mut Decoder<_>, pointer: tiff::decoder::ifd::Value| {
+        decoder.read_directory(pointer.into_ifd_pointer().ok()?).ok()
+    };
+    let pointer = decoder.get_tag(Tag::ExifDirectory).ok()?;
+    let fields = follow(decoder, pointer)?;
+    let color_space = decoder.read_directory_tags(&fields).get_tag_u32(COLOR_SPACE).ok();
+    let pointer = decoder.read_directory_tags(&fields).get_tag(INTEROPERABILITY).ok();
+    let index = pointer.and_then(|pointer| follow(decoder, pointer));
+    let index = index
+        .and_then(|fields| decoder.read_directory_tags(&fields).get_tag_ascii_string(INDEX).ok());
+    Some(exif::stated_colors(color_space, index.unwrap_or_default().as_bytes()))
 }
 
 /// Where the rows start, if they lie one after another just as they are. Such a file is streamed

@@ -12,7 +12,7 @@ use same_file::Handle;
 
 use super::place::resolve;
 use super::staged::Litter;
-use super::{Output, Replace, cannot_write, commit, stage_all};
+use super::{Output, Replace, cannot_write, commit, image_in, stage_all};
 use crate::write::manifest::{MANIFEST, Manifest};
 use crate::{Error, Result};
 
@@ -35,7 +35,13 @@ impl OutputFolder {
     pub fn prepare(folder: impl AsRef<Path>, names: &[String], force: bool) -> Result<Self> {
         let folder = folder.as_ref();
         let prepare = |name: &String| {
-            Ok((name.clone(), Output::prepare(folder.join(name), Replace::Anything)?))
+            // A name that the manifest lists may have become a link to one of the user's maps.
+            let path = folder.join(name);
+            let extension = path.extension().unwrap_or_default().to_string_lossy();
+            let is_own = |(format, _): (&str, _)| format.to_lowercase().ends_with(&*extension);
+            let is_safe = force || path.is_file() && image_in(&path).is_some_and(is_own);
+            let replace = if is_safe { Replace::Anything } else { Replace::NoImage };
+            Ok((name.clone(), Output::prepare(&path, replace)?))
         };
         let outputs = names.iter().map(prepare).collect::<Result<_>>()?;
         let prepared = Self { folder: folder.into(), outputs, force };
@@ -116,7 +122,11 @@ fn owned(folder: &Path, journal: &str) -> BTreeSet<String> {
     let unfinished = journal.lines().filter_map(|line| serde_json::from_str::<String>(line).ok());
     let is_inside = |name: &String| {
         let mut parts = Path::new(name).components();
-        !name.is_empty() && parts.all(|part| matches!(part, Component::Normal(_)))
+        let mut between =
+            Path::new(name).ancestors().skip(1).filter(|part| !part.as_os_str().is_empty());
+        !name.is_empty()
+            && parts.all(|part| matches!(part, Component::Normal(_)))
+            && !between.any(|part| folder.join(part).is_symlink())
     };
     listed.chain(unfinished).filter(is_inside).collect()
 }

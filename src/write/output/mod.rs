@@ -40,22 +40,33 @@ pub enum Replace {
 impl Replace {
     /// The kind of image that a file holds, if it has to be kept.
     fn protects(self, file: &Path) -> Option<&'static str> {
-        let own: &[u8] = match self {
-            Self::Anything => return None,
-            Self::NoImage => &[],
-            Self::Exr => b"\x76\x2f\x31\x01",
-            Self::Radiance => b"#?",
-            // A PNG of the page's width, 1056.
-            Self::Preview => b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x04\x20",
+        if self == Self::Anything {
+            return None;
+        }
+        let (format, start) = image_in(file)?;
+        let is_own = match self {
+            Self::Exr => format == "OpenEXR",
+            Self::Radiance => format == "Radiance",
+            Self::Preview => {
+                let size = |height: u32| [1056, height].map(u32::to_be_bytes).concat();
+                format == "PNG"
+                    && [1052, 1100]
+                        .into_iter()
+                        .any(|height| start.get(16..24) == Some(&size(height)))
+            }
+            _ => false,
         };
-        let mut start = Vec::new();
-        File::open(file).and_then(|file| file.take(32).read_to_end(&mut start)).ok()?;
-        // TGA has no signature.
-        let is_tga =
-            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-        let format = image_format(&start).or(is_tga.then_some("TGA"));
-        format.filter(|_| own.is_empty() || !start.starts_with(own))
+        (!is_own).then_some(format)
     }
+}
+
+/// The format of a file that is an image, and its first bytes.
+fn image_in(file: &Path) -> Option<(&'static str, Vec<u8>)> {
+    let mut start = Vec::new();
+    File::open(file).and_then(|file| file.take(32).read_to_end(&mut start)).ok()?;
+    // TGA has no signature.
+    let is_tga = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
+    Some((image_format(&start).or(is_tga.then_some("TGA"))?, start))
 }
 
 /// A destination that was found writable before any work began.

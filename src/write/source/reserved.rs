@@ -36,7 +36,10 @@ fn is_in_c_library(symbol: &str) -> bool {
         || has(C_MATH, symbol)
         || symbol.strip_suffix(['f', 'l']).is_some_and(|double| has(C_MATH, double))
         || symbol.strip_suffix("_t").is_some_and(|kind| starts_with_any(kind, C_TYPES))
-        || starts_with_any(symbol, "DBL_ EXIT_ FLT_ FP_ HUGE_VAL LDBL_ MATH_ERR SEEK_")
+        || starts_with_any(
+            symbol,
+            "DBL_ EXIT_ FLT_ FP_ HUGE_VAL LDBL_ M_1_PI M_2_ M_LN M_LOG M_PI_ M_SQRT MATH_ERR SEEK_",
+        )
 }
 
 /// A class cannot have the name of one of its members.
@@ -59,7 +62,7 @@ fn is_glsl_resource(symbol: &str) -> bool {
     shapes.any(|shape| starts_with_any(shape, "1D 2D 3D Buffer Cube"))
         || shape("texture")
             .is_some_and(|rest| starts_with_any(rest, "Cube Gather Grad Lod Offset Proj Size"))
-        || starts_with_any(symbol, "GL_ fvec hvec")
+        || starts_with_any(symbol, "GL_ fvec hvec imageAtomic interpolateAt memoryBarrier")
         || symbol == "gl"
 }
 
@@ -88,6 +91,7 @@ const C_LIBRARY: &str =
     strchr strcmp strcoll strcpy strcspn strerror strftime strlen strncat strncmp strncpy strpbrk
     strrchr strspn strstr strtod strtof strtok strtol strtold strtoll strtoul strtoull strxfrm
     system time tmpfile tmpnam ungetc unix va_list vfprintf vfscanf vprintf vscanf vsnprintf
+    alloca bcmp bcopy bzero ffs index random rindex select stpcpy strcasecmp strdup strndup strsep
     vsprintf vsscanf wcstombs wctomb BUFSIZ CHAR_BIT CLOCKS_PER_SEC DECIMAL_DIG E2BIG EACCES
     EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUPPORT EAGAIN EALREADY EBADE EBADF EBADFD EBADMSG EBADR
     EBADRQC EBADSLT EBFONT EBUSY ECANCELED ECHILD ECHRNG ECOMM ECONNABORTED ECONNREFUSED ECONNRESET
@@ -106,7 +110,8 @@ const C_LIBRARY: &str =
 const C_MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc
     exp exp2 expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround
     log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter nexttoward pow remainder
-    remquo rint round scalbln scalbn sin sinh sqrt tan tanh tgamma trunc";
+    remquo rint round scalbln scalbn sin sinh sqrt tan tanh tgamma trunc drem finite gamma isinf
+    isnan j0 j1 jn scalb signgam significand sincos y0 y1 yn";
 const C_LIMITS: &str = "CHAR FILENAME FOPEN LLONG LONG MB_CUR MB_LEN PTRDIFF RAND SCHAR SHRT
     SIG_ATOMIC SIZE TMP UCHAR ULLONG ULONG USHRT WCHAR WINT";
 const C_TYPES: &str = "char clock div double float fpos int ldiv lldiv ptrdiff size time uint
@@ -137,7 +142,9 @@ const GLSL: &str = "abs absoluteDifference acos acosh addSaturate all any asin a
     outerProduct packHalf2x16 packSnorm2x16 packUnorm2x16 pow radians reflect refract round
     roundEven shadow2DEXT shadow2DProjEXT sign sin sinh smoothstep sqrt step subtractSaturate superp
     tan tanh texelFetch texelFetchOffset transpose trunc uintBitsToFloat unpackHalf2x16
-    unpackSnorm2x16 unpackUnorm2x16";
+    unpackSnorm2x16 unpackUnorm2x16 barrier bitCount bitfieldExtract bitfieldInsert bitfieldReverse
+    findLSB findMSB fma frexp imageSize imulExtended ldexp packSnorm4x8 packUnorm4x8 uaddCarry
+    umulExtended unpackSnorm4x8 unpackUnorm4x8 usubBorrow";
 const HLSL: &str = "asm_fragment column_major compile compile_fragment dword fxgroup
     globallycoherent lineadj max packoffset pixelfragment row_major samplerCUBE sampler_state
     stateblock stateblock_state tbuffer technique10 technique11 triangleadj vertexfragment

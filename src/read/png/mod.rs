@@ -1,5 +1,7 @@
 //! PNG, through the `png` crate.
 
+mod text;
+
 use std::io::{BufRead, Read, Seek};
 
 use png::{BitDepth, DecodingError, Info, Reader, ScaledFloat, Transformations};
@@ -10,7 +12,7 @@ use super::color::{Curve, Stated, primaries};
 use super::exif::Exif;
 use super::layout::PhotoSphere;
 use super::meaning::Meaning;
-use super::picture::{MAX_HEADER_BYTES, Picture, checked_size, header_too_long};
+use super::picture::{Picture, checked_size, header_too_long};
 use super::rows::{Encoding, Scalar, Unpacker, stream_in_order, zeroed};
 use super::source::Source;
 use super::xmp::Xmp;
@@ -30,37 +32,9 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     let encoding = Encoding::rgb(scalar, color.samples());
     let meaning = Meaning::of(encoding, AlphaKind::Straight, &stated_colors(info), options)?;
     drop(reader);
-    let photo_sphere = PhotoSphere::read(&Xmp::read(find_xmp(&source).as_deref()));
+    let photo_sphere = PhotoSphere::read(&Xmp::read(text::find_xmp(&source).as_deref()));
     let texels = Box::new(Png { source, size, unpacker: meaning.unpacker(encoding, true) });
     Ok(Picture { photo_sphere, ..meaning.picture(format!("PNG ({encoding})"), vec![texels]) })
-}
-
-/// Writers put the packet before the texels or after them, where the decoder would find it too late.
-fn find_xmp(source: &Source) -> Option<Vec<u8>> {
-    // The keyword, and then no compression, no language and no translation.
-    const START: &[u8] = b"XML:com.adobe.xmp\0\0\0\0\0";
-    let text_at = |at: u64| {
-        let (mut head, mut buffer) = ([[0; 4]; 2], Vec::new());
-        source.read_at(at, head.as_flattened_mut()).ok()?;
-        let len = u64::from(u32::from_be_bytes(head[0]));
-        let is_text = head[1] == *b"iTXt" && len <= MAX_HEADER_BYTES;
-        let text =
-            source.bytes_at(at + 8, if is_text { len as usize } else { 0 }, &mut buffer).ok()?;
-        Some((text.strip_prefix(START).map(<[u8]>::to_vec), head[1], at + 12 + len))
-    };
-    let mut at = 8;
-    loop {
-        match text_at(at)? {
-            (Some(packet), ..) => return Some(packet),
-            (_, kind, _) if kind == *b"IDAT" => break,
-            (.., next) => at = next,
-        }
-    }
-    // The chunks of texels are thousands, so what follows them is sought from the file's end.
-    let (len, mut buffer) = ((source.len() - at).min(1 << 16), Vec::new());
-    let tail = source.bytes_at(source.len() - len, len as usize, &mut buffer).ok()?;
-    let found = tail.windows(START.len()).rposition(|window| window == START)?;
-    text_at((source.len() - len + found as u64).checked_sub(8)?)?.0
 }
 
 fn start<'s>(source: &'s Source) -> Result<Reader<impl BufRead + Seek + Send + 's>> {
