@@ -215,17 +215,8 @@ impl<'b> Rows<'_, 'b> {
             let mut planes = planes.chunks_exact_mut(width);
             let mut planes: [_; P] =
                 std::array::from_fn(|_| &mut planes.next().unwrap_or_default()[..width]);
-            let texels = || (0..width).zip(row.as_chunks().0.chunks_exact(count));
-            for (x, texel) in texels() {
-                planes
-                    .iter_mut()
-                    .zip(decode(texel))
-                    .take(3)
-                    .for_each(|(plane, value)| plane[x] = value);
-            }
-            // Alpha needs no table, so in a loop of its own it compiles to vector code.
-            for (index, plane) in planes.into_iter().enumerate().skip(3) {
-                texels().for_each(|(x, texel)| plane[x] = decode(texel)[index]);
+            for (x, texel) in (0..width).zip(row.as_chunks().0.chunks_exact(count)) {
+                planes.iter_mut().zip(decode(texel)).for_each(|(plane, value)| plane[x] = value);
             }
         }
         band::<P, T>(self.format, samples, width, self.first_row, self.size)
