@@ -15,6 +15,7 @@
 //! | [`mod@write`] | Exports them in an engine's convention |
 //! | [`lights`] | Statistics, directional lights and sampling tables |
 //! | [`ibl`] | Prefiltered cubemaps and the BRDF table |
+//! | [`preview`] | Pictures of a map, of its light and of its reflections |
 //! | [`wgsl`] | Shaders for an engine of your own |
 //! | `gpu` | Projects textures on your wgpu device; reduce, scan and sort |
 //!
@@ -22,17 +23,17 @@
 
 mod adapter;
 mod bake;
+mod cancellation;
 #[cfg(feature = "capi")]
 mod capi;
 mod color;
-mod convolution;
-mod cpu;
-mod encode;
+mod engine;
 mod error;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+mod kernels;
 mod lighting;
-mod measure;
+mod names;
 mod read;
 mod sampling;
 pub mod sh;
@@ -45,13 +46,16 @@ pub mod write;
 
 pub use adapter::Adapter;
 pub use bake::{
-    Backend, BakeOptions, Baked, Baker, ConvertOptions, Converted, Device, DeviceOptions, Image,
-    Report, bake, ibl, lights,
+    Backend, BakeOptions, Baked, Baker, ConvertOptions, Converted, Device, DeviceOptions, Edits,
+    Image, Report, bake, ibl, lights, preview,
 };
-pub use error::{Error, ErrorKind, Result};
+pub use cancellation::Cancellation;
+pub use error::{Error, ErrorKind, Remedy, Result, Setting, Wording};
 pub use glam;
 pub use lighting::{Adjusted, Adjustments, Light, Lighting, Probe, Shape};
 pub use read::{BadTexels, ColorSpace, Decode, Environment, Pixels, ReadOptions};
 pub use sh::Sh;
 pub use sphere::Layout;
 pub use warning::{Warning, WarningKind};
+
+use error::message;

@@ -7,6 +7,9 @@ use fearless_simd::{Level, f32x8};
 use half::f16;
 use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 
+/// Vectors have so many lanes at every level, so that sums are grouped alike.
+pub(crate) const LANES: usize = 16;
+
 /// The best level that the processor has, or the lower one that `SHBAKE_SIMD` names.
 pub(crate) fn level() -> Level {
     static LEVEL: LazyLock<Level> = LazyLock::new(|| {

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::error::Message;
+use crate::{Remedy, Setting, Wording};
+
 /// What a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -28,11 +31,11 @@ pub enum WarningKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     kind: WarningKind,
-    message: String,
+    message: Message,
 }
 
 impl Warning {
-    pub(crate) fn new(kind: WarningKind, message: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: WarningKind, message: impl Into<Message>) -> Self {
         Self { kind, message: message.into() }
     }
 
@@ -40,10 +43,20 @@ impl Warning {
     pub fn kind(&self) -> WarningKind {
         self.kind
     }
+
+    /// As [`Error::remedies`](crate::Error::remedies).
+    pub fn remedies(&self) -> impl Iterator<Item = &Remedy> {
+        self.message.remedies()
+    }
+
+    /// As [`Error::worded`](crate::Error::worded).
+    pub fn worded(&self, wording: Wording) -> String {
+        self.message.worded(wording)
+    }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.worded(Setting::as_field))
     }
 }

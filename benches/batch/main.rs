@@ -2,19 +2,19 @@
 //!
 //! `cargo bench --bench batch [-- COUNT]`. Needs cmgen and GNU time.
 
+#[expect(dead_code, reason = "batches are timed with their memory")]
+#[path = "../support/mod.rs"]
+mod support;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use half::f16;
-use image::Rgb;
-use image::codecs::hdr::HdrEncoder;
+use support::{Result, sky, write_sky};
 
 const WIDTH: usize = 1024;
-const HEIGHT: usize = 512;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
     let count: usize = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(200);
@@ -24,7 +24,9 @@ fn main() -> Result<()> {
         "| {count} maps | cmgen loop, s | shbake, s | Faster by | MiB for a tenth | MiB for all |"
     );
     println!("|---|---|---|---|---|---|");
-    for (kind, first) in [(".hdr", write_hdr(folder)?), ("half ZIP EXR", write_exr(folder)?)] {
+    let radiance = folder.join("sky.hdr");
+    write_sky(&radiance, WIDTH)?;
+    for (kind, first) in [(".hdr", radiance), ("half ZIP EXR", write_exr(folder)?)] {
         let maps: Vec<_> = (0..count)
             .map(|i| {
                 first
@@ -77,33 +79,16 @@ fn succeed(command: &mut Command) -> Result<()> {
     }
 }
 
-/// Smooth, with the 2% of noise that makes it compress like a photograph.
-fn sky() -> Vec<[f32; 3]> {
-    let mut random = fastrand::Rng::with_seed(1);
-    let texel = |i: usize| {
-        let (u, v) = ((i % WIDTH) as f32 / WIDTH as f32, (i / WIDTH) as f32 / HEIGHT as f32);
-        let level = (3.0 * (1.0 - v) + (9.0 * u).sin() * (7.0 * v).cos()).exp2();
-        [0.5, 0.7, 1.0].map(|tint| tint * level * (1.0 + 0.07 * (random.f32() - 0.5)))
-    };
-    (0..WIDTH * HEIGHT).map(texel).collect()
-}
-
-fn write_hdr(folder: &Path) -> Result<PathBuf> {
-    let (path, mut bytes) = (folder.join("sky.hdr"), Vec::new());
-    let texels: Vec<_> = sky().into_iter().map(Rgb).collect();
-    HdrEncoder::new(&mut bytes).encode(&texels, WIDTH, HEIGHT)?;
-    fs::write(&path, bytes)?;
-    Ok(path)
-}
-
 fn write_exr(folder: &Path) -> Result<PathBuf> {
     use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
-    let (path, texels) = (folder.join("sky.exr"), sky());
+    let (path, texels) = (folder.join("sky.exr"), sky(WIDTH));
+    // Four stops down, the sun fits a half float.
     let texel = |Vec2(x, y): Vec2<usize>| -> (f16, f16, f16) {
-        texels[y * WIDTH + x].map(f16::from_f32).into()
+        texels[y * WIDTH + x].0.map(|value| f16::from_f32(value / 16.0)).into()
     };
     let channels = SpecificChannels::rgb(texel);
-    let image = Image::from_encoded_channels((WIDTH, HEIGHT), Encoding::SMALL_LOSSLESS, channels);
+    let image =
+        Image::from_encoded_channels((WIDTH, WIDTH / 2), Encoding::SMALL_LOSSLESS, channels);
     image.write().to_file(&path)?;
     Ok(path)
 }

@@ -23,20 +23,12 @@ use scenes::{Kind, Scene};
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 const RUNS: u32 = 41;
-const LARGE_CUBE_BYTES: u32 = 6 * 2048 * 2048 * 8;
 
 fn main() -> Result<()> {
     let gpu = Gpu::open()?;
     let context = Context::new(&gpu.device, &gpu.queue)?;
     let no_subgroups = ContextOptions::default().subgroups(false);
     let shared = Context::with_options(&gpu.device, &gpu.queue, no_subgroups)?;
-    let cub = Cub::measure(&[LARGE_CUBE_BYTES / 4]);
-    let of_cub = cub.as_ref().and_then(|cub| cub.seconds("reduce", LARGE_CUBE_BYTES / 4));
-    let rates = [of_cub, pytorch_sum(LARGE_CUBE_BYTES)]
-        .map(|seconds| seconds.map(|seconds| f64::from(LARGE_CUBE_BYTES) / seconds / 1e9));
-    let plain_sum = rates.into_iter().flatten().reduce(f64::max);
-    let [of_cub, of_pytorch] =
-        rates.map(|rate| rate.map_or("not run".into(), |rate| format!("{rate:.0} GB/s")));
     println!(
         "{}, {} {}, {}",
         gpu.info.name,
@@ -44,9 +36,11 @@ fn main() -> Result<()> {
         gpu.info.driver_info,
         context.path()
     );
-    println!("CUB's sum: {of_cub}; PyTorch's: {of_pytorch}. Medians of {RUNS} runs.\n");
-    println!("| Source | µs | No subgroups, µs | GB/s | Of the plain sum | Off the CPU by |");
-    println!("|---|---|---|---|---|---|");
+    println!("Medians of {RUNS} runs.\n");
+    println!(
+        "| Source | µs | No subgroups, µs | GB/s | Plain sum, GB/s | Share | Off the CPU by |"
+    );
+    println!("|---|---|---|---|---|---|---|");
     for (name, kind, size) in [
         ("cube of 256²", Kind::Cube, 256),
         ("cube of 2048²", Kind::Cube, 2048),
@@ -65,16 +59,26 @@ fn main() -> Result<()> {
         }
         assert!(error < 1e-5, "{name} is off the CPU by {error}");
         let rate = scene.bytes as f64 / seconds[0] / 1e9;
-        let share = plain_sum.map_or("-".into(), |sum| format!("{:.0}%", 100.0 * rate / sum));
+        // A smaller texture stays in the cache, so its time is not one of bandwidth.
+        let plain = (scene.bytes > 1 << 27).then(|| plain_sum(scene.bytes as u32)).flatten();
+        let share = plain.map_or("- | -".into(), |plain| {
+            format!("{:.0} | {:.0}%", scene.bytes as f64 / plain / 1e9, 100.0 * plain / seconds[0])
+        });
         let [fast, shared] = [seconds[0] * 1e6, seconds[1] * 1e6];
         println!("| {name} | {fast:.1} | {shared:.1} | {rate:.0} | {share} | {error:.0e} |");
     }
     Ok(())
 }
 
+/// The seconds of the faster of CUB's and PyTorch's sums of so many bytes.
+fn plain_sum(bytes: u32) -> Option<f64> {
+    let of_cub = Cub::measure(&[bytes / 4]).and_then(|cub| cub.seconds("reduce", bytes / 4));
+    [of_cub, pytorch_sum(bytes)].into_iter().flatten().reduce(f64::min)
+}
+
 /// `None` without PyTorch on CUDA.
 fn pytorch_sum(bytes: u32) -> Option<f64> {
-    let script = include_str!("../projection/plain_sum.py");
+    let script = include_str!("plain_sum.py");
     let output = Command::new("python3").args(["-c", script, &bytes.to_string()]).output().ok()?;
     String::from_utf8_lossy(&output.stdout).trim().parse().ok()
 }

@@ -49,7 +49,6 @@ impl Scene {
             format: wgpu::TextureFormat::Rgba16Float,
             usage: wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
-            texture_binding_view_dimension: None,
         };
         let (order, bytes) = (TextureDataOrder::LayerMajor, bytemuck::cast_slice(&samples));
         let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, order, bytes);

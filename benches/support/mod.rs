@@ -14,8 +14,8 @@ use shbake::glam::Vec3;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// A Radiance panorama with a sun of real size, and the 2% of noise that a photograph has.
-pub fn write_sky(path: &Path, width: usize) -> Result<()> {
+/// A panorama with a sun of real size, and the 2% of noise that a photograph has.
+pub fn sky(width: usize) -> Vec<Rgb<f32>> {
     let (height, mut random) = (width / 2, fastrand::Rng::with_seed(1));
     let sun = Vec3::new(0.7, 0.5, 0.5).normalize();
     let texel = |i: usize| {
@@ -27,8 +27,16 @@ pub fn write_sky(path: &Path, width: usize) -> Result<()> {
             sky + 200.0 * (-40.0 * from_sun).exp() + if from_sun < 0.0047 { 5e5 } else { 0.0 };
         Rgb([0.5, 0.7, 1.0].map(|tint| tint * level * (1.0 + 0.07 * (random.f32() - 0.5))))
     };
-    let texels: Vec<_> = (0..width * height).map(texel).collect();
-    Ok(HdrEncoder::new(BufWriter::new(File::create(path)?)).encode(&texels, width, height)?)
+    (0..width * height).map(texel).collect()
+}
+
+/// The [`sky`] as a Radiance file.
+pub fn write_sky(path: &Path, width: usize) -> Result<()> {
+    Ok(HdrEncoder::new(BufWriter::new(File::create(path)?)).encode(
+        &sky(width),
+        width,
+        width / 2,
+    )?)
 }
 
 /// `SHBAKE_BIN` lets a benchmark run on a machine that it was not built on.

@@ -149,6 +149,5 @@ fn texture(
         format,
         usage,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     })
 }

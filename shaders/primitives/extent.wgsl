@@ -5,5 +5,6 @@ struct Extent {
     grid_z: u32,
     // A folded grid has a few more workgroups than this.
     groups: u32,
+    // The items, of each segment where there are several.
     count: u32,
 }

@@ -5,6 +5,8 @@
 //
 // Atomics are relaxed, so a status shares its word with the value that it vouches for.
 
+#const LOOK_BACK_IGNORED
+
 const STATUS_SILENT = 0u;
 const STATUS_OWN = 1u << 30u;
 const STATUS_INCLUSIVE = 2u << 30u;

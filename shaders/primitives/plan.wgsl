@@ -1,6 +1,8 @@
 // Turns a count on the GPU into the extent of each level of a tree of tiles.
 
-struct Plan {
+#import primitives/extent
+
+struct LevelPlan {
     count_index: u32,
     most: u32,
     tile: u32,
@@ -13,7 +15,7 @@ struct AlignedExtent {
     @size(256) extent: Extent,
 }
 
-@group(0) @binding(0) var<uniform> plan: Plan;
+@group(0) @binding(0) var<uniform> plan: LevelPlan;
 @group(0) @binding(1) var<storage, read> counts: array<u32>;
 @group(0) @binding(2) var<storage, read_write> extents: array<AlignedExtent>;
 

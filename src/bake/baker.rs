@@ -1,20 +1,22 @@
 //! The threads and the device that jobs share, and the choice between them.
 
 use std::fmt;
-#[cfg(feature = "gpu")]
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use super::run::{Processor, Progress, Run};
+#[cfg(feature = "gpu")]
+use super::gpus::KeptGpu;
+use super::run::{Progress, Run};
 use super::workload::Workload;
 use super::{Backend, Device, DeviceOptions, Report};
-#[cfg(feature = "gpu")]
-use crate::gpu::{Gpu, Job, Request};
-use crate::{Environment, Error, ErrorKind, Result, Warning, WarningKind};
+use crate::kernels::Processor;
+use crate::{
+    Cancellation, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind, message,
+};
 
 const MOST_THREADS: usize = 1024;
 
 /// Runs jobs, and keeps its threads, its device and its pipelines between them. Several threads
-/// may use one baker at once.
+/// may use one baker at once. A clone shares all three, and can have its own progress and cancellation.
 ///
 /// ```
 /// use shbake::{BakeOptions, Baker, Environment, ReadOptions};
@@ -25,22 +27,14 @@ const MOST_THREADS: usize = 1024;
 /// assert_eq!(baked.sh().coefficients().len(), 9);
 /// # Ok::<(), shbake::Error>(())
 /// ```
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Baker {
     options: DeviceOptions,
-    pool: Option<rayon::ThreadPool>,
-    progress: Option<Box<Progress>>,
+    pool: Option<Arc<rayon::ThreadPool>>,
+    progress: Option<Arc<Progress>>,
+    pub(super) cancellation: Cancellation,
     #[cfg(feature = "gpu")]
-    gpu: Mutex<GpuState>,
-}
-
-#[cfg(feature = "gpu")]
-#[derive(Default)]
-enum GpuState {
-    #[default]
-    Unopened,
-    Absent,
-    Open(Arc<Gpu>),
+    gpu: Arc<KeptGpu>,
 }
 
 impl fmt::Debug for Baker {
@@ -54,7 +48,11 @@ impl Baker {
     pub fn new(options: &DeviceOptions) -> Result<Self> {
         let mut options = options.clone();
         if options.device == Device::Cpu && options.adapter.is_some() {
-            return Err(Error::invalid("--adapter needs a GPU; drop it, or use --device gpu"));
+            return Err(Error::invalid(message!(
+                Setting::Adapter.unset(),
+                " needs a GPU; drop it, or use ",
+                Setting::Device.to(["gpu"])
+            )));
         }
         if options.adapter.is_some() {
             options.device = Device::Gpu;
@@ -75,21 +73,36 @@ impl Baker {
             ),
             None => None,
         };
-        Ok(Self { options, pool, ..Self::default() })
+        Ok(Self { options, pool: pool.map(Arc::new), ..Self::default() })
     }
 
     /// Has each job call `progress` from its threads with the share of its reading that is done.
     #[must_use]
     pub fn on_progress(mut self, progress: impl Fn(f32) + Send + Sync + 'static) -> Self {
-        self.progress = Some(Box::new(progress));
+        self.progress = Some(Arc::new(progress));
         self
     }
 
-    /// Runs `work` on this baker's threads, which then also do what it hands to rayon, such as the
-    /// compression of [`Image::to_exr`](crate::Image::to_exr).
-    /// For the command line, and no part of the API.
-    #[doc(hidden)]
-    pub fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    /// Has each job end early once `cancellation` is cancelled.
+    #[must_use]
+    pub fn cancelled_by(self, cancellation: &Cancellation) -> Self {
+        Self { cancellation: cancellation.clone(), ..self }
+    }
+
+    /// Runs every job that has GPU kernels on your device, as [`Device::Gpu`] would on one of its
+    /// own. The context decides about subgroups.
+    ///
+    /// Jobs submit to your queue and block until their own work is done, so call them off the frame's
+    /// thread. The device's error and loss callbacks stay yours, and its failures are the job's error.
+    #[cfg(feature = "gpu")]
+    #[must_use]
+    pub fn on_device(self, context: &crate::gpu::primitives::Context) -> Self {
+        let options = DeviceOptions { device: Device::Gpu, ..self.options };
+        Self { options, gpu: Arc::new(KeptGpu::on(context)), ..self }
+    }
+
+    /// Runs `work` on this baker's threads, which then also do what it hands to rayon.
+    pub(super) fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.pool {
             Some(pool) => pool.install(work),
             None => work(),
@@ -104,23 +117,19 @@ impl Baker {
         workload: Workload,
         job: impl Fn(&Run<'_>) -> Result<T> + Sync,
     ) -> Result<(T, Report)> {
-        let attempt = |processor: Processor<'_>, backend: Backend| {
-            Run::new(environment, processor, workload, self.progress.as_deref())
-                .complete(backend, &job)
-        };
         let on_cpu = || self.on_cpu(environment, workload, &job);
         let automatic = self.options.device == Device::Auto;
         let outcome = self.on_threads(|| {
             if self.options.device == Device::Cpu || (automatic && !workload.suits_gpu) {
                 return on_cpu();
             }
-            match self.on_gpu(&attempt) {
+            match self.on_gpu(environment, workload, &job) {
                 Ok(Some(done)) => Ok(done),
                 Ok(None) if automatic => on_cpu(),
                 Ok(None) => Err(no_gpu()),
                 Err(error) if automatic && error.kind() == ErrorKind::Device => {
                     let (value, mut report) = on_cpu()?;
-                    let message = format!("the CPU took over because {error}");
+                    let message = message!("the CPU took over because ", error.into_message());
                     report.warnings.push(Warning::new(WarningKind::DeviceFallback, message));
                     Ok((value, report))
                 }
@@ -130,13 +139,13 @@ impl Baker {
         outcome.map_err(|error| environment.blame(error))
     }
 
-    /// Runs a job of one pass that has no GPU twin.
+    /// Runs a job that has no GPU twin.
     pub(super) fn run_on_cpu<T: Send>(
         &self,
         environment: &Environment<'_>,
+        workload: Workload,
         job: impl Fn(&Run<'_>) -> Result<T> + Sync,
     ) -> Result<(T, Report)> {
-        let workload = Workload { passes: 1, suits_gpu: false };
         let outcome = self.on_threads(|| self.on_cpu(environment, workload, &job));
         outcome.map_err(|error| environment.blame(error))
     }
@@ -149,55 +158,50 @@ impl Baker {
     ) -> Result<(T, Report)> {
         let backend =
             Backend::Cpu { threads: rayon::current_num_threads(), simd: crate::simd::level_name() };
-        Run::new(environment, Processor::Cpu, workload, self.progress.as_deref())
-            .complete(backend, job)
+        Run::new(
+            environment,
+            Processor::cpu(&self.cancellation),
+            workload,
+            self.progress.as_deref(),
+        )
+        .complete(backend, job)
     }
 
     /// `None` where there is no GPU to try.
     #[cfg(feature = "gpu")]
     fn on_gpu<T>(
         &self,
-        attempt: &impl Fn(Processor<'_>, Backend) -> Result<(T, Report)>,
+        environment: &Environment<'_>,
+        workload: Workload,
+        job: &impl Fn(&Run<'_>) -> Result<T>,
     ) -> Result<Option<(T, Report)>> {
-        let Some(gpu) = self.gpu()? else { return Ok(None) };
-        let job = Job::new(&gpu, self.options.time_kernels);
-        let (value, report) = attempt(Processor::Gpu(&job), Backend::Gpu(gpu.adapter.clone()))?;
-        Ok(Some((value, Report { kernel_times: job.take_times()?, ..report })))
+        let Some(workshop) = self.gpu.get(&self.options)? else { return Ok(None) };
+        let (cancellation, timed) = (&self.cancellation, self.options.time_kernels);
+        let ((value, report), kernel_times) =
+            crate::gpu::Driver::run(&workshop, cancellation, timed, |driver| {
+                let processor = Processor { gpu: Some(driver), cancellation };
+                Run::new(environment, processor, workload, self.progress.as_deref())
+                    .complete(Backend::Gpu(workshop.adapter.clone()), job)
+            })?;
+        Ok(Some((value, Report { kernel_times, ..report })))
     }
 
     #[cfg(not(feature = "gpu"))]
     fn on_gpu<T>(
         &self,
-        _: &impl Fn(Processor<'_>, Backend) -> Result<(T, Report)>,
+        _: &Environment<'_>,
+        _: Workload,
+        _: &impl Fn(&Run<'_>) -> Result<T>,
     ) -> Result<Option<(T, Report)>> {
         Ok(None)
     }
-
-    /// The kept device, or a new one if there is none yet or it has failed.
-    #[cfg(feature = "gpu")]
-    pub(super) fn gpu(&self) -> Result<Option<Arc<Gpu>>> {
-        let mut state = self.gpu.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*state {
-            GpuState::Absent => return Ok(None),
-            GpuState::Open(gpu) if gpu.check().is_ok() => return Ok(Some(gpu.clone())),
-            _ => {}
-        }
-        let gpu = Gpu::open(Request {
-            name: self.options.adapter.as_deref(),
-            hardware_only: self.options.device == Device::Auto,
-            no_subgroups: self.options.no_subgroups,
-        })?;
-        let gpu = gpu.map(Arc::new);
-        *state = gpu.clone().map_or(GpuState::Absent, GpuState::Open);
-        Ok(gpu)
-    }
 }
 
-pub(super) fn no_gpu() -> Error {
-    let message = if cfg!(feature = "gpu") {
-        "no GPU was found; install a Vulkan, Metal or Direct3D 12 driver, or use --device cpu"
+fn no_gpu() -> Error {
+    let advice = if cfg!(feature = "gpu") {
+        "no GPU was found; install a Vulkan, Metal or Direct3D 12 driver"
     } else {
-        "this build has no GPU support; turn on the `gpu` feature, or use --device cpu"
+        "this build has no GPU support; turn on the `gpu` feature"
     };
-    Error::new(ErrorKind::Device, message)
+    Error::new(ErrorKind::Device, message!(advice, ", or use ", Setting::Device.to(["cpu"])))
 }

@@ -6,9 +6,13 @@ use std::sync::{Arc, OnceLock};
 use glam::DMat3;
 
 use super::run::Progress;
-use crate::measure::Meter;
-use crate::texels::{Census, Clean, Floored, Holes, Kept, Repair, SampleFormat, Sink, Texels};
-use crate::{BadTexels, Environment, Error, ErrorKind, Result, Warning, WarningKind};
+use crate::texels::{
+    Census, Clean, Floored, Holes, Kept, Meter, Repair, SampleFormat, Sink, Texels,
+};
+use crate::{
+    BadTexels, Cancellation, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind,
+    message,
+};
 
 /// With more than this share of its texels bad, a map is not mended unasked.
 const MOST_BAD: f64 = 0.1;
@@ -16,7 +20,8 @@ const MOST_BAD: f64 = 0.1;
 /// Nor is it where stray +∞ texels could be this much of its light.
 const NOTABLE: f64 = 0.01;
 
-/// Streaming it moves the job's progress on. Call it within [`until_settled`](crate::texels::until_settled).
+/// Streaming it moves the job's progress on, and stops once that is cancelled.
+/// Call it within [`until_settled`](crate::texels::until_settled).
 pub(super) struct Layer<'a> {
     texels: Kept<Mended<'a>>,
     reading: Reading<'a>,
@@ -26,6 +31,7 @@ pub(super) struct Layer<'a> {
 #[derive(Clone)]
 pub(super) struct Reading<'a> {
     pub progress: Option<&'a Progress>,
+    pub cancellation: &'a Cancellation,
     pub rows_read: Arc<AtomicU64>,
     pub rows_to_read: u64,
 }
@@ -131,14 +137,18 @@ impl Mended<'_> {
         let Some(found) = self.describe_bad(census) else { return Ok(None) };
         let survey = || Holes::survey(stored, mapping, census);
         let choose = |doubt: &str| {
-            Error::ambiguous(format!(
-                "{found}, {doubt}; pass --bad-texels fill to give them their neighbours' light, or --bad-texels limit to count NaN as 0 and +Inf as 65504"
+            Error::ambiguous(message!(
+                "{found}, {doubt}; pass ",
+                Setting::BadTexels.to(["fill"]),
+                " to give them their neighbours' light, or ",
+                Setting::BadTexels.to(["limit"]),
+                " to count NaN as 0 and +Inf as 65504"
             ))
         };
         match options.bad_texels {
             _ if options.strict => Err(Error::new(
                 ErrorKind::NotFinite,
-                format!("{found}; repair the map, or drop --strict"),
+                message!("{found}; repair the map, or drop ", Setting::Strict.unset()),
             )),
             Some(BadTexels::Limit) => Ok(None),
             Some(BadTexels::Fill) => survey().map(Some),
@@ -190,13 +200,15 @@ impl Texels for Layer<'_> {
     }
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {
-        let Reading { progress, rows_read, rows_to_read } = &self.reading;
-        let Some(progress) = progress else { return self.texels.stream(sink) };
+        let Reading { progress, cancellation, rows_read, rows_to_read } = &self.reading;
         self.texels.stream(&|band| {
+            cancellation.check()?;
             sink(band)?;
-            let rows = u64::from(band.rows);
-            let read = rows_read.fetch_add(rows, Ordering::Relaxed) + rows;
-            progress((read as f32 / *rows_to_read as f32).min(1.0));
+            if let Some(progress) = progress {
+                let rows = u64::from(band.rows);
+                let read = rows_read.fetch_add(rows, Ordering::Relaxed) + rows;
+                progress((read as f32 / *rows_to_read as f32).min(1.0));
+            }
             Ok(())
         })
     }

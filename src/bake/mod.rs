@@ -3,16 +3,19 @@
 mod baker;
 mod convert;
 mod device;
+mod edits;
+#[cfg(feature = "gpu")]
+mod gpus;
 mod harmonics;
 pub mod ibl;
 mod layer;
 pub mod lights;
-#[cfg(feature = "gpu")]
-mod resident;
+pub mod preview;
 mod run;
 mod workload;
 
 pub use baker::Baker;
 pub use convert::{ConvertOptions, Converted, Image};
 pub use device::{Backend, Device, DeviceOptions, Report};
+pub use edits::Edits;
 pub use harmonics::{BakeOptions, Baked, bake};

@@ -1,4 +1,6 @@
-//! What is known of a job before it starts, and the rule of `--device auto` that follows from it.
+//! What is known of a job before it starts, and the rule of `Device::Auto` that follows from it.
+
+use super::Edits;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Workload {
@@ -12,8 +14,8 @@ pub(super) struct Workload {
 impl Workload {
     /// Decoding is nearly all of a bake and costs both back ends the same, and a GPU adds a quarter
     /// of a second to start. Sixteen cores need this many Radiance texels to take ten times that.
-    pub fn projection(texels: u64) -> Self {
-        Self { passes: 1, suits_gpu: texels >= 1 << 33 }
+    pub fn projection(texels: u64, edits: &Edits) -> Self {
+        Self { passes: 1 + edits.passes(), suits_gpu: texels >= 1 << 33 }
     }
 
     /// Each filtered texel weighs a few thousand cells, which soon outweighs a GPU's start-up.

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use super::arguments::{Text, items};
 use crate::lights::Clamp;
 use crate::write::{Convention, Engine};
-use crate::{Adjustments, BakeOptions, DeviceOptions, Error, Pixels, ReadOptions, Result};
+use crate::{Adjustments, BakeOptions, DeviceOptions, Edits, Error, Pixels, ReadOptions, Result};
 
 /// Where a baker works.
 #[repr(C)]
@@ -133,7 +133,8 @@ impl ShbakeOptions {
         };
         let bands =
             if self.bands == 0 { BakeOptions::default().bands } else { self.bands as usize };
-        Ok(BakeOptions { bands, clamp, extract_sun: self.extract_sun != 0 })
+        let edits = Edits { clamp, extract_sun: self.extract_sun != 0, ..Edits::default() };
+        Ok(BakeOptions { bands, edits })
     }
 
     pub(super) fn adjustments(&self) -> Result<Adjustments> {

@@ -46,6 +46,8 @@ impl From<ErrorKind> for ShbakeStatus {
             ErrorKind::NotFinite => Self::NotFinite,
             ErrorKind::InvalidArgument => Self::InvalidArgument,
             ErrorKind::Device => Self::Device,
+            // Nothing in the C API cancels a job.
+            ErrorKind::Cancelled => Self::Internal,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueHint;
 use shbake::write::{Export, Format, Replace, write_all};
@@ -17,7 +17,7 @@ use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, note_clamp, 
 use super::input::{Input, Opened, Paths};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct BakeArgs {
     /// An image, a folder of six faces, six face files, a .sh9 file, - for standard input, or @FILE for the paths in a file
     #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
@@ -54,7 +54,7 @@ pub struct Args {
     device: DeviceFlags,
 }
 
-pub fn run(args: &Args, console: &Console) -> Outcome {
+pub fn run(args: &BakeArgs, console: &Console) -> Outcome {
     let (paths, read) = (Paths::expand(&args.inputs)?, args.read.options());
     let Some(folder) = &args.out_dir else {
         let input = paths.single(&read, "add --out-dir to bake each on its own")?;
@@ -118,7 +118,7 @@ fn source_names(inputs: &[Input], formats: &[Format]) -> HashMap<OsString, Strin
 }
 
 fn bake(
-    args: &Args,
+    args: &BakeArgs,
     baker: &Baker,
     input: &Input,
     source_name: &str,
@@ -138,8 +138,7 @@ fn bake(
         args.device.warn_of_all(NO_TEXELS, console);
     }
     let flags = (&args.light, &args.read, &args.device);
-    let mut lighting = input.named(light_of(opened, flags, baker, input.name(), console))?;
-    input.named(args.light.adjust(&mut lighting, input.name(), console))?;
+    let lighting = light_of(&opened, flags, baker, input, console)?;
 
     let mut contents = Vec::new();
     for (output, &(_, format)) in outputs.iter().zip(targets) {
@@ -155,38 +154,42 @@ fn bake(
 
 const NO_TEXELS: &str = "a .sh9 file has no texels";
 
-/// The light of a map or of a stored file, before it is adjusted.
+/// The light of a map or of a stored file, with all that the flags ask for done to it.
 pub fn light_of(
-    opened: Opened,
+    opened: &Opened,
     (light, read, device): (&LightFlags, &ReadFlags, &DeviceFlags),
     baker: &Baker,
-    name: &Path,
+    input: &Input,
     console: &Console,
 ) -> Outcome<Lighting> {
-    match opened {
+    let name = input.name();
+    let (mut lighting, adjustments) = match opened {
         Opened::Map(environment) => {
-            let baked = baker.bake(&environment, &light.bake_options())?;
+            let baked = input.named(baker.bake(environment, &light.bake_options()))?;
             device.report(name, &baked.report, console);
             note_clamp(&baked.clamped, name, console);
-            Ok(baked.lighting)
+            (baked.lighting, light.adjustments())
         }
-        Opened::Stored(mut lighting) => {
+        Opened::Stored(stored) => {
             if let Some(flag) = read.any_given().or(light.needing_texels()) {
-                return Err(Failure::usage(format!(
+                let advice = format!(
                     "{flag} works on texels, and a .sh9 file has none; give the map itself"
-                )));
+                );
+                return Err(Failure::usage(advice).about(name));
             }
             read.warn_of_bad_texel_flags(NO_TEXELS, console);
             device.warn_of_gpu_flags(NO_TEXELS, console);
-            if let Some(bands) = light.bands() {
-                lighting.truncate_bands(bands)?;
-            }
-            Ok(lighting)
+            let mut lighting = stored.clone();
+            input.named(light.bands().map_or(Ok(()), |bands| lighting.truncate_bands(bands)))?;
+            (lighting, light.all_adjustments())
         }
-    }
+    };
+    let adjusted = input.named(adjustments.apply(&mut lighting))?;
+    light.note(&lighting, &adjusted, name, console);
+    Ok(lighting)
 }
 
-impl Args {
+impl BakeArgs {
     fn export(&self, format: Format) -> Export {
         let export = Export::new(format).convention(self.numbers.convention());
         match &self.symbol {
@@ -211,7 +214,7 @@ impl Args {
             );
         }
         let bands = self.light.bake_options().bands;
-        self.light.adjustments().check(bands)?;
+        self.light.check()?;
         Ok(formats.into_iter().try_for_each(|format| self.export(format).check(bands))?)
     }
 }

@@ -2,22 +2,17 @@
 
 use std::path::PathBuf;
 
-use clap::ValueHint;
 use shbake::lights::{SamplingTables, TableOptions};
 use shbake::write::Replace;
 
 use super::console::Console;
 use super::failure::Outcome;
 use super::files::FileFlags;
-use super::flags::{AxesFlags, ClampFlags, DeviceFlags, PoseFlags, ReadFlags, note_clamp};
-use super::input::Paths;
+use super::flags::{AxesFlags, note_sun};
+use super::one_map::MapArgs;
 
 #[derive(clap::Args)]
-pub struct Args {
-    /// An image, a folder of six faces, six face files, or - for standard input
-    #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
-    inputs: Vec<PathBuf>,
-
+pub struct CdfArgs {
     /// Write the tables to this file, such as env.cdf
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: PathBuf,
@@ -33,41 +28,27 @@ pub struct Args {
     axes: AxesFlags,
 
     #[command(flatten)]
-    clamp: ClampFlags,
-
-    #[command(flatten)]
-    pose: PoseFlags,
-
-    #[command(flatten)]
-    read: ReadFlags,
-
-    #[command(flatten)]
-    device: DeviceFlags,
+    map: MapArgs,
 }
 
-pub fn run(args: &Args, console: &Console) -> Outcome {
-    let paths = Paths::expand(&args.inputs)?;
-    let input = paths.single(&args.read.options(), "tabulate one at a time")?;
-    let adjustments = args.pose.adjustments();
-    adjustments.check(1)?;
-    if adjustments.exposure != 0.0 {
-        console.unused("--exposure", "the tables hold probabilities");
-    }
-
-    let files = args.files.plan(&[(&input, vec![args.output.clone()])], &paths.lists, console)?;
-    let output = files.binary(&args.output, Replace::NoImage)?;
-    let environment = input.open_map(&args.read.options())?;
-    let rule = files.rule([&output], environment.files())?;
-
-    let mut options = TableOptions::default();
-    options.width = args.size;
-    options.clamp = args.clamp.clamp();
-    options.rotate = adjustments.rotate;
-    options.axes = args.axes.convention().axes(environment.shape().layout);
-    let made = input.named(args.device.baker(console)?.sampling_tables(&environment, &options))?;
-    console.end_progress();
-    args.device.report(input.name(), &made.report, console);
-    note_clamp(made.clamped.as_slice(), input.name(), console);
-    output.write(&made.tables.to_bytes())?;
-    files.finish(&[rule])
+pub fn run(args: &CdfArgs, console: &Console) -> Outcome {
+    let targets = (&args.files, std::slice::from_ref(&args.output));
+    args.map.run(
+        "tabulate",
+        targets,
+        |files, path| files.binary(path, Replace::NoImage),
+        console,
+        |job| {
+            let mut options = TableOptions::default();
+            (options.width, options.edits) = (args.size, job.edits);
+            options.axes = args.axes.convention().axes(job.map.shape().layout);
+            if options.exposure != 0.0 {
+                console.unused("--exposure", "the tables hold probabilities");
+            }
+            let made = job.baker.sampling_tables(&job.map, &options)?;
+            job.report(&made.report, made.sun, made.clamped);
+            note_sun(made.sun, job.name, console);
+            Ok(job.outputs[0].write(&made.tables.to_bytes())?)
+        },
+    )
 }

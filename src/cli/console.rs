@@ -8,7 +8,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use shbake::Report;
+use shbake::{Report, Warning};
+
+use super::flags::as_flag;
 
 const STEPS: u64 = 1000;
 
@@ -78,12 +80,16 @@ impl Console {
         self.say(Verbosity::Normal, format!("note: {}: {message}", input.display()));
     }
 
+    pub fn warn_about(&self, input: &Path, warnings: &[Warning]) {
+        for warning in warnings {
+            self.warn(format_args!("{}: {}", input.display(), warning.worded(as_flag)));
+        }
+    }
+
     /// A job's warnings and, with `-v`, what ran it.
     pub fn report(&self, input: &Path, report: &Report) {
         let name = input.display();
-        for warning in &report.warnings {
-            self.warn(format_args!("{name}: {warning}"));
-        }
+        self.warn_about(input, &report.warnings);
         report.notes.iter().for_each(|note| self.note(input, note));
         self.say(Verbosity::Verbose, format!("{name}: ran on {}", report.backend));
         for (kernel, time) in &report.kernel_times {

@@ -2,24 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{ValueEnum, ValueHint};
+use clap::ValueEnum;
 use shbake::write::{Engine, Replace, write_all};
-use shbake::{ConvertOptions, Image, Layout};
+use shbake::{Baker, ConvertOptions, Image, Layout};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
 use super::files::FileFlags;
-use super::flags::{DeviceFlags, PoseFlags, ReadFlags, one_of};
-use super::input::Paths;
-
-const FACE_NAMES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
+use super::flags::{note_sun, one_of};
+use super::one_map::MapArgs;
 
 #[derive(clap::Args)]
-pub struct Args {
-    /// An image, a folder of six faces, six face files, or - for standard input
-    #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
-    inputs: Vec<PathBuf>,
-
+pub struct ConvertArgs {
     /// The .exr or .hdr to write. For faces, sky.exr gives sky_px.exr and so on, and a folder gives px.exr and so on
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: PathBuf,
@@ -48,13 +42,7 @@ pub struct Args {
     files: FileFlags,
 
     #[command(flatten)]
-    pose: PoseFlags,
-
-    #[command(flatten)]
-    read: ReadFlags,
-
-    #[command(flatten)]
-    device: DeviceFlags,
+    map: MapArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -76,42 +64,34 @@ impl MapFormat {
         if self == Self::Exr { Replace::Exr } else { Replace::Radiance }
     }
 
-    fn encode(self, image: &Image) -> shbake::Result<Vec<u8>> {
-        if self == Self::Exr { image.to_exr() } else { Ok(image.to_radiance()) }
+    fn encode(self, baker: &Baker, image: &Image) -> shbake::Result<Vec<u8>> {
+        if self == Self::Exr { baker.encode_exr(image) } else { Ok(baker.encode_radiance(image)) }
     }
 }
 
-pub fn run(args: &Args, console: &Console) -> Outcome {
-    let paths = Paths::expand(&args.inputs)?;
-    let input = paths.single(&args.read.options(), "convert them one at a time")?;
+pub fn run(args: &ConvertArgs, console: &Console) -> Outcome {
     let (targets, format) = args.targets()?;
-    let files = args.files.plan(&[(&input, targets.clone())], &paths.lists, console)?;
-    let outputs = targets.iter().map(|path| files.binary(path, format.replaces()));
-    let outputs = outputs.collect::<Outcome<Vec<_>>>()?;
-    let baker = args.device.baker(console)?;
-    let environment = input.open_map(&args.read.options())?;
-    let rule = files.rule(&outputs, environment.files())?;
-
-    let converted = input.named(baker.convert(&environment, &args.options()))?;
-    args.device.report(input.name(), &converted.report, console);
-    let encode = || converted.images.iter().map(|image| format.encode(image)).collect();
-    let contents: shbake::Result<Vec<_>> = baker.on_threads(encode);
-    console.end_progress();
-    write_all(&Vec::from_iter(outputs.iter().zip(contents?)))?;
-    files.finish(&[rule])
+    args.map.run(
+        "convert them",
+        (&args.files, &targets),
+        |files, path| files.binary(path, format.replaces()),
+        console,
+        |job| {
+            let mut options = ConvertOptions::new(args.to);
+            (options.size, options.vertical) = (args.size, args.vertical);
+            (options.engine, options.edits) = (args.engine, job.edits);
+            let converted = job.baker.convert(&job.map, &options)?;
+            job.report(&converted.report, converted.sun, converted.clamped);
+            note_sun(converted.sun, job.name, console);
+            let file = |(output, image)| Ok((output, format.encode(&job.baker, image)?));
+            let files =
+                job.outputs.iter().zip(&converted.images).map(file).collect::<Outcome<Vec<_>>>()?;
+            Ok(write_all(&files)?)
+        },
+    )
 }
 
-impl Args {
-    fn options(&self) -> ConvertOptions {
-        let mut options = ConvertOptions::new(self.to);
-        options.size = self.size;
-        options.vertical = self.vertical;
-        options.engine = self.engine;
-        options.exposure = self.pose.adjustments().exposure;
-        options.rotate = self.pose.adjustments().rotate;
-        options
-    }
-
+impl ConvertArgs {
     /// The files to write, and their format.
     fn targets(&self) -> Outcome<(Vec<PathBuf>, MapFormat)> {
         let path = &self.output;
@@ -124,7 +104,7 @@ impl Args {
         if self.to == Layout::Faces && is_folder {
             let format = self.format.unwrap_or(MapFormat::Exr);
             let face = |name| path.join(name).with_extension(format.extension());
-            return Ok((FACE_NAMES.map(face).into(), format));
+            return Ok((ConvertOptions::FACE_NAMES.map(face).into(), format));
         }
         let Some(format) = self.format.or(MapFormat::of(path)) else {
             return wrong("the extension names no map format; use .exr or .hdr, or give --format");
@@ -137,6 +117,6 @@ impl Args {
             stem.push(format!("_{name}"));
             path.with_file_name(stem).with_added_extension(path.extension().unwrap_or_default())
         };
-        Ok((FACE_NAMES.map(face).into(), format))
+        Ok((ConvertOptions::FACE_NAMES.map(face).into(), format))
     }
 }

@@ -8,7 +8,7 @@ use super::failure::Outcome;
 use super::flags::ReportFormat;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct DevicesArgs {
     /// Show the paths that --no-subgroups would take
     #[arg(long)]
     no_subgroups: bool,
@@ -18,7 +18,7 @@ pub struct Args {
     format: ReportFormat,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &DevicesArgs) -> Outcome {
     let mut options = DeviceOptions::default();
     options.no_subgroups = args.no_subgroups;
     let adapters = options.adapters();

@@ -6,6 +6,8 @@ use std::process::ExitCode;
 
 use shbake::ErrorKind;
 
+use super::flags::as_flag;
+
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 pub struct Failure {
@@ -54,6 +56,6 @@ impl fmt::Display for Failure {
 impl From<shbake::Error> for Failure {
     fn from(error: shbake::Error) -> Self {
         let wrong_call = error.kind() == ErrorKind::InvalidArgument;
-        Self { message: error.to_string(), file: error.path().map(Into::into), wrong_call }
+        Self { message: error.worded(as_flag), file: error.path().map(Into::into), wrong_call }
     }
 }

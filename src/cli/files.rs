@@ -10,7 +10,7 @@ use super::depfile::{self, Rule};
 use super::failure::{Failure, Outcome};
 use super::input::Input;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
 pub struct FileFlags {
     /// Write which files were read, for Make or Ninja
@@ -23,7 +23,7 @@ pub struct FileFlags {
 }
 
 /// A job's input, and the paths that it writes. `-` is standard output.
-pub type Job<'a> = (&'a Input, Vec<PathBuf>);
+pub type PlannedJob<'a> = (&'a Input, Vec<PathBuf>);
 
 pub struct Files {
     pub force: bool,
@@ -33,7 +33,12 @@ pub struct Files {
 }
 
 impl FileFlags {
-    pub fn plan(&self, jobs: &[Job<'_>], lists: &[PathBuf], console: &Console) -> Outcome<Files> {
+    pub fn plan(
+        &self,
+        jobs: &[PlannedJob<'_>],
+        lists: &[PathBuf],
+        console: &Console,
+    ) -> Outcome<Files> {
         let mut plan = Plan::default();
         lists.iter().for_each(|list| plan.reads(list));
         for (input, _) in jobs {

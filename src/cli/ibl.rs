@@ -11,12 +11,12 @@ use super::batch;
 use super::console::Console;
 use super::depfile::Rule;
 use super::failure::Outcome;
-use super::files::{FileFlags, Files, Job};
+use super::files::{FileFlags, Files, PlannedJob};
 use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, note_clamp, one_of};
 use super::input::{Input, Paths, folder_name};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct IblArgs {
     /// An image, a folder of six faces, six face files, - for standard input, or @FILE for the paths in a file
     #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
@@ -71,7 +71,7 @@ pub struct Args {
     device: DeviceFlags,
 }
 
-impl Args {
+impl IblArgs {
     fn options(&self) -> IblOptions {
         let mut options = IblOptions::default();
         options.size = self.size.unwrap_or(options.size);
@@ -86,12 +86,12 @@ impl Args {
         options
     }
 
-    fn job<'a>(&self, input: &'a Input, folder: &Path) -> Job<'a> {
+    fn job<'a>(&self, input: &'a Input, folder: &Path) -> PlannedJob<'a> {
         (input, OutputFolder::touched(folder, &self.options().file_names(&name_of(folder))))
     }
 }
 
-pub fn run(args: &Args, console: &Console) -> Outcome {
+pub fn run(args: &IblArgs, console: &Console) -> Outcome {
     args.options().check()?;
     // The library warns of every other size, but cannot tell this one from none.
     let lacks_specular = args.only.as_ref().is_some_and(|parts| !parts.contains(&Part::Specular));
@@ -116,7 +116,7 @@ pub fn run(args: &Args, console: &Console) -> Outcome {
 }
 
 fn bake(
-    args: &Args,
+    args: &IblArgs,
     baker: &Baker,
     input: &Input,
     folder: &Path,
@@ -133,9 +133,7 @@ fn bake(
     note_clamp(ibl.clamped.as_slice(), input.name(), console);
     args.light.note(&ibl.lighting, &[ibl.adjusted], input.name(), console);
     let encoded = input.named(baker.encode_ibl(&ibl, &name))?;
-    for warning in &encoded.warnings {
-        console.warn(format_args!("{}: {warning}", input.name().display()));
-    }
+    console.warn_about(input.name(), &encoded.warnings);
     if encoded.intensity != 1.0 {
         let intensity = f64::from(encoded.intensity);
         let note = format!(

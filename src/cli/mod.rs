@@ -16,10 +16,10 @@ mod input;
 mod interrupt;
 mod lights;
 mod manual;
+mod one_map;
 mod preview;
 
 use std::ffi::OsString;
-use std::panic;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -49,7 +49,7 @@ struct Cli {
     command: Option<Command>,
 
     #[command(flatten)]
-    bake: bake::Args,
+    bake: bake::BakeArgs,
 
     /// Print errors only
     #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Messages")]
@@ -63,21 +63,21 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Bake spherical harmonics (the default command)
-    Bake(Box<bake::Args>),
+    Bake(Box<bake::BakeArgs>),
     /// Describe a map: size, layout, range, percentiles, bad texels and sun
-    Info(info::Args),
+    Info(info::InfoArgs),
     /// Turn a map into directional lights by median cut
-    Lights(lights::Args),
+    Lights(lights::LightsArgs),
     /// Write importance-sampling tables for a path tracer
-    Cdf(cdf::Args),
+    Cdf(cdf::CdfArgs),
     /// Draw a picture of the lighting
-    Preview(preview::Args),
+    Preview(preview::PreviewArgs),
     /// Write a map in another layout or size
-    Convert(convert::Args),
+    Convert(convert::ConvertArgs),
     /// Bake prefiltered cubemaps, the BRDF table and spherical harmonics
-    Ibl(ibl::Args),
+    Ibl(ibl::IblArgs),
     /// List the adapters, and the reduction path that each would take
-    Devices(devices::Args),
+    Devices(devices::DevicesArgs),
     /// Print a completion script for a shell
     Completions(manual::CompletionArgs),
     /// Print the man page, or write one for every command
@@ -85,7 +85,6 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    hush_lost_devices();
     interrupt::clean_up_on_interrupt();
     let cli = Cli::parse_from(command_first(wild::args_os().collect()));
     let console = Console::new(match (cli.quiet, cli.verbose) {
@@ -128,15 +127,4 @@ fn run(command: Command, console: &Console) -> Outcome {
         Command::Completions(args) => manual::completions(&args),
         Command::Man(args) => manual::man(&args),
     }
-}
-
-/// wgpu panics when a device is lost during a wait. The library catches that and returns an error,
-/// so the panic's own text would only confuse.
-fn hush_lost_devices() {
-    let default = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        if !info.payload_as_str().is_some_and(|text| text.contains("Device::poll")) {
-            default(info);
-        }
-    }));
 }

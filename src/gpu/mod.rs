@@ -1,13 +1,19 @@
 //! Everything that touches wgpu.
 
+pub(crate) mod assembler;
 pub(crate) mod batch;
-mod device;
-mod job;
-pub(crate) mod kernels;
+#[cfg(test)]
+pub(crate) mod checks;
+mod driver;
+mod open;
 pub mod primitives;
 pub mod probes;
+mod queue;
+mod timing;
 mod upload;
+mod workshop;
 
-pub(crate) use device::{Gpu, Request, adapters};
-pub(crate) use job::Job;
+pub(crate) use driver::Driver;
+pub(crate) use open::{AdapterRequest, adapters, open};
 pub use wgpu;
+pub(crate) use workshop::{Fused, Workshop};

@@ -4,9 +4,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::ColorSpace;
-use super::color::{Colors, Curve};
+use super::color::Colors;
+use crate::color::Curve;
 use crate::texels::{Band, SampleFormat, Sink, Texels};
-use crate::{Error, Result};
+use crate::{Error, Result, Setting, message};
 
 /// A filter's overshoot of an encoded white stays below this.
 const ABOVE_WHITE: f32 = 1.25;
@@ -16,8 +17,12 @@ pub(super) fn settle<'a>(texels: Box<dyn Texels + 'a>, colors: &Colors) -> Box<d
     let Some(curve) = &colors.doubted else { return texels };
     let curved = colors.name_with(curve).unwrap_or(ColorSpace::AsStated);
     let linear = colors.name_with(&Curve::Linear).unwrap_or(ColorSpace::LinearAsStated);
-    let refusal = Error::ambiguous(format!(
-        "its floats are all about 0 to 1 and it states a curve ({curve}), which only some editors mean; pass --color-space {curved} if they are encoded, as RawTherapee's are, or --color-space {linear} if they are linear"
+    let refusal = Error::ambiguous(message!(
+        "its floats are all about 0 to 1 and it states a curve ({curve}), which only some editors mean; pass ",
+        Setting::ColorSpace.to([curved]),
+        " if they are encoded, as RawTherapee's are, or ",
+        Setting::ColorSpace.to([linear]),
+        " if they are linear"
     ));
     Box::new(Doubted { texels, refusal, is_linear: AtomicBool::new(false) })
 }

@@ -10,11 +10,12 @@ use glam::{DMat3, DVec3};
 
 use super::layout::{self, Arrangement, face_names};
 use super::picture::Picture;
-use super::source::Source;
+use super::source::FileBytes;
+use super::texture::babylon;
 use super::{Decode, Pixels, ReadOptions, alpha, doubt, identify};
 use crate::sphere::Mapping;
 use crate::texels::Texels;
-use crate::{Error, Layout, Result, Shape, Warning, WarningKind};
+use crate::{Error, Layout, Result, Setting, Shape, Warning, WarningKind, message};
 
 /// An environment map whose header has been read. Its texels are decoded by each job that uses it.
 ///
@@ -102,6 +103,23 @@ impl Environment<'static> {
         faces.map_or_else(|| vec![path.to_owned()], Vec::from)
     }
 
+    /// One mip of a cubemap that `ibl` wrote. `is_babylons` is for a `.env` file.
+    pub(crate) fn open_mip(path: &Path, mip: u32, is_babylons: bool) -> Result<Self> {
+        let options = ReadOptions {
+            mip,
+            decode: is_babylons.then_some(Decode::Rgbd),
+            ..ReadOptions::default()
+        };
+        if !is_babylons {
+            return Self::open(path, &options);
+        }
+        let open = || {
+            let bytes = std::fs::read(path).map_err(Error::reading)?;
+            Self::new(babylon::open(FileBytes::Memory(bytes.into()), &options)?, &options)
+        };
+        Ok(Self { name: Some(path.into()), ..open().map_err(|error| error.in_file(path))? })
+    }
+
     fn from_faces(files: [PathBuf; 6], options: &ReadOptions) -> Result<Self> {
         let environment = Self::new(layout::open_faces(&files, options)?, options)?;
         Ok(Self { files: files.into(), ..environment })
@@ -111,7 +129,7 @@ impl Environment<'static> {
 impl<'a> Environment<'a> {
     /// Opens the content of an image file, borrowed or owned.
     pub fn from_bytes(bytes: impl Into<Cow<'a, [u8]>>, options: &ReadOptions) -> Result<Self> {
-        Self::new(identify::open(Source::Memory(bytes.into()), options)?, options)
+        Self::new(identify::open(FileBytes::Memory(bytes.into()), options)?, options)
     }
 
     /// Opens texels that are already in memory, without copying them.
@@ -196,7 +214,8 @@ fn unapplied(picture: &Picture, options: &ReadOptions) -> Vec<Warning> {
         warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
     }
     if let Some(decode) = options.decode.filter(|_| !picture.has_alpha) {
-        let message = format!("--decode {decode} has no effect, as the map has no integer alpha");
+        let message =
+            message!(Setting::Decode, " {decode} has no effect, as the map has no integer alpha");
         warnings.push(Warning::new(WarningKind::UnusedOption, message));
     }
     warnings

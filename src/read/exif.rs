@@ -2,8 +2,9 @@
 
 use exif::{Context, In, Reader, Tag, Value};
 
-use super::color::{Curve, Stated, primaries};
+use super::color::Stated;
 use super::rows::Orientation;
+use crate::color::{Curve, primaries};
 
 #[derive(Default)]
 pub(super) struct Exif(Option<exif::Exif>);

@@ -6,17 +6,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::picture::{Picture, unsupported};
-use super::source::Source;
+use super::source::FileBytes;
 use super::unchanged::Stamp;
 use super::{ReadOptions, exr, jpeg, pfm, png, radiance, texture, tiff};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Setting, message};
 
 /// Enough for every signature, and for the blank lines that a web page may start with.
 const START_LEN: u64 = 512;
 const MAX_PIPE_BYTES: u64 = 4 << 30;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+enum FileFormat {
     Exr,
     Radiance,
     Png,
@@ -28,20 +28,20 @@ enum Format {
     Ktx2,
 }
 
-const SIGNATURES: &[(&[u8], Format)] = &[
-    (b"\x76\x2f\x31\x01", Format::Exr),
-    (b"#?", Format::Radiance),
-    (b"\x89PNG", Format::Png),
-    (b"\xff\xd8\xff", Format::Jpeg),
-    (b"II*\0", Format::Tiff),
-    (b"MM\0*", Format::Tiff),
-    (b"II+\0", Format::Tiff),
-    (b"MM\0+", Format::Tiff),
-    (b"PF", Format::Pfm),
-    (b"Pf", Format::Pfm),
-    (b"DDS ", Format::Dds),
-    (b"\xabKTX 11\xbb", Format::Ktx1),
-    (b"\xabKTX 20\xbb", Format::Ktx2),
+const SIGNATURES: &[(&[u8], FileFormat)] = &[
+    (b"\x76\x2f\x31\x01", FileFormat::Exr),
+    (b"#?", FileFormat::Radiance),
+    (b"\x89PNG", FileFormat::Png),
+    (b"\xff\xd8\xff", FileFormat::Jpeg),
+    (b"II*\0", FileFormat::Tiff),
+    (b"MM\0*", FileFormat::Tiff),
+    (b"II+\0", FileFormat::Tiff),
+    (b"MM\0+", FileFormat::Tiff),
+    (b"PF", FileFormat::Pfm),
+    (b"Pf", FileFormat::Pfm),
+    (b"DDS ", FileFormat::Dds),
+    (b"\xabKTX 11\xbb", FileFormat::Ktx1),
+    (b"\xabKTX 20\xbb", FileFormat::Ktx2),
 ];
 
 /// Image formats without a reader: where the signature stands, the signature, and the name.
@@ -59,7 +59,7 @@ const OTHER_IMAGES: &[(usize, &[u8], &str)] = &[
     (0, b"SDPX", "DPX"),
     (0, b"XPDS", "DPX"),
     (0, b"qoif", "QOI"),
-    (0, b"\x86\x16\x87\x96", "Babylon.js .env"),
+    (0, texture::babylon::MAGIC, "Babylon.js .env"),
 ];
 
 const ARCHIVES: &[&[u8]] = &[b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ"];
@@ -70,29 +70,29 @@ pub(super) fn open_file(path: &Path, options: &ReadOptions) -> Result<Picture<'s
     if !metadata.is_file() {
         return open(drain(&*file)?, options);
     }
-    let source = Source::File { file: file.clone(), len: metadata.len() };
+    let source = FileBytes::File { file: file.clone(), len: metadata.len() };
     let stamp = Stamp::new(file, metadata);
     let mut picture = stamp.vouch_for(open(source, options))?;
     picture.layers = picture.layers.into_iter().map(|texels| stamp.guard(texels)).collect();
     Ok(picture)
 }
 
-pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let format = format_of(&source)?;
-    let is_texture = matches!(format, Format::Dds | Format::Ktx1 | Format::Ktx2);
-    if format != Format::Exr && !is_texture {
+    let is_texture = matches!(format, FileFormat::Dds | FileFormat::Ktx1 | FileFormat::Ktx2);
+    if format != FileFormat::Exr && !is_texture {
         refuse_layer(options)?;
     }
     let picture = match format {
-        Format::Exr => exr::open(source, options),
-        Format::Radiance => radiance::open(source, options),
-        Format::Png => png::open(source, options),
-        Format::Jpeg => jpeg::open(source, options),
-        Format::Tiff => tiff::open(source, options),
-        Format::Pfm => pfm::open(source, options),
-        Format::Dds => texture::dds::open(source, options),
-        Format::Ktx1 => texture::ktx1::open(source, options),
-        Format::Ktx2 => texture::ktx2::open(source, options),
+        FileFormat::Exr => exr::open(source, options),
+        FileFormat::Radiance => radiance::open(source, options),
+        FileFormat::Png => png::open(source, options),
+        FileFormat::Jpeg => jpeg::open(source, options),
+        FileFormat::Tiff => tiff::open(source, options),
+        FileFormat::Pfm => pfm::open(source, options),
+        FileFormat::Dds => texture::dds::open(source, options),
+        FileFormat::Ktx1 => texture::ktx1::open(source, options),
+        FileFormat::Ktx2 => texture::ktx2::open(source, options),
     }?;
     match &options.layer {
         Some(number) if is_texture => texture::keep_layer(picture, number),
@@ -111,15 +111,15 @@ pub(super) fn is_image(path: &Path) -> bool {
 /// The name of the image format, readable or not, that a file's first bytes announce.
 pub(crate) fn image_format(start: &[u8]) -> Option<&'static str> {
     let name = |format| match format {
-        Format::Exr => "OpenEXR",
-        Format::Radiance => "Radiance",
-        Format::Png => "PNG",
-        Format::Jpeg => "JPEG",
-        Format::Tiff => "TIFF",
-        Format::Pfm => "PFM",
-        Format::Dds => "DDS",
-        Format::Ktx1 => "KTX",
-        Format::Ktx2 => "KTX2",
+        FileFormat::Exr => "OpenEXR",
+        FileFormat::Radiance => "Radiance",
+        FileFormat::Png => "PNG",
+        FileFormat::Jpeg => "JPEG",
+        FileFormat::Tiff => "TIFF",
+        FileFormat::Pfm => "PFM",
+        FileFormat::Dds => "DDS",
+        FileFormat::Ktx1 => "KTX",
+        FileFormat::Ktx2 => "KTX2",
     };
     identify(start).ok().map(name).or_else(|| other_image(start))
 }
@@ -132,15 +132,16 @@ fn other_image(start: &[u8]) -> Option<&'static str> {
 /// For inputs that have no layers to choose from.
 pub(super) fn refuse_layer(options: &ReadOptions) -> Result<()> {
     match options.layer {
-        Some(_) => {
-            Err(Error::invalid("only OpenEXR, DDS and KTX files have layers; leave out --layer"))
-        }
+        Some(_) => Err(Error::invalid(message!(
+            "only OpenEXR, DDS and KTX files have layers; leave out ",
+            Setting::Layer.unset()
+        ))),
         None => Ok(()),
     }
 }
 
 /// Takes a pipe into memory, since it can be read only once, provided that it starts like an image.
-pub(super) fn drain(pipe: impl Read) -> Result<Source<'static>> {
+pub(super) fn drain(pipe: impl Read) -> Result<FileBytes<'static>> {
     let mut bytes = Vec::new();
     let mut pipe = pipe.take(START_LEN);
     pipe.read_to_end(&mut bytes).map_err(Error::reading)?;
@@ -151,14 +152,14 @@ pub(super) fn drain(pipe: impl Read) -> Result<Source<'static>> {
         let message = "the input is past the limit of 4 GiB for a pipe; save it as a file first";
         return Err(Error::new(ErrorKind::TooLarge, message));
     }
-    Ok(Source::Memory(bytes.into()))
+    Ok(FileBytes::Memory(bytes.into()))
 }
 
-fn format_of(source: &Source) -> Result<Format> {
+fn format_of(source: &FileBytes) -> Result<FileFormat> {
     identify(source.bytes_at(0, source.len().min(START_LEN) as usize, &mut Vec::new())?)
 }
 
-fn identify(start: &[u8]) -> Result<Format> {
+fn identify(start: &[u8]) -> Result<FileFormat> {
     match SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature)) {
         Some(&(_, format)) => Ok(format),
         None => Err(explain(start)),

@@ -4,12 +4,13 @@ use glam::DVec3;
 
 use super::ReadOptions;
 use super::alpha::AlphaKind;
-use super::color::primaries::REC709;
-use super::color::{Colors, Curve, Stated};
+use super::color::{Colors, Stated};
 use super::picture::{Layers, Picture};
 use super::rows::{Encoding, Unpacker, Widened};
+use crate::color::Curve;
+use crate::color::primaries::REC709;
 use crate::texels::SampleFormat;
-use crate::{Result, Warning, WarningKind};
+use crate::{Result, Setting, Warning, WarningKind, message};
 
 /// How a reader is to turn stored samples into light.
 pub(crate) struct Meaning {
@@ -28,8 +29,10 @@ impl Meaning {
         if let Some(space) =
             options.color_space.filter(|_| colors.curve != Curve::Linear && !states_a_curve)
         {
-            let message = format!(
-                "float texels are nearly always linear, but --color-space {space} takes the sRGB curve off them; linear-rec709 and linear-p3 name the primaries alone"
+            let message = message!(
+                "float texels are nearly always linear, but ",
+                Setting::ColorSpace,
+                " {space} takes the sRGB curve off them; linear-rec709 and linear-p3 name the primaries alone"
             );
             warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
         }
@@ -53,8 +56,11 @@ impl Meaning {
                 Stated { primaries: stated.primaries, ..Stated::new(Curve::Linear, REC709) };
             let colors = Colors::choose(&stated, options.color_space, true)?;
             if colors.curve != Curve::Linear {
-                let message =
-                    "packed HDR has a curve of its own, so --color-space gives only the primaries";
+                let message = message!(
+                    "packed HDR has a curve of its own, so ",
+                    Setting::ColorSpace,
+                    " gives only the primaries"
+                );
                 warnings.push(Warning::new(WarningKind::UnusedOption, message));
             }
             Colors { curve, ..colors }

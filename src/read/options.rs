@@ -2,7 +2,7 @@
 
 use super::{ColorSpace, Decode};
 use crate::Layout;
-use crate::write::named_enum;
+use crate::names::named_enum;
 
 /// How to read an input where its own metadata is missing or wrong.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct ReadOptions {
     pub strict: bool,
     /// For a packed cube's face, whose alpha an optimiser dropped because it was 1 throughout.
     pub(crate) implies_alpha: bool,
+    /// The level to read of a texture with mips.
+    pub(crate) mip: u32,
 }
 
 named_enum! {

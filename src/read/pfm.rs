@@ -7,12 +7,12 @@ use super::color::Stated;
 use super::meaning::Meaning;
 use super::picture::{Picture, checked_size};
 use super::rows::{Encoding, Orientation, Scalar, Stored};
-use super::source::Source;
+use super::source::FileBytes;
 use crate::{Error, Result, Warning, WarningKind};
 
 const MAX_HEADER_BYTES: u64 = 1 << 16;
 
-pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let mut buffer = Vec::new();
     let start = source.bytes_at(0, source.len().min(MAX_HEADER_BYTES) as usize, &mut buffer)?;
     let mut rest = start;

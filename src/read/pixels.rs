@@ -8,7 +8,7 @@ use super::color::Stated;
 use super::meaning::Meaning;
 use super::picture::{Picture, checked_size};
 use super::rows::{Encoding, Scalar, Stored};
-use super::source::Source;
+use super::source::FileBytes;
 use crate::{Error, Result};
 
 /// Borrowed linear texels, interleaved, in rows from top to bottom. Alpha is ignored.
@@ -87,7 +87,7 @@ impl<'a> Pixels<'a> {
         let encoding = Encoding::rgb(scalar, channels);
         let meaning = Meaning::of_floats(&Stated::default(), options)?;
         let texels = Stored {
-            source: Arc::new(Source::Memory(self.bytes.into())),
+            source: Arc::new(FileBytes::Memory(self.bytes.into())),
             offsets: vec![0],
             size,
             stride: stride.min(given) * scalar.bytes(),

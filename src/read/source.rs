@@ -8,12 +8,12 @@ use std::sync::Arc;
 use super::rows::zeroed;
 use crate::{Error, Result};
 
-pub(crate) enum Source<'a> {
+pub(crate) enum FileBytes<'a> {
     File { file: Arc<File>, len: u64 },
     Memory(Cow<'a, [u8]>),
 }
 
-impl Source<'_> {
+impl FileBytes<'_> {
     pub fn len(&self) -> u64 {
         match self {
             Self::File { len, .. } => *len,
@@ -70,7 +70,7 @@ impl Source<'_> {
 }
 
 struct Cursor<'a> {
-    source: &'a Source<'a>,
+    source: &'a FileBytes<'a>,
     position: u64,
 }
 
@@ -81,14 +81,14 @@ impl Read for Cursor<'_> {
         }
         let count = match self.source {
             #[cfg(unix)]
-            Source::File { file, .. } => {
+            FileBytes::File { file, .. } => {
                 std::os::unix::fs::FileExt::read_at(&**file, buffer, self.position)?
             }
             #[cfg(windows)]
-            Source::File { file, .. } => {
+            FileBytes::File { file, .. } => {
                 std::os::windows::fs::FileExt::seek_read(&**file, buffer, self.position)?
             }
-            Source::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
+            FileBytes::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
         };
         self.position += count as u64;
         Ok(count)

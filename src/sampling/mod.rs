@@ -7,6 +7,9 @@ use std::fmt;
 
 use glam::{DVec3, Vec3};
 
+/// The steps that a cumulative distribution rises by in all. Each multiple of one is an f32.
+pub(crate) const CDF_STEPS: u32 = 1 << 24;
+
 /// A marginal distribution over the rows of a panorama, and a conditional one along each row.
 ///
 /// Each never falls and ends at exactly 1. Within a cell, directions are even in solid angle.
@@ -118,7 +121,7 @@ fn search(cumulative: &[f32], random: f32) -> (usize, f64) {
     let index = cumulative.partition_point(|&entry| entry <= random);
     let (low, rise) = step(cumulative, index);
     // Half a step in, so that a number on an interval's edge does not land on a cell's.
-    let half_step = 0.5 / f64::from(crate::measure::CDF_STEPS);
+    let half_step = 0.5 / f64::from(CDF_STEPS);
     (index, ((f64::from(random) - low).max(half_step) / rise).min(1.0))
 }
 

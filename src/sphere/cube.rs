@@ -11,6 +11,9 @@ pub(crate) struct Face {
 
 pub(crate) const FACE_NAMES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
 
+/// The same in the names of files.
+pub(crate) const FACE_FILE_NAMES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
+
 pub(crate) const FACES: [Face; 6] = [
     Face { normal: DVec3::X, right: DVec3::NEG_Z, down: DVec3::NEG_Y },
     Face { normal: DVec3::NEG_X, right: DVec3::Z, down: DVec3::NEG_Y },

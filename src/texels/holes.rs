@@ -10,7 +10,7 @@ use glam::{DVec3, Vec3};
 
 use super::{Band, Census, Texels};
 use crate::sphere::Mapping;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Setting, message};
 
 /// The largest half float, where a light that is too bright for one becomes +∞.
 pub(super) const HALF_LIMIT: f32 = 65504.0;
@@ -52,7 +52,7 @@ impl Holes {
             if holes.rim.len() + holes.infinite.len() <= MOST_HELD {
                 return Ok(());
             }
-            let message = "too many texels are NaN or infinite to fill them from their neighbours; repair the map, or pass --bad-texels limit";
+            let message = message!("too many texels are NaN or infinite to fill them from their neighbours; repair the map, or pass ", Setting::BadTexels.to(["limit"]));
             Err(Error::new(ErrorKind::TooLarge, message))
         })?;
         let (mut holes, mut lights) = found.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -6,20 +6,30 @@
 mod band;
 mod census;
 mod clean;
+mod cone;
+mod edited;
+mod float_run;
 mod floored;
 mod holes;
 mod kept;
+mod meter;
 mod owned;
 mod parallel;
+mod stack;
 
 pub(crate) use band::{Band, SampleFormat, Samples};
 pub(crate) use census::Census;
 pub(crate) use clean::{Clean, Repair};
+pub(crate) use cone::{Cone, ConeSums, cone_sums};
+pub(crate) use edited::{Edited, Hole};
+pub(crate) use float_run::{FloatRun, runs};
 pub(crate) use floored::Floored;
 pub(crate) use holes::Holes;
 pub(crate) use kept::Kept;
+pub(crate) use meter::Meter;
 pub(crate) use owned::OwnedBand;
-pub(crate) use parallel::in_parallel;
+pub(crate) use parallel::{in_parallel, map_bands};
+pub(crate) use stack::{Stack, for_each_of};
 
 use crate::Result;
 

@@ -1,7 +1,9 @@
-//! The loop that every reader decodes with: take the next job in turn, then work on it alone.
+//! The loops that spread texels over the threads: the one that readers decode with, and the one
+//! that kernels read with.
 
 use std::sync::{Mutex, PoisonError};
 
+use super::{Band, Texels};
 use crate::{Error, Result};
 
 /// Runs `work` on each job that `next` hands out, on all threads of the current rayon pool.
@@ -59,4 +61,20 @@ pub(crate) fn in_parallel<Scratch: Default, Job>(
         worker();
     });
     lock().failure.take().map_or(Ok(()), |(_, error)| Err(error))
+}
+
+/// Runs `work` on every band, and returns its results in the order of the rows.
+pub(crate) fn map_bands<T: Send>(
+    texels: &dyn Texels,
+    work: impl Fn(Band<'_>) -> T + Sync,
+) -> Result<Vec<T>> {
+    let results = Mutex::new(Vec::new());
+    texels.stream(&|band| {
+        let result = work(band);
+        results.lock().unwrap_or_else(PoisonError::into_inner).push((band.first_row, result));
+        Ok(())
+    })?;
+    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    results.sort_unstable_by_key(|&(first_row, _)| first_row);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

@@ -2,7 +2,7 @@
 
 use super::Quantity;
 use super::exported::Exported;
-use super::values::harmonic_label;
+use crate::engine::harmonic_label;
 
 pub(super) fn write(exported: &Exported) -> String {
     let values = exported.values();

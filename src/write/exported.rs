@@ -1,18 +1,18 @@
 //! Light after its conversion, which is all that a format sees.
 
-use super::convention::not_finite;
-use super::values::Values;
 use super::{Axes, Convention, ExportedLight};
+use crate::engine::Values;
+use crate::engine::not_finite;
 use crate::{Light, Lighting, Result, Shape};
 
 /// A convention as it applies to one map.
 #[derive(Clone, Copy)]
-pub(super) struct Context {
+pub(super) struct ExportFrame {
     pub convention: Convention,
     pub source: Shape,
 }
 
-impl Context {
+impl ExportFrame {
     pub fn axes(self) -> Axes {
         self.convention.axes(self.source.layout)
     }
@@ -35,7 +35,7 @@ impl Context {
 }
 
 pub(super) struct Exported {
-    pub context: Context,
+    pub context: ExportFrame,
     pub bands: usize,
     pub probes: Vec<ExportedProbe>,
     /// Whether suns were looked for.
@@ -49,7 +49,7 @@ pub(super) struct ExportedProbe {
 
 impl Exported {
     pub fn new(lighting: &Lighting, convention: Convention) -> Result<Self> {
-        let context = Context { convention, source: lighting.source };
+        let context = ExportFrame { convention, source: lighting.source };
         let encoder = convention.encoder(lighting.bands(), lighting.source.layout)?;
         let probes = lighting.probes.iter().map(|probe| {
             let sun = probe.sun.as_ref().map(|sun| context.light(sun)).transpose()?;

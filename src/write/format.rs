@@ -1,6 +1,6 @@
 //! The syntaxes of an export.
 
-use super::names::named_enum;
+use crate::names::named_enum;
 
 named_enum! {
     /// How an export is written. `docs/formats.md` describes each.

@@ -5,8 +5,9 @@ use std::f32::consts::FRAC_1_PI;
 use serde_json::{Map, Value, json};
 
 use super::ExportedLight;
-use super::exported::{Context, Exported, ExportedProbe};
-use super::values::Packing;
+use super::exported::{ExportFrame, Exported, ExportedProbe};
+use super::stored::StoredShape;
+use crate::engine::LastStep;
 
 pub(super) const VERSION: u16 = 1;
 
@@ -18,7 +19,7 @@ pub(super) fn trailer(exported: &Exported) -> String {
     document(exported, false).to_string()
 }
 
-pub(super) fn lights(context: Context, lights: &[ExportedLight]) -> String {
+pub(super) fn lights(context: ExportFrame, lights: &[ExportedLight]) -> String {
     text(&json!({
         "version": VERSION,
         "convention": context.convention.name(),
@@ -38,7 +39,7 @@ fn document(exported: &Exported, with_coefficients: bool) -> Value {
         "quantity": values.quantity.name(),
         "condon_shortley": values.condon_shortley,
     });
-    if values.packing == Packing::OverPi {
+    if values.last_step == LastStep::OverPi {
         document["scale"] = number(FRAC_1_PI);
     }
     if values.is_reordered() {
@@ -65,11 +66,11 @@ fn document(exported: &Exported, with_coefficients: bool) -> Value {
     document
 }
 
-fn source(Context { source, .. }: Context) -> Value {
-    json!({"layout": source.layout.name(), "width": source.width, "height": source.height})
+fn source(ExportFrame { source, .. }: ExportFrame) -> Value {
+    json!(StoredShape::new(source))
 }
 
-fn light(context: Context, light: &ExportedLight) -> Value {
+pub(super) fn light(context: ExportFrame, light: &ExportedLight) -> Value {
     let field = |(name, values): (&str, Vec<f32>)| match values[..] {
         [value] => (name.to_owned(), number(value)),
         _ => (name.to_owned(), numbers(&values)),
@@ -84,6 +85,11 @@ fn number(value: f32) -> Value {
 
 fn numbers(values: &[f32]) -> Value {
     values.iter().copied().map(number).collect()
+}
+
+/// Goes through text, so that each float32 keeps its short form.
+pub(crate) fn short(value: impl serde::Serialize) -> Value {
+    serde_json::to_string(&value).and_then(|text| text.parse()).expect("this is plain JSON")
 }
 
 /// Indented JSON that keeps a vector on one line.

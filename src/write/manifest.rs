@@ -7,8 +7,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::json;
-use crate::{Error, ErrorKind, Result};
+use super::exported::Exported;
+use super::stored::{StoredShape, present};
+use super::{Convention, json};
+use crate::{Error, ErrorKind, Lighting, Result, Setting, message};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 
@@ -22,7 +24,7 @@ pub(crate) struct Manifest {
     version: u32,
     pub convention: String,
     pub axes: String,
-    pub source: SourceEntry,
+    pub source: StoredShape,
     /// Missing if none was looked for, and null if none was found.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub sun: Option<Value>,
@@ -39,13 +41,6 @@ pub(crate) struct Manifest {
     pub brdf: Option<TextureEntry>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sh: Option<FilesEntry>,
-}
-
-#[derive(Deserialize, Serialize)]
-pub(crate) struct SourceEntry {
-    pub layout: String,
-    width: u32,
-    height: u32,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -66,19 +61,29 @@ pub(crate) struct FilesEntry {
     pub files: Vec<String>,
 }
 
-fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
-    Value::deserialize(value).map(Some)
-}
-
 fn one() -> f64 {
     1.0
 }
 
 impl Manifest {
-    /// One that lists no files, with the keys that it shares with this JSON export.
-    pub fn like_export(json: &[u8]) -> Result<Self> {
-        let shared = serde_json::from_slice(json).map_err(damaged)?;
-        Ok(Self { version: VERSION, ..shared })
+    /// One that lists no files yet.
+    pub fn new(lighting: &Lighting, convention: Convention, intensity: f64) -> Result<Self> {
+        let exported = Exported::new(lighting, convention)?;
+        let frame = exported.context;
+        let sun = exported.probes[0].sun.map(|sun| json::light(frame, &sun));
+        Ok(Self {
+            version: VERSION,
+            convention: convention.name().into(),
+            axes: frame.axes().to_string(),
+            source: StoredShape::new(lighting.source),
+            sun: exported.has_suns.then(|| sun.into()),
+            intensity,
+            specular: None,
+            diffuse: None,
+            skybox: None,
+            brdf: None,
+            sh: None,
+        })
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -116,17 +121,16 @@ impl Manifest {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        // Through text, so that a float32 keeps its short form.
-        let short = serde_json::to_string(self).and_then(|text| text.parse());
-        json::text(&short.expect("a manifest is plain JSON")).into_bytes()
+        json::text(&json::short(self)).into_bytes()
     }
 }
 
 pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(
         ErrorKind::Corrupt,
-        format!(
-            "this is not what `shbake ibl` wrote ({cause}); bake the folder again with --force"
+        message!(
+            "this is not what `shbake ibl` wrote ({cause}); bake the folder again with ",
+            Setting::Force.set()
         ),
     )
 }

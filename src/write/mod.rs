@@ -15,34 +15,25 @@
 //! # Ok::<(), shbake::Error>(())
 //! ```
 
-mod axes;
 mod cmgen;
-mod convention;
-mod engine;
 mod exported;
 mod format;
-mod json;
-mod light;
+pub(crate) mod image;
+pub(crate) mod json;
 pub(crate) mod manifest;
-mod names;
 mod output;
 mod sh9;
 mod source;
+pub(crate) mod stored;
 mod table;
-mod values;
+pub(crate) mod texture;
 
-pub use axes::Axes;
-pub use convention::Convention;
-pub use engine::Engine;
 pub use format::Format;
-pub use light::ExportedLight;
 pub use output::{Output, OutputFolder, Plan, Replace, abandon_outputs, write_all};
-pub use values::Quantity;
 
-pub(crate) use names::named_enum;
-
+pub use crate::engine::{Axes, Convention, Engine, ExportedLight, Quantity};
 use crate::{Error, Light, Lighting, Result, Shape};
-use exported::{Context, Exported};
+use exported::{ExportFrame, Exported};
 
 /// A request to write light in one format and one convention.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -131,7 +122,7 @@ impl Export {
                 )));
             }
         };
-        let context = Context { convention: self.convention, source };
+        let context = ExportFrame { convention: self.convention, source };
         let lights = lights.iter().map(|light| context.light(light)).collect::<Result<Vec<_>>>()?;
         Ok(write(context, &lights).into_bytes())
     }

@@ -5,11 +5,12 @@ use serde::Deserialize;
 
 use super::exported::Exported;
 use super::json::{self, VERSION};
-use super::values::Values;
+use super::stored::{StoredLight, StoredShape, present};
 use super::{Axes, Convention, Engine, Quantity};
+use crate::engine::Values;
 use crate::sh::MAX_BANDS;
 use crate::sh::rotate::Rotation;
-use crate::{Error, ErrorKind, Light, Lighting, Probe, Result, Sh, Shape};
+use crate::{Error, ErrorKind, Lighting, Probe, Result, Sh};
 
 const MAGIC: &[u8; 4] = b"SH9\0";
 const ROW_BYTES: usize = 12;
@@ -58,22 +59,17 @@ impl Lighting {
         let suns = trailer.suns(count)?;
         let rotation = Rotation::new(axes.inverse().matrix(), bands);
 
-        let probe = |(rows, sun): (&[[u8; ROW_BYTES]], &Sun)| {
+        let probe = |(rows, sun): (&[[u8; ROW_BYTES]], &StoredSun)| {
             let stored: Vec<_> = rows.iter().map(row).collect();
             let sh = Sh::from_f64(&rotation.apply(&values.decode(&stored)));
-            let sun = sun.flatten().map(|sun| Light {
-                direction: axes.inverse().apply(sun.direction),
-                irradiance: sun.irradiance,
-                angular_radius_degrees: sun.angular_radius_degrees,
-            });
+            let sun = sun.flatten().map(|sun| sun.light(axes));
             if !sh.is_finite() || sun.is_some_and(|sun| !sun.is_finite()) {
                 return Err(Error::corrupt("the file holds numbers that are not finite"));
             }
             Ok(Probe { sh, sun })
         };
-        let Source { layout, width, height } = &trailer.source;
         Ok(Self {
-            source: Shape::new(layout.parse().map_err(too_new)?, *width, *height),
+            source: trailer.source.shape().map_err(too_new)?,
             probes: rows.chunks(bands * bands).zip(&suns).map(probe).collect::<Result<_>>()?,
             sun_extracted: suns.iter().any(Option::is_some),
         })
@@ -117,7 +113,7 @@ impl<'a> File<'a> {
         }
         let (coefficients, trailer) = body.split_at(coefficient_bytes as usize);
         let trailer = serde_json::from_slice(trailer)
-            .map_err(|error| Error::corrupt(format!("the trailer is damaged ({error})")))?;
+            .map_err(|error| Error::damaged("the trailer is damaged", error))?;
         Ok(Self { bands, rows: coefficients.as_chunks().0, trailer })
     }
 }
@@ -129,38 +125,20 @@ struct Trailer {
     axes: String,
     quantity: String,
     condon_shortley: bool,
-    source: Source,
+    source: StoredShape,
     #[serde(default, deserialize_with = "present")]
-    sun: Sun,
+    sun: StoredSun,
     probes: Option<Vec<StoredProbe>>,
-}
-
-#[derive(Deserialize)]
-struct Source {
-    layout: String,
-    width: u32,
-    height: u32,
 }
 
 #[derive(Deserialize)]
 struct StoredProbe {
     #[serde(default, deserialize_with = "present")]
-    sun: Sun,
+    sun: StoredSun,
 }
 
 /// `None` without the key, where nobody asked for a sun, and `Some(None)` for null.
-type Sun = Option<Option<StoredLight>>;
-
-fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Sun, D::Error> {
-    Option::deserialize(value).map(Some)
-}
-
-#[derive(Clone, Copy, Deserialize)]
-struct StoredLight {
-    direction: [f32; 3],
-    irradiance: [f32; 3],
-    angular_radius_degrees: f32,
-}
+type StoredSun = Option<Option<StoredLight>>;
 
 impl Trailer {
     /// The axes are the file's and not the engine table's, so that a file outlives a mended row.
@@ -192,7 +170,7 @@ impl Trailer {
         Ok((axes, values))
     }
 
-    fn suns(&self, count: usize) -> Result<Vec<Sun>> {
+    fn suns(&self, count: usize) -> Result<Vec<StoredSun>> {
         match &self.probes {
             Some(probes) if probes.len() == count => Ok(probes.iter().map(|p| p.sun).collect()),
             None if count == 1 || self.sun.is_none() => Ok(vec![self.sun; count]),

@@ -1,7 +1,7 @@
 //! Tables for people to read. Programs should read JSON, as the layout here may change.
 
 use super::ExportedLight;
-use super::exported::{Context, Exported};
+use super::exported::{ExportFrame, Exported};
 
 pub(super) fn lighting(exported: &Exported) -> String {
     let (context, values) = (exported.context, exported.values());
@@ -27,7 +27,7 @@ pub(super) fn lighting(exported: &Exported) -> String {
     lines.join("\n") + "\n"
 }
 
-pub(super) fn lights(context: Context, lights: &[ExportedLight]) -> String {
+pub(super) fn lights(context: ExportFrame, lights: &[ExportedLight]) -> String {
     const WIDTH: usize = 11;
     let mut lines = vec![context.description(), String::new()];
     for (index, light) in lights.iter().enumerate() {

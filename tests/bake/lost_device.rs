@@ -1,4 +1,4 @@
-//! A device that is really lost, by way of a driver that wraps lavapipe and stops answering.
+//! Devices that really fail, by way of a driver that wraps lavapipe.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,11 @@ use crate::support::maps;
 use crate::support::{self, Outcome, Skip, Trial, trials};
 
 pub fn all() -> Vec<Trial> {
-    trials![gpu_fails_cleanly_whenever_the_device_is_lost]
+    trials![
+        gpu_fails_cleanly_whenever_the_device_is_lost,
+        work_that_is_dropped_in_silence_is_an_error,
+        the_next_adapter_is_tried
+    ]
 }
 
 /// Builds the driver, and returns the manifest that makes the Vulkan loader use it.
@@ -26,6 +30,7 @@ fn failing_driver(scratch: &Scratch) -> Result<PathBuf, Skip> {
     rustc.args(["--edition=2024", "--crate-type=cdylib", "-o"]).arg(&library);
     rustc.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bake/failing_driver.rs"));
     Ran::expect(rustc.env("REAL_DRIVER", manifest["ICD"]["library_path"].as_str().unwrap()), 0);
+    scratch.write("sound.json", manifest.to_string());
     manifest["ICD"]["library_path"] = library.to_str().unwrap().into();
     scratch.write("failing.json", manifest.to_string());
     Ok(scratch.path("failing.json"))
@@ -36,35 +41,72 @@ fn gpu_fails_cleanly_whenever_the_device_is_lost() -> Outcome {
     let driver = failing_driver(&scratch)?;
     scratch.write("large.hdr", maps::radiance(2048, 1024, 1));
     scratch.write("out.sh9", "old");
-    for call in ["vkQueueSubmit", "vkWaitSemaphores"] {
-        let mut losses = 0;
-        loop {
-            let mut command = scratch.command(&["large.hdr", "--device=gpu", "-o", "out.sh9"]);
-            command
-                .env("VK_ICD_FILENAMES", &driver)
-                .env("FAILING_CALL", call)
-                .env("GOOD_CALLS", losses.to_string());
-            let ran = command.output().unwrap();
-            let stderr = String::from_utf8_lossy(&ran.stderr);
-            if !stderr.contains("driver: lost") {
-                assert!(ran.status.success() && losses > 0, "{call}: {stderr}");
+    // How often a wait looks at the device depends on timing, so these sample the moments.
+    for call in ["vkQueueSubmit", "vkGetSemaphoreCounterValue"] {
+        for good_calls in [0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89] {
+            let (status, stderr) = bake_until(&scratch, &driver, call, good_calls);
+            assert!(!stderr.contains("panicked"), "{stderr}");
+            // A loss after the last read-back comes too late to matter.
+            if status == Some(0) {
+                assert!(scratch.read("out.sh9").starts_with(b"SH9\0") && good_calls > 8, "{call}");
                 break;
             }
-            losses += 1;
-            // A loss while the finished job's device is closed comes too late to matter.
-            if ran.status.success() {
-                assert!(scratch.read("out.sh9").starts_with(b"SH9\0") && losses > 1);
-                break;
-            }
-            assert_eq!(ran.status.code(), Some(1), "{call} {losses}: {stderr}");
+            assert_eq!(status, Some(1), "{call} {good_calls}: {stderr}");
             assert!(
                 stderr.contains("large.hdr: the GPU failed") && stderr.contains("lost;"),
                 "{stderr}"
             );
-            assert!(!stderr.contains("panicked"), "{stderr}");
             assert_eq!(scratch.read("out.sh9"), b"old");
         }
         scratch.write("out.sh9", "old");
     }
+    Ok(())
+}
+
+fn bake_until(
+    scratch: &Scratch,
+    drivers: &Path,
+    call: &str,
+    good_calls: u32,
+) -> (Option<i32>, String) {
+    let mut command = scratch.command(&["large.hdr", "--device=gpu", "-o", "out.sh9"]);
+    command
+        .env("VK_ICD_FILENAMES", drivers)
+        .env("FAILING_CALL", call)
+        .env("GOOD_CALLS", good_calls.to_string());
+    let ran = command.output().unwrap();
+    (ran.status.code(), String::from_utf8_lossy(&ran.stderr).into())
+}
+
+fn work_that_is_dropped_in_silence_is_an_error() -> Outcome {
+    let scratch = Scratch::new();
+    let driver = failing_driver(&scratch)?;
+    scratch.write("large.hdr", maps::radiance(64, 32, 1));
+    // The first dispatch is the check of subgroups, whose loss only means doing without them.
+    for good_calls in 1.. {
+        let (status, stderr) = bake_until(&scratch, &driver, "vkCmdDispatch", good_calls);
+        if !stderr.contains("driver: lost") {
+            assert!(status == Some(0) && good_calls > 4, "{good_calls}: {stderr}");
+            break;
+        }
+        assert!(status == Some(1) && stderr.contains("never finished"), "{good_calls}: {stderr}");
+        assert!(!scratch.path("out.sh9").exists());
+    }
+    Ok(())
+}
+
+fn the_next_adapter_is_tried() -> Outcome {
+    let scratch = Scratch::new();
+    let drivers = [failing_driver(&scratch)?, scratch.path("sound.json")];
+    scratch.write("large.hdr", maps::radiance(64, 32, 1));
+    // The loader decides which of the two is the first.
+    let in_order = |order: [usize; 2]| {
+        let both = PathBuf::from(std::env::join_paths(order.map(|index| &drivers[index])).unwrap());
+        let (status, stderr) = bake_until(&scratch, &both, "vkCreateDevice", 0);
+        assert_eq!(status, Some(0), "{stderr}");
+        stderr.contains("driver: lost")
+    };
+    assert!(in_order([0, 1]) | in_order([1, 0]));
+    assert_eq!(bake_until(&scratch, &drivers[0], "vkCreateDevice", 0).0, Some(1));
     Ok(())
 }

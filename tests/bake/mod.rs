@@ -4,6 +4,7 @@ mod bad_input;
 mod batch;
 mod closed_forms;
 mod corpus;
+mod jobs;
 #[cfg(all(target_os = "linux", feature = "gpu"))]
 mod lost_device;
 mod names;
@@ -20,6 +21,7 @@ pub fn all() -> Vec<Trial> {
         batch::all(),
         closed_forms::all(),
         corpus::all(),
+        jobs::all(),
         #[cfg(all(target_os = "linux", feature = "gpu"))]
         lost_device::all(),
         names::all(),

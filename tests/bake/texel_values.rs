@@ -110,7 +110,8 @@ fn infinity_is_a_light_a_firefly_or_a_question() -> Outcome {
 fn a_map_that_is_mostly_bad_needs_a_choice() -> Outcome {
     let mut cube = vec![[2.0; 3]; 6 * 8 * 8];
     cube[64..128].fill([f32::NAN; 3]);
-    let message = bake(&open(Layout::Strip, 8, &cube, None)).unwrap_err().to_string();
+    let message =
+        bake(&open(Layout::Strip, 8, &cube, None)).unwrap_err().worded(crate::support::as_flag);
     assert!(message.contains("--bad-texels fill") && message.contains("--bad-texels limit"));
     for (bad, mean) in [(BadTexels::Fill, 2.0), (BadTexels::Limit, 2.0 * 5.0 / 6.0)] {
         let found = rows(bake(&open(Layout::Strip, 8, &cube, Some(bad))).unwrap().sh())[0];

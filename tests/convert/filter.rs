@@ -230,7 +230,7 @@ fn threads_do_not_change_a_byte() -> Outcome {
         device.threads = NonZeroUsize::new(threads);
         let baker = Baker::new(&device).unwrap();
         let converted = baker.convert(&floats(Panorama, 1500, &texels), &options).unwrap();
-        baker.on_threads(|| converted.images[0].to_exr().unwrap())
+        baker.encode_exr(&converted.images[0]).unwrap()
     });
     assert!(one == five);
     Ok(())

@@ -226,54 +226,11 @@ fn wgsl_runs_and_matches_the_library() -> Outcome {
         @compute @workgroup_size({NORMALS}) fn main(@builtin(local_invocation_index) i: u32) {{ {calls} }}",
         source(Format::Wgsl)
     );
-    let actual: Vec<_> =
-        run_workgroup(&shader, &normals)?.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    let actual = crate::support::gpu()?.run(&shader, &normals, &[], 1);
+    let actual = Vec::from_iter(actual.iter().map(|&[r, g, b, _]| [r, g, b]));
     for (i, (actual, expected)) in actual.chunks(NORMALS).zip(expected.chunks(NORMALS)).enumerate()
     {
         assert_close(&widen(actual), expected, 2e-6, &format!("call {i}"));
     }
     Ok(())
-}
-
-/// Runs one workgroup of a shader that changes one storage buffer.
-#[cfg(feature = "gpu")]
-fn run_workgroup(shader: &str, data: &[[f32; 4]]) -> Result<Vec<[f32; 4]>, crate::support::Skip> {
-    use shbake::gpu::wgpu::{self, BufferUsages, util::DeviceExt};
-
-    let crate::support::TestGpu { device, queue, .. } = crate::support::gpu()?;
-    let source = wgpu::ShaderSource::Wgsl(shader.into());
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    let buffer = |usage| {
-        let contents = bytemuck::cast_slice(data);
-        device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents,
-            usage,
-        })
-    };
-    let storage = buffer(BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-    let readback = buffer(BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-    let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &pipeline.get_bind_group_layout(0),
-        entries: &[wgpu::BindGroupEntry { binding: 0, resource: storage.as_entire_binding() }],
-    });
-    let mut encoder = device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    pass.set_pipeline(&pipeline);
-    pass.set_bind_group(0, &bindings, &[]);
-    pass.dispatch_workgroups(1, 1, 1);
-    drop(pass);
-    encoder.copy_buffer_to_buffer(&storage, 0, &readback, 0, storage.size());
-    queue.submit([encoder.finish()]);
-    readback.map_async(wgpu::MapMode::Read, .., |mapped| mapped.unwrap());
-    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-    Ok(bytemuck::pod_collect_to_vec(&readback.get_mapped_range(..).unwrap()))
 }

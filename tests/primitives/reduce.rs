@@ -11,6 +11,7 @@ pub fn all() -> Vec<Trial> {
     trials![
         built_in_monoids,
         arrays_through_three_levels,
+        nine_colours_through_three_passes,
         order_is_kept,
         more_items_than_a_dispatch_has_threads,
         indirect_counts_are_clamped,
@@ -53,6 +54,15 @@ fn built_in_monoids() -> Outcome {
 fn arrays_through_three_levels() -> Outcome {
     on_both_paths(|rig| {
         check(rig, &monoids::sum_floats::<9>(), &around([256, 512, 65_536, 512 * 512]))
+    })
+}
+
+/// The sum that finishes every projection, with totals that go to both halves of the scratch buffer.
+fn nine_colours_through_three_passes() -> Outcome {
+    on_both_paths(|rig| {
+        let (twin, count) = (monoids::sum_floats::<27>(), 512 * 512 + 513);
+        assert_eq!(Reduce::new(&rig.context, &twin.monoid).passes(count), 3);
+        check(rig, &twin, &[count]);
     })
 }
 

@@ -5,6 +5,7 @@ mod formats;
 mod layouts;
 mod maps;
 mod misuse;
+mod own_device;
 mod readback;
 mod rig;
 mod shipped_wgsl;
@@ -17,6 +18,7 @@ pub fn all() -> Vec<Trial> {
         formats::all(),
         calls::all(),
         misuse::all(),
+        own_device::all(),
         readback::all(),
         shipped_wgsl::all(),
     ])

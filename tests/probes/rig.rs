@@ -124,6 +124,5 @@ pub fn describe([width, height, layers]: [u32; 3]) -> wgpu::TextureDescriptor<'s
         format: TextureFormat::Rgba32Float,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     }
 }

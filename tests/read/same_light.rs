@@ -8,10 +8,10 @@ use shbake::{Environment, ErrorKind, Layout, ReadOptions};
 use super::containers::{Texel, Texture};
 use super::images::Picture;
 use super::samples::{self, Sample, bake};
-use crate::support::backends::{Way, each_way};
+use crate::support::backends::{Way, each_way, every_way};
 use crate::support::command::{Ran, Scratch, coefficients};
 use crate::support::scene::{self, Grid, assert_close, rows};
-use crate::support::{Outcome, Trial, program, trials};
+use crate::support::{Outcome, Trial, maps, program, reference, trials};
 
 /// Painting at the centres of texels changes the scene by up to this much, with faces of 32.
 pub const SAMPLING: f64 = 5e-4;
@@ -35,6 +35,7 @@ pub fn all() -> Vec<Trial> {
         "read::same_light::from_each_texel_of_a_2x2_cube",
         from_each_texel_of_a_2x2_cube,
     ));
+    trials.extend(every_way![each_probe_of_a_large_array_is_its_own]);
     trials
 }
 
@@ -121,7 +122,12 @@ fn shapes_tell_layouts() -> Outcome {
     }
     let square = open(64, 64, None).unwrap_err();
     assert_eq!(square.kind(), ErrorKind::Ambiguous);
-    assert!(square.to_string().contains("--layout angular, mirror-ball, octahedral"), "{square}");
+    assert!(
+        square
+            .worded(crate::support::as_flag)
+            .contains("--layout angular, mirror-ball, octahedral"),
+        "{square}"
+    );
     assert_eq!(open(160, 90, None).unwrap_err().kind(), ErrorKind::Layout);
     assert_eq!(open(160, 90, Some(Layout::Panorama)).unwrap(), Layout::Panorama);
     for &layout in &Layout::ALL[1..] {
@@ -210,5 +216,32 @@ fn negative_bc6h_is_kept() -> Outcome {
     let file = Texture::new(Texel::SignedBc6h, (4, 4), 6, 1, &[[-3.0, 1.0, 512.0]; 96]).dds(false);
     let light = bake(&file, &ReadOptions::default()).unwrap().sh().radiance([0.0, 1.0, 0.0]);
     assert!(light.abs_diff_eq([-3.0, 1.0, 512.0].into(), 1e-2), "{light}");
+    Ok(())
+}
+
+/// More rows than the GPU takes at once, with probes among them that have to be read again.
+fn each_probe_of_a_large_array_is_its_own(way: Way) -> Outcome {
+    const TEXELS: usize = 6 * 8 * 8;
+    let mut meant = maps::noise(700 * TEXELS as u32, 3);
+    meant[300 * TEXELS..][..TEXELS].iter_mut().flatten().for_each(|value| *value *= 1e-30);
+    let mut stored = meant.clone();
+    for probe in [0, 17, 699] {
+        meant[probe * TEXELS..][..TEXELS].fill([2.0; 3]);
+        stored[probe * TEXELS..][..TEXELS].fill([2.0; 3]);
+        stored[probe * TEXELS + 99] = [f32::NAN; 3];
+    }
+    let file = Texture::new(Texel::Float, (8, 8), 6, 1, &stored).dds(false);
+    let array = Environment::from_bytes(file, &ReadOptions::default()).unwrap();
+    for bands in [3, 4] {
+        let probes = way.bake(&array, bands).lighting.probes;
+        assert_eq!(probes.len(), 700);
+        for (index, probe) in
+            probes.iter().enumerate().filter(|(index, _)| bands == 3 || index % 50 == 0)
+        {
+            let expected =
+                reference::project(Layout::Strip, 8, &meant[index * TEXELS..][..TEXELS], bands);
+            assert_close(&rows(&probe.sh), &expected, 1e-5, &format!("probe {index}"));
+        }
+    }
     Ok(())
 }

@@ -41,7 +41,7 @@ pub fn assert_is_the_scene(baked: shbake::Result<Baked>, tolerance: f64, case: &
 /// Asserts that a file is refused with a message that has each of these phrases.
 #[track_caller]
 pub fn assert_refused(file: &[u8], options: &ReadOptions, phrases: &[&str]) {
-    let message = bake(file, options).expect_err("a refusal").to_string();
+    let message = bake(file, options).expect_err("a refusal").worded(crate::support::as_flag);
     assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}");
 }
 

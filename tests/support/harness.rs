@@ -64,3 +64,10 @@ pub fn program(name: &str) -> Result<PathBuf, Skip> {
         .find(|path| path.is_file())
         .ok_or_else(|| Skip::Missing(name.to_owned()))
 }
+
+/// Words a message's settings as the command's flags, for tests that look for a remedy in it.
+pub fn as_flag(setting: shbake::Setting, value: Option<&str>) -> String {
+    format!("--{} {}", setting.name().replace('_', "-"), value.unwrap_or_default())
+        .trim_end()
+        .into()
+}

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::Result;
-use crate::encode::map::exr::{self, Precision};
-use crate::encode::map::radiance;
+use crate::write::image::exr::{self, Precision};
+use crate::write::image::radiance;
 
 /// Linear Rec.709 texels, all finite and none negative.
 #[derive(Clone, PartialEq)]

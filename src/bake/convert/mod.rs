@@ -1,20 +1,22 @@
 //! Maps in other layouts and sizes.
 
 mod image;
-mod target;
+mod shape;
 
-use glam::{DMat3, Vec3};
+use glam::DMat3;
 
 pub use self::image::Image;
-use self::target::Target;
-use super::{Baker, Report};
-use crate::cpu::recolor;
-use crate::cpu::resample::resample;
-use crate::encode::map::exr::Precision;
-use crate::sh::rotate::euler;
+use self::shape::NewShape;
+use super::edits::lend_edits;
+use super::lights::Clamped;
+use super::workload::Workload;
+use super::{Baker, Edits, Report};
+use crate::kernels::recolor::recolor;
+use crate::kernels::resample::resample;
 use crate::texels::{SampleFormat, Texels};
 use crate::write::Engine;
-use crate::{Environment, Error, ErrorKind, Layout, Result, Shape};
+use crate::write::image::exr::Precision;
+use crate::{Environment, Error, ErrorKind, Layout, Light, Result, Setting, Shape, message};
 
 /// What to convert a map to.
 #[derive(Clone, Debug)]
@@ -30,28 +32,31 @@ pub struct ConvertOptions {
     /// Turn the map so that this engine shows it as it shows the source. Without one, every
     /// direction stays where it is in shbake's frame.
     pub engine: Option<Engine>,
-    /// Stops of exposure: the light is multiplied by 2 to this power.
-    pub exposure: f32,
-    /// Yaw, pitch and roll in degrees, as in [`Sh::rotated`](crate::Sh::rotated).
-    pub rotate: [f32; 3],
+    /// What is done to the map first.
+    pub edits: Edits,
 }
 
+lend_edits!(ConvertOptions);
+
 impl ConvertOptions {
+    /// What files of [`Layout::Faces`] are named by, in the order of [`Converted::images`].
+    pub const FACE_NAMES: [&str; 6] = crate::sphere::cube::FACE_FILE_NAMES;
+
     /// The layouts that can be written.
     pub const LAYOUTS: &[Layout] =
         &[Layout::Panorama, Layout::Faces, Layout::Cross, Layout::Strip, Layout::Octahedral];
 
     /// A conversion that changes the layout and nothing else.
     pub fn new(layout: Layout) -> Self {
-        Self { layout, size: None, vertical: false, engine: None, exposure: 0.0, rotate: [0.0; 3] }
+        Self { layout, size: None, vertical: false, engine: None, edits: Edits::default() }
     }
 
     /// Where each direction of a source of this layout goes.
-    fn turn(&self, source: Layout) -> DMat3 {
+    fn turn_from(&self, source: Layout) -> DMat3 {
         let for_engine = self.engine.map_or(DMat3::IDENTITY, |engine| {
             engine.axes(self.layout).inverse().matrix() * engine.axes(source).matrix()
         });
-        for_engine * euler(self.rotate)
+        for_engine * self.edits.turn()
     }
 }
 
@@ -63,6 +68,10 @@ pub struct Converted {
     pub shape: Shape,
     /// One image, or six for [`Layout::Faces`], in the order +X −X +Y −Y +Z −Z.
     pub images: Vec<Image>,
+    /// The extracted sun, which is not part of the images. It is in shbake's frame.
+    pub sun: Option<Light>,
+    /// What the clamp did.
+    pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
     pub report: Report,
 }
@@ -87,32 +96,47 @@ impl Baker {
         environment: &Environment<'_>,
         options: &ConvertOptions,
     ) -> Result<Converted> {
-        if !(options.exposure.is_finite() && Vec3::from(options.rotate).is_finite()) {
-            return Err(Error::invalid("the exposure and the rotation must be finite numbers"));
-        }
-        let target = Target::new(options, &environment.mapping)?;
-        let turn = options.turn(environment.shape.layout) * environment.pose;
-        let (images, report) = self.run_on_cpu(environment, |run| {
+        options.check()?;
+        let target = NewShape::new(options, &environment.mapping)?;
+        let turn = options.turn_from(environment.shape.layout) * environment.pose;
+        let workload = Workload::projection(environment.mapping.texel_count(), options);
+        let ((images, sun, clamped), report) = self.run_on_cpu(environment, workload, |run| {
             let [layer] = &run.layers[..] else { return Err(several_maps(run.layers.len())) };
-            let mut texels = resample(layer, &environment.mapping, turn, &target.mapping)?;
-            recolor(
-                &mut texels,
+            let meter = layer.meter();
+            let map = options.apply(run, layer, &meter, 1)?;
+            let mut texels = resample(
+                &map.rest,
+                &environment.mapping,
+                turn,
                 &target.mapping,
-                layer.to_rec709() * libm::exp2(options.exposure.into()),
+                &self.cancellation,
             )?;
+            recolor(&mut texels, &target.mapping, layer.to_rec709() * options.gain())?;
             // Darkening could take halves down to where they have few digits.
             let stays_half = layer.format() == SampleFormat::Half && options.exposure >= 0.0;
-            target.unfold(texels, if stays_half { Precision::Half } else { Precision::Float })
+            let images = target
+                .unfold(texels, if stays_half { Precision::Half } else { Precision::Float })?;
+            let sun = map.posed_sun()?;
+            Ok((images, sun, map.clamped()))
         })?;
-        Ok(Converted { shape: target.shape, images, report })
+        Ok(Converted { shape: target.shape, images, sun, clamped, report })
+    }
+
+    /// The OpenEXR file of an image, as [`Image::to_exr`] gives it, but made on this baker's threads.
+    pub fn encode_exr(&self, image: &Image) -> Result<Vec<u8>> {
+        self.on_threads(|| image.to_exr())
+    }
+
+    /// The same for [`Image::to_radiance`].
+    pub fn encode_radiance(&self, image: &Image) -> Vec<u8> {
+        self.on_threads(|| image.to_radiance())
     }
 }
 
 fn several_maps(count: usize) -> Error {
-    Error::new(
-        ErrorKind::Unsupported,
-        format!(
-            "this is an array of {count} maps, and an image holds one; choose one with --layer N"
-        ),
-    )
+    let message = message!(
+        "this is an array of {count} maps, and an image holds one; choose one with ",
+        Setting::Layer.to(["N"])
+    );
+    Error::new(ErrorKind::Unsupported, message)
 }

@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 
 use super::intensity::intensity;
-use super::target::{Target, roughnesses};
+use super::storage::{Storage, roughnesses};
 use super::{Container, Ibl, IblOptions, Mip, Part};
-use crate::encode::map::exr::{self, Precision};
-use crate::encode::texture::{Packed, Packing, babylon, dds, ktx1, ktx2};
+use crate::sphere::cube::FACE_FILE_NAMES;
+use crate::write::Export;
+use crate::write::image::exr::{self, Precision};
 use crate::write::manifest::{FilesEntry, MANIFEST, Manifest, TextureEntry};
-use crate::write::{Export, Format};
-use crate::{Baker, Error, Result, Warning, WarningKind};
+use crate::write::texture::{Packed, Packing, babylon, dds, ktx1, ktx2};
+use crate::{Baker, Cancellation, Error, Result, Setting, Warning, WarningKind, message};
 
 const TEXTURES: [Part; 4] = [Part::Specular, Part::Diffuse, Part::Skybox, Part::Brdf];
 
@@ -40,31 +41,33 @@ impl IblOptions {
     }
 
     fn files_of(&self, part: Part, name: &str) -> Vec<String> {
-        let faces = |folder: String| {
-            ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("{folder}/{face}.exr"))
-        };
-        match (Target::of(self), part) {
-            (Target::Filament, Part::Sh) => vec!["env.sh9".into(), "sh.txt".into()],
-            (_, Part::Sh) => vec!["env.sh9".into()],
-            (Target::Filament, Part::Specular) => vec![format!("{name}_ibl.ktx")],
-            (Target::Filament, _) => vec![format!("{name}_{part}.ktx")],
-            (Target::Babylon, Part::Specular) => vec![format!("{name}.env")],
-            (Target::Babylon, _) => vec![format!("{name}_{part}.env")],
-            (Target::Container(Container::Exr), Part::Specular) => (0..roughnesses(self).len())
-                .flat_map(|mip| faces(format!("{part}_m{mip}")))
-                .collect(),
-            (Target::Container(Container::Exr), Part::Diffuse | Part::Skybox) => {
-                faces(part.to_string()).into()
+        let storage = Storage::of(self);
+        match (storage, part) {
+            (_, Part::Sh) => storage.harmonics_files().map(|(file, _)| file.into()).collect(),
+            (Storage::Container(Container::Exr), _) => {
+                let mips = if part == Part::Specular { roughnesses(self).len() } else { 1 };
+                let faces = if part == Part::Brdf { 1 } else { 6 };
+                (0..mips)
+                    .flat_map(|mip| (0..faces).map(move |face| exr_name(part, mip, face)))
+                    .collect()
             }
-            (Target::Container(container), _) => vec![format!("{part}.{container}")],
+            _ => vec![storage.texture_name(part, name)],
         }
     }
 }
 
+fn exr_name(part: Part, mip: usize, face: usize) -> String {
+    match part {
+        Part::Brdf => format!("{part}.exr"),
+        Part::Specular => format!("{part}_m{mip}/{}.exr", FACE_FILE_NAMES[face]),
+        _ => format!("{part}/{}.exr", FACE_FILE_NAMES[face]),
+    }
+}
+
 /// One texture's files, its entry in the manifest, and what became of its light.
-struct Stored {
+struct StoredTexture {
     part: Part,
-    files: Vec<Vec<u8>>,
+    files: Vec<(String, Vec<u8>)>,
     entry: TextureEntry,
     warning: Option<Warning>,
 }
@@ -73,43 +76,41 @@ impl Baker {
     /// Packs the textures into their containers. Filament's and Babylon's files start with `name`,
     /// for which cmgen takes the output folder's.
     pub fn encode_ibl(&self, ibl: &Ibl, name: &str) -> Result<Encoded> {
-        self.on_threads(|| ibl.encode(name))
+        self.on_threads(|| ibl.encode(name, &self.cancellation))
     }
 }
 
 impl Ibl {
-    fn encode(&self, name: &str) -> Result<Encoded> {
+    fn encode(&self, name: &str, cancellation: &Cancellation) -> Result<Encoded> {
+        self.lighting.check()?;
         let intensity = self.intensity()?;
         let parts = TEXTURES.into_par_iter().filter(|&part| self.options.makes(part));
-        let stored: Vec<Stored> =
-            parts.map(|part| self.store(part, name, intensity)).collect::<Result<_>>()?;
+        let stored: Vec<StoredTexture> = parts
+            .map(|part| self.store(part, name, intensity, cancellation))
+            .collect::<Result<_>>()?;
 
-        let mut manifest = Manifest::like_export(&self.export(Format::Json)?)?;
-        manifest.intensity = intensity;
-        let (mut contents, mut warnings) = (Vec::new(), Vec::new());
-        for Stored { part, files, entry, warning } in stored {
-            warnings.extend(warning);
+        let mut manifest = Manifest::new(&self.lighting, self.options.convention, intensity)?;
+        let mut encoded =
+            Encoded { files: Vec::new(), intensity: intensity as f32, warnings: Vec::new() };
+        for StoredTexture { part, files, entry, warning } in stored {
             *match part {
                 Part::Specular => &mut manifest.specular,
                 Part::Diffuse => &mut manifest.diffuse,
                 Part::Skybox => &mut manifest.skybox,
                 _ => &mut manifest.brdf,
             } = Some(entry);
-            contents.extend(files);
+            encoded.files.extend(files);
+            encoded.warnings.extend(warning);
         }
-        if self.options.makes(Part::Sh) {
-            let files = self.options.files_of(Part::Sh, name);
-            for (_, format) in files.iter().zip([Format::Sh9, Format::Cmgen]) {
-                contents.push(self.export(format)?);
-            }
-            manifest.sh = Some(FilesEntry { files });
+        for (file, format) in
+            Storage::of(&self.options).harmonics_files().filter(|_| self.options.makes(Part::Sh))
+        {
+            let export = Export::new(format).convention(self.options.convention);
+            encoded.files.push((file.into(), export.to_bytes(&self.lighting)?));
+            manifest.sh.get_or_insert(FilesEntry { files: Vec::new() }).files.push(file.into());
         }
-        contents.push(manifest.to_bytes());
-        Ok(Encoded {
-            files: self.options.file_names(name).into_iter().zip(contents).collect(),
-            intensity: intensity as f32,
-            warnings,
-        })
+        encoded.files.push((MANIFEST.into(), manifest.to_bytes()));
+        Ok(encoded)
     }
 
     fn intensity(&self) -> Result<f64> {
@@ -117,14 +118,10 @@ impl Ibl {
         let parts = parts.into_iter().filter(|&part| self.options.makes(part));
         let cubes = parts.map(|part| self.mips_of(part)).collect::<Result<Vec<_>>>()?;
         let sharpest = Vec::from_iter(cubes.iter().map(|mips| &mips[0]));
-        Ok(match (sharpest.first(), Target::of(&self.options).packing(&self.options)) {
+        Ok(match (sharpest.first(), Storage::of(&self.options).packing(&self.options)) {
             (Some(lit), Some(packing)) => intensity(lit, &sharpest, packing),
             _ => 1.0,
         })
-    }
-
-    fn export(&self, format: Format) -> Result<Vec<u8>> {
-        Export::new(format).convention(self.options.convention).to_bytes(&self.lighting)
     }
 
     /// The fields are public, so their shape is checked before it is relied on.
@@ -149,9 +146,15 @@ impl Ibl {
         )))
     }
 
-    fn store(&self, part: Part, name: &str, intensity: f64) -> Result<Stored> {
-        let (target, mips) = (Target::of(&self.options), self.mips_of(part)?);
-        let packing = target.packing(&self.options);
+    fn store(
+        &self,
+        part: Part,
+        name: &str,
+        intensity: f64,
+        cancellation: &Cancellation,
+    ) -> Result<StoredTexture> {
+        let (storage, mips) = (Storage::of(&self.options), self.mips_of(part)?);
+        let packing = storage.packing(&self.options);
         let packing =
             packing.map(|packing| if part == Part::Brdf { Packing::Rgba16F } else { packing });
         let (files, warning) = match packing {
@@ -160,52 +163,58 @@ impl Ibl {
                 // Packing spreads a sun that is too bright. A skybox lights nothing, so it clips.
                 let largest = if part == Part::Skybox { packing.largest() } else { f32::MAX };
                 let mut mips = Vec::from_iter(mips.iter().map(|mip| mip.scaled(gain, largest)));
-                if target == Target::Babylon && part == Part::Skybox {
+                if storage == Storage::Babylon && part == Part::Skybox {
                     mips = mips[0].with_smaller_mips().into_iter().map(Cow::Owned).collect();
                 }
-                let packed = Packed::new(&mips, packing);
-                let file = self.contain(target, part, &packed, intensity)?;
-                (vec![file], warning_for(part, &mips[0], &packed))
+                let packed = Packed::new(&mips, packing, cancellation)?;
+                let file = self.contain(storage, part, &packed, intensity)?;
+                (
+                    vec![(storage.texture_name(part, name), file)],
+                    warning_for(part, &mips[0], &packed),
+                )
             }
             None => {
-                let faces = mips.iter().flat_map(|mip| mip.faces().map(|face| (mip.size, face)));
-                (
-                    faces
-                        .map(|(size, face)| exr::encode(size, face, Precision::Float))
-                        .collect::<Result<_>>()?,
-                    None,
-                )
+                let mut files = Vec::new();
+                for (level, mip) in mips.iter().enumerate() {
+                    for (face, texels) in mip.faces().enumerate() {
+                        cancellation.check()?;
+                        files.push((
+                            exr_name(part, level, face),
+                            exr::encode(mip.size, texels, Precision::Float)?,
+                        ));
+                    }
+                }
+                (files, None)
             }
         };
         let roughness = mips.iter().map(|mip| mip.roughness).filter(|_| part == Part::Specular);
         let entry = TextureEntry {
-            files: self.options.files_of(part, name),
+            files: files.iter().map(|(name, _)| name.clone()).collect(),
             size: mips[0].size,
             texel_format: packing.map_or("float", Packing::name).into(),
             roughness: roughness.collect(),
             blur: (part == Part::Skybox).then_some(mips[0].roughness),
         };
-        Ok(Stored { part, files, entry, warning })
+        Ok(StoredTexture { part, files, entry, warning })
     }
 
     fn contain(
         &self,
-        target: Target,
+        storage: Storage,
         part: Part,
         packed: &Packed,
         intensity: f64,
     ) -> Result<Vec<u8>> {
         // An engine has one intensity for a texture and the harmonics inside it.
         let rows = || {
-            self.lighting.check()?;
             let sh = self.lighting.probes[0].sh.with_bands(3)?.scaled_by_band(|_| 1.0 / intensity);
             self.options.convention.coefficients(&sh, self.lighting.source.layout)
         };
-        Ok(match target {
-            Target::Container(Container::Dds) => dds::write(packed),
-            Target::Container(_) => ktx2::write(packed),
-            Target::Babylon => babylon::write(packed, &rows()?),
-            Target::Filament => {
+        Ok(match storage {
+            Storage::Container(Container::Dds) => dds::write(packed),
+            Storage::Container(_) => ktx2::write(packed),
+            Storage::Babylon => babylon::write(packed, &rows()?),
+            Storage::Filament => {
                 let sh: String = rows()?.iter().map(|[r, g, b]| format!("{r} {g} {b}\n")).collect();
                 ktx1::write(packed, (part == Part::Specular).then_some(&sh))
             }
@@ -219,12 +228,14 @@ fn warning_for(part: Part, sharpest: &Mip, packed: &Packed) -> Option<Warning> {
     }
     let peak = sharpest.texels.as_flattened().iter().copied().fold(0.0, f32::max);
     let remedy = match peak > packed.packing.largest() {
-        true => "use --extract-sun or --clamp",
-        false => "use --container ktx2 --texel-format rgba16f",
+        true => message!(Setting::ExtractSun.set(), " or ", Setting::Clamp.set()),
+        false => {
+            message!(Setting::Container.to(["ktx2"]), " ", Setting::TexelFormat.to(["rgba16f"]))
+        }
     };
     let verb = if packed.change < 0.0 { "loses" } else { "gains" };
     let (percent, format) = (100.0 * packed.change.abs(), packed.packing.name());
     let message =
-        format!("the {part} texture {verb} {percent:.1}% of its light as {format}; {remedy}");
+        message!("the {part} texture {verb} {percent:.1}% of its light as {format}; use ", remedy);
     Some(Warning::new(WarningKind::LostLight, message))
 }

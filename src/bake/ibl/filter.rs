@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use glam::DMat3;
 
-use super::target::{Target, roughnesses};
+use super::storage::{Storage, roughnesses};
 use super::{IblOptions, Mip, Part};
-use crate::bake::harmonics::split_light;
-use crate::bake::run::{Run, on_processor};
+use crate::bake::run::Run;
 use crate::bake::workload::Workload;
-use crate::convolution::{BRDF_SIZE, Lobe, Tree, brdf_texel};
-use crate::cpu::recolor;
-use crate::cpu::resample::resample;
+use crate::kernels::brdf::{BRDF_SIZE, brdf};
+use crate::kernels::prefilter::{Lobe, Tree, prefilter};
+use crate::kernels::recolor::recolor;
+use crate::kernels::resample::resample;
 use crate::lights::Clamped;
 use crate::sh::rotate::euler;
 use crate::sphere::Mapping;
@@ -60,14 +60,15 @@ impl Baker {
 
         let rough = lit.iter().chain(&sky).filter(|&&(_, roughness)| roughness > 0.0);
         let filtered = rough.map(|&(size, _)| Mapping::cube(size).texel_count()).sum();
-        let workload = Workload::convolution(filtered, options.light.passes() + 1);
+        let workload = Workload::convolution(filtered, options.light.passes() + 2);
         let (made, mut report) =
             self.run(environment, workload, |run| textures(run, options, &lit, &sky))?;
         report.warnings.extend(options.unused());
 
-        let Textures { mut cubes, brdf, probe, clamped } = made;
+        let Filtered { mut cubes, brdf, probe, clamped } = made;
         let (source, sun_extracted) = (environment.shape, options.light.extract_sun);
         let mut lighting = Lighting { source, probes: vec![probe], sun_extracted };
+        options.light.adjustments().apply(&mut lighting)?;
         let adjusted = options.adjustments.apply(&mut lighting)?[0];
         let skybox = cubes.pop_if(|_| options.makes(Part::Skybox));
         let diffuse = cubes.pop_if(|_| options.makes(Part::Diffuse));
@@ -92,7 +93,7 @@ fn as_fine_as(source: &Mapping) -> u32 {
     (size - size / 16).next_power_of_two().clamp(16, 2048)
 }
 
-struct Textures {
+struct Filtered {
     cubes: Vec<Mip>,
     brdf: Option<Mip>,
     probe: Probe,
@@ -105,13 +106,15 @@ fn textures(
     options: &IblOptions,
     lit: &[(u32, f32)],
     sky: &[(u32, f32)],
-) -> Result<Textures> {
+) -> Result<Filtered> {
     let layer = run.only_layer()?;
     let meter = layer.meter();
-    let light = split_light(run, layer, &meter, &options.light)?;
-    let axes = Target::of(options).sampler_axes(options, run.environment.shape.layout);
-    let turn = axes * euler(options.adjustments.rotate) * run.environment.pose;
-    let mut cubes = match light.probe.sun {
+    let light = options.light.apply(run, layer, &meter, options.light.bands)?;
+    let (probe, clamped) = (Probe { sh: light.harmonics(run)?, sun: light.sun() }, light.clamped());
+    let axes = Storage::of(options).sampler_axes(options, run.environment.shape.layout);
+    let turn =
+        axes * euler(options.adjustments.rotate) * options.light.turn() * run.environment.pose;
+    let mut cubes = match probe.sun {
         None => cubes(run, &light.whole, turn, &[lit, sky].concat())?,
         Some(_) => [cubes(run, &light.rest, turn, lit)?, cubes(run, &light.whole, turn, sky)?]
             .into_iter()
@@ -119,18 +122,13 @@ fn textures(
             .collect(),
     };
 
-    let gain = libm::exp2(options.adjustments.exposure.into());
     for cube in &mut cubes {
-        recolor(&mut cube.texels, &Mapping::cube(cube.size), meter.to_rec709 * gain)?;
+        recolor(&mut cube.texels, &Mapping::cube(cube.size), meter.to_rec709 * options.gain())?;
     }
 
-    let table = options.makes(Part::Brdf).then(|| on_processor!(run.processor, ibl::brdf()));
-    let brdf = table.transpose()?.map(|sums| Mip {
-        size: BRDF_SIZE,
-        roughness: 0.0,
-        texels: sums.into_iter().map(brdf_texel).collect(),
-    });
-    Ok(Textures { cubes, brdf, probe: light.probe, clamped: light.clamped })
+    let table = options.makes(Part::Brdf).then(|| brdf(run.processor));
+    let brdf = table.transpose()?.map(|texels| Mip { size: BRDF_SIZE, roughness: 0.0, texels });
+    Ok(Filtered { cubes, brdf, probe, clamped })
 }
 
 /// A cube of each size and roughness. A mirror's is filtered by area, and the rest are convolved.
@@ -147,12 +145,18 @@ fn cubes(
     let mut sharp = BTreeMap::new();
     for size in mirrors.chain(leaves_across) {
         if let std::collections::btree_map::Entry::Vacant(entry) = sharp.entry(size) {
-            entry.insert(resample(texels, &run.environment.mapping, turn, &Mapping::cube(size))?);
+            entry.insert(resample(
+                texels,
+                &run.environment.mapping,
+                turn,
+                &Mapping::cube(size),
+                run.processor.cancellation,
+            )?);
         }
     }
 
     let tree = leaves_across.map(|size| Tree::new(&sharp[&size], size));
-    let convolved = tree.map(|tree| on_processor!(run.processor, ibl::prefilter(&tree, &lobes)));
+    let convolved = tree.map(|tree| prefilter(run.processor, &tree, &lobes));
     let mut convolved = convolved.transpose()?.into_iter().flatten();
     let mip = |&(size, roughness): &(u32, f32)| {
         let texels = if roughness > 0.0 { convolved.next() } else { sharp.get(&size).cloned() };

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::Mip;
 use crate::color::LUMINANCE;
-use crate::encode::texture::Packing;
+use crate::write::texture::Packing;
 
 /// What the stored texels are to be multiplied by. `lit` gives the general level, and `all` has to
 /// fit.

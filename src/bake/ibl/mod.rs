@@ -21,12 +21,13 @@ mod files;
 mod filter;
 mod intensity;
 mod options;
+mod storage;
 mod stored;
-mod target;
 
 pub use files::Encoded;
 pub use filter::Ibl;
-pub use options::{Container, IblOptions, Part, TexelFormat};
+pub use options::{Container, IblOptions, Part};
 pub use stored::BakedFolder;
 
-pub use crate::encode::texture::Mip;
+pub use crate::engine::TexelFormat;
+pub use crate::write::texture::Mip;

@@ -1,8 +1,12 @@
 //! What to bake, and how to store it.
 
-use super::target::Target;
-use crate::write::{Convention, Quantity, named_enum};
-use crate::{Adjustments, BakeOptions, Error, Layout, Result, Warning, WarningKind};
+use super::storage::Storage;
+use crate::engine::{Convention, Quantity, TexelFormat};
+use crate::lights::Clamp;
+use crate::names::named_enum;
+use crate::{
+    Adjustments, BakeOptions, Error, Layout, Result, Setting, Warning, WarningKind, message,
+};
 
 named_enum! {
     /// One of the results.
@@ -32,20 +36,6 @@ named_enum! {
     }
 }
 
-named_enum! {
-    /// How a cubemap's texels are stored.
-    pub enum TexelFormat as "a texel format" {
-        /// Half floats: 8 bytes.
-        Rgba16F = "rgba16f",
-        /// Nine bits a channel and a shared exponent: 4 bytes.
-        Rgb9E5 = "rgb9e5",
-        /// Small floats: 4 bytes.
-        R11G11B10 = "r11g11b10",
-        /// Unsigned BC6H: 1 byte.
-        Bc6h = "bc6h",
-    }
-}
-
 /// Options of [`Baker::ibl`](crate::Baker::ibl).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -58,9 +48,10 @@ pub struct IblOptions {
     pub skybox_blur: f32,
     /// What to make. By default, all that the container can hold.
     pub parts: Option<Vec<Part>>,
-    /// The clamp applies to everything. An extracted sun stays in the skybox alone.
+    /// The edits apply to everything, but that an extracted sun stays in the skybox alone.
     pub light: BakeOptions,
-    /// Exposure and rotation apply to everything, a window or deringing to the harmonics alone.
+    /// These follow the edits. Exposure and rotation apply to everything, and a window
+    /// or deringing to the harmonics alone.
     pub adjustments: Adjustments,
     /// The axes of everything, and the harmonics' numbers. Filament and Babylon.js also have their
     /// own mips.
@@ -94,33 +85,41 @@ impl IblOptions {
         self.light.check()?;
         self.adjustments.check(self.light.bands)?;
         self.convention.check(self.light.bands)?;
-        for (flag, size, most) in
-            [("--size", Some(self.size), 2048), ("--skybox-size", self.skybox_size, 4096)]
+        for (setting, size, most) in
+            [(Setting::Size, Some(self.size), 2048), (Setting::SkyboxSize, self.skybox_size, 4096)]
         {
             if let Some(size) =
                 size.filter(|&size| !size.is_power_of_two() || !(16..=most).contains(&size))
             {
-                return Err(Error::invalid(format!(
-                    "{flag} cannot be {size}; choose a power of two from 16 to {most}"
+                return Err(Error::invalid(message!(
+                    setting,
+                    " cannot be {size}; choose a power of two from 16 to {most}"
                 )));
             }
         }
         if !(0.0..=1.0).contains(&self.skybox_blur) {
-            return Err(Error::invalid("--skybox-blur is a roughness; give a number from 0 to 1"));
+            return Err(Error::invalid(message!(
+                Setting::SkyboxBlur,
+                " is a roughness; give a number from 0 to 1"
+            )));
         }
         if !self.makes(Part::Skybox) && (self.skybox_size.is_some() || self.skybox_blur > 0.0) {
-            return Err(Error::invalid(
-                "--skybox-size and --skybox-blur need a skybox; add it to --only",
-            ));
+            return Err(Error::invalid(message!(
+                Setting::SkyboxSize,
+                " and ",
+                Setting::SkyboxBlur,
+                " need a skybox; add it to ",
+                Setting::Parts.set()
+            )));
         }
-        Target::of(self).check(self)
+        Storage::of(self).check(self)
     }
 
     /// A warning for each option that bears only on parts that are not made.
     pub(super) fn unused(&self) -> Vec<Warning> {
         let (usual, makes) = (Self::default(), |part| self.makes(part));
         let has_cubes = makes(Part::Specular) || makes(Part::Diffuse) || makes(Part::Skybox);
-        let is_own = !matches!(Target::of(self), Target::Container(_));
+        let is_own = !matches!(Storage::of(self), Storage::Container(_));
         let has_harmonics = makes(Part::Sh) || is_own;
         let has_light = has_cubes || makes(Part::Sh);
         let has_sun = has_light || self.light.extract_sun;
@@ -128,27 +127,50 @@ impl IblOptions {
         let radiance =
             Convention::custom(self.convention.axes(Layout::Panorama), Quantity::Radiance, false);
         let is_radiance = self.convention.engine().is_some() || self.convention == radiance;
+        let is_percentile = matches!(light.clamp, Some(Clamp::Percentile(_)));
+        let clamp = if is_percentile { Setting::ClampPercentile } else { Setting::Clamp };
         let options = [
-            ("--size", self.size != usual.size, makes(Part::Specular), "specular"),
-            ("--texel-format", self.texel_format.is_some(), has_cubes, "cubemap"),
-            ("--container", self.container.is_some(), has_cubes || makes(Part::Brdf), "texture"),
-            ("--bands", light.bands != usual.light.bands, has_harmonics, "sh"),
-            ("--dering", changes.dering, has_harmonics, "sh"),
-            ("--window", changes.window.is_some(), has_harmonics, "sh"),
-            ("--quantity or --condon-shortley", !is_radiance, has_harmonics, "sh"),
-            ("--clamp or --clamp-percentile", light.clamp.is_some(), has_light, "light"),
-            ("--exposure", changes.exposure != 0.0, has_sun, "light"),
-            ("--rotate", changes.rotate != [0.0; 3], has_sun, "light"),
+            (Setting::Size.into(), self.size != usual.size, makes(Part::Specular), "specular"),
+            (Setting::TexelFormat.into(), self.texel_format.is_some(), has_cubes, "cubemap"),
+            (
+                Setting::Container.into(),
+                self.container.is_some(),
+                has_cubes || makes(Part::Brdf),
+                "texture",
+            ),
+            (Setting::Bands.into(), light.bands != usual.light.bands, has_harmonics, "sh"),
+            (Setting::Dering.into(), changes.dering, has_harmonics, "sh"),
+            (Setting::Window.into(), changes.window.is_some(), has_harmonics, "sh"),
+            (
+                message!(Setting::Quantity, " or ", Setting::CondonShortley),
+                !is_radiance,
+                has_harmonics,
+                "sh",
+            ),
+            (clamp.into(), light.clamp.is_some(), has_light, "light"),
+            (Setting::Exposure.into(), self.gain() != 1.0, has_sun, "light"),
+            (
+                Setting::Rotate.into(),
+                [light.rotate, changes.rotate] != [[0.0; 3]; 2],
+                has_sun,
+                "light",
+            ),
         ];
         let unused = options.into_iter().filter(|&(_, is_set, applies, _)| is_set && !applies);
-        let warn = |(flag, _, _, part)| {
-            let message = format!("{flag} has no effect, as --only makes no {part}");
-            Warning::new(WarningKind::UnusedOption, message)
+        let warn = |(setting, _, _, part)| {
+            Warning::new(
+                WarningKind::UnusedOption,
+                message!(setting, " has no effect, as ", Setting::Parts, " makes no {part}"),
+            )
         };
         unused.map(warn).collect()
     }
 
+    pub(super) fn gain(&self) -> f64 {
+        self.light.gain() * libm::exp2(self.adjustments.exposure.into())
+    }
+
     pub(super) fn makes(&self, part: Part) -> bool {
-        self.parts.as_ref().map_or(Target::of(self).holds(part), |parts| parts.contains(&part))
+        self.parts.as_ref().map_or(Storage::of(self).holds(part), |parts| parts.contains(&part))
     }
 }

@@ -1,25 +1,23 @@
 //! Reads the specular cubemap of a baked folder back, as an engine would see it.
 
-use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use glam::{DMat3, Vec3};
-use serde::Deserialize;
 
-use super::target::Target;
+use super::storage::Storage;
 use super::{Container, IblOptions, Mip};
-use crate::encode::texture::{Packing, babylon, ktx1};
+use crate::engine::{Axes, Convention, Engine, Quantity};
+use crate::kernels::resample::resample;
 use crate::sphere::{Mapping, cube};
+use crate::texels::until_settled;
 use crate::write::manifest::{MANIFEST, Manifest, damaged};
-use crate::write::{Axes, Convention, Engine, Quantity};
+use crate::write::stored::StoredLight;
+use crate::write::texture::Packing;
 use crate::{
-    Baker, ConvertOptions, Environment, Error, ErrorKind, Layout, Light, ReadOptions, Result,
+    Cancellation, Environment, Error, ErrorKind, Light, ReadOptions, Result, Setting, message,
 };
 
 /// The specular half of a folder that [`Baker::encode_ibl`](crate::Baker::encode_ibl) filled.
-/// For `shbake preview`, and no part of the API.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BakedFolder {
@@ -31,13 +29,6 @@ pub struct BakedFolder {
     pub files: Vec<PathBuf>,
     /// From shbake's frame to the cubemap's.
     turn: DMat3,
-}
-
-#[derive(Deserialize)]
-struct Sun {
-    direction: [f32; 3],
-    irradiance: [f32; 3],
-    angular_radius_degrees: f32,
 }
 
 impl BakedFolder {
@@ -81,7 +72,10 @@ impl BakedFolder {
         let specular = manifest.specular.ok_or_else(|| {
             Error::new(
                 ErrorKind::Unsupported,
-                "the folder has no specular cubemap; bake it without --only",
+                message!(
+                    "the folder has no specular cubemap; bake it without ",
+                    Setting::Parts.unset()
+                ),
             )
         })?;
         let mips = specular.roughness.len();
@@ -95,22 +89,22 @@ impl BakedFolder {
         let convention = manifest.convention.parse::<Engine>().map_or(custom, Convention::from);
         let packing =
             Packing::ALL.into_iter().find(|packing| packing.name() == specular.texel_format);
-        let target =
-            Target::Container(if packing.is_some() { Container::Ktx2 } else { Container::Exr });
-        let layout = manifest.source.layout.parse().map_err(damaged)?;
-        let turn = target.sampler_axes(&IblOptions { convention, ..Default::default() }, layout);
+        let storage =
+            Storage::Container(if packing.is_some() { Container::Ktx2 } else { Container::Exr });
+        let layout = manifest.source.shape().map_err(damaged)?.layout;
+        let turn = storage.sampler_axes(&IblOptions { convention, ..Default::default() }, layout);
 
         let files: Vec<_> = specular.files.iter().map(|file| folder.join(file)).collect();
-        let texels = match (packing, files.as_slice()) {
-            (Some(packing), [file]) => {
-                unpack(file, packing, specular.size, mips).map_err(|error| error.in_file(file))?
+        let open = |mip: u32| match (packing, files.as_slice()) {
+            (Some(packing), [file]) => Environment::open_mip(file, mip, packing == Packing::Rgbd),
+            (None, files) if files.len() == 6 * mips => {
+                Environment::open_faces(&files[6 * mip as usize..][..6], &ReadOptions::default())
             }
-            (None, files) if files.len() == 6 * mips => (0..)
-                .zip(files.chunks(6))
-                .map(|(mip, faces)| read_faces(faces, specular.size >> mip))
-                .collect::<Result<_>>()?,
-            _ => return Err(damaged("the files do not fit the texel format")),
+            _ => Err(damaged("the files do not fit the texel format")),
         };
+        let texels = (0..mips as u32)
+            .map(|mip| read_cube(&open(mip)?, specular.size >> mip))
+            .collect::<Result<Vec<_>>>()?;
         let intensity = manifest.intensity as f32;
         if !(intensity > 0.0 && intensity.is_finite()) {
             return Err(damaged("its intensity is not a positive number"));
@@ -119,11 +113,9 @@ impl BakedFolder {
             let texels = texels.into_iter().map(|rgb| rgb.map(|value| value * intensity)).collect();
             Mip { size: specular.size >> level, roughness, texels }
         };
-        let sun: Option<Sun> = serde_json::from_value(manifest.sun.into()).map_err(damaged)?;
-        let sun = sun.map(|Sun { direction, irradiance, angular_radius_degrees }| Light {
-            angular_radius_degrees,
-            ..Light::new(axes.inverse().apply(direction), irradiance)
-        });
+        let sun: Option<StoredLight> =
+            serde_json::from_value(manifest.sun.into()).map_err(damaged)?;
+        let sun = sun.map(|sun| sun.light(axes));
         Ok(Self {
             specular: (0u32..).zip(texels).zip(&specular.roughness).map(mip).collect(),
             sun,
@@ -133,46 +125,24 @@ impl BakedFolder {
     }
 }
 
-fn read_faces(faces: &[impl AsRef<Path>], size: u32) -> Result<Vec<[f32; 3]>> {
-    let cube = Environment::open_faces(faces, &ReadOptions::default())?;
-    let column =
-        ConvertOptions { size: Some(size), vertical: true, ..ConvertOptions::new(Layout::Strip) };
-    Ok(Baker::default().convert(&cube, &column)?.images[0].texels().to_vec())
-}
-
-/// Each mip's texels, from a container whose shape the manifest has given.
-fn unpack(file: &Path, packing: Packing, size: u32, mips: usize) -> Result<Vec<Vec<[f32; 3]>>> {
-    let bytes = fs::read(file).map_err(Error::reading)?;
-    let face_bytes: Vec<usize> = (0..mips).map(|mip| packing.face_bytes(size >> mip)).collect();
-    let levels =
-        levels(&bytes, &face_bytes).ok_or_else(|| damaged("it does not fit the manifest"))?;
-    let mip = |(mip, level): (u32, Vec<u8>)| {
-        let faces =
-            level.chunks(level.len() / 6).flat_map(|face| packing.unpack(face, size >> mip));
-        faces
-            .map(|rgb| rgb.map(|value| if value.is_finite() { value.max(0.0) } else { 0.0 }))
-            .collect()
+/// Texels that no light can have count as black.
+fn read_cube(cube: &Environment<'_>, size: u32) -> Result<Vec<[f32; 3]>> {
+    let mapping = Mapping::cube(size);
+    if cube.mapping != mapping {
+        return Err(cube.blame(damaged("it does not fit the manifest")));
+    }
+    let copy = || {
+        resample(
+            cube.layers[0].as_ref(),
+            &mapping,
+            DMat3::IDENTITY,
+            &mapping,
+            &Cancellation::default(),
+        )
     };
-    Ok((0..).zip(levels).map(mip).collect())
-}
-
-/// The six faces' bytes of each mip.
-fn levels(file: &[u8], face_bytes: &[usize]) -> Option<Vec<Vec<u8>>> {
-    let levels: Vec<Vec<u8>> = if let Ok(reader) = ktx2::Reader::new(file) {
-        let inflate = |(level, bytes): (ktx2::Level<'_>, &usize)| {
-            let (decoder, mut faces) =
-                (ruzstd::decoding::StreamingDecoder::new(level.data).ok()?, Vec::new());
-            decoder.take(6 * *bytes as u64 + 1).read_to_end(&mut faces).ok().map(|_| faces)
-        };
-        reader.levels().zip(face_bytes).map(inflate).collect::<Option<_>>()?
-    } else if let Ok(dds) = ddsfile::Dds::read(file) {
-        let (mut rest, mut levels) = (dds.data.as_slice(), vec![Vec::new(); face_bytes.len()]);
-        for mip in (0..6).flat_map(|_| 0..face_bytes.len()) {
-            levels[mip].extend_from_slice(rest.split_off(..face_bytes[mip])?);
-        }
-        levels
-    } else {
-        ktx1::levels(file, face_bytes).or_else(|| babylon::levels(file))?
-    };
-    levels.iter().map(Vec::len).eq(face_bytes.iter().map(|bytes| 6 * bytes)).then_some(levels)
+    let texels = until_settled(copy).map_err(|error| cube.blame(error))?;
+    Ok(texels
+        .into_iter()
+        .map(|rgb| rgb.map(|value| if value.is_finite() { value.max(0.0) } else { 0.0 }))
+        .collect())
 }

@@ -1,11 +1,10 @@
 //! A limit on luminance.
 
 use super::percentile::luminance_at;
-use crate::bake::run::{Run, on_processor};
-use crate::cpu::lights::Edited;
-use crate::measure::{Bins, Meter};
-use crate::texels::Texels;
-use crate::{Error, Result};
+use crate::bake::run::Run;
+use crate::kernels::survey::{Bins, survey};
+use crate::texels::{Meter, Texels};
+use crate::{Error, Result, Setting, message};
 
 /// A limit on each texel's luminance, before any exposure. Brighter texels keep their hue.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,22 +46,6 @@ impl Clamp {
     }
 }
 
-impl Clamped {
-    /// For texels that have been streamed.
-    pub(crate) fn of(texels: &Edited<'_>) -> Option<Self> {
-        Some(Self { luminance: texels.limit()?, removed_share: texels.removed_share() as f32 })
-    }
-}
-
-pub(super) fn apply<'a>(
-    run: &Run<'_>,
-    texels: &'a dyn Texels,
-    meter: &'a Meter,
-    clamp: Option<Clamp>,
-) -> Result<Edited<'a>> {
-    Ok(Edited::new(texels, meter, None, limit(run, texels, meter, clamp)?))
-}
-
 /// The luminance that a clamp stands for.
 pub(in crate::bake) fn limit(
     run: &Run<'_>,
@@ -74,11 +57,12 @@ pub(in crate::bake) fn limit(
         None => None,
         Some(Clamp::Luminance(limit)) => Some(limit),
         Some(Clamp::Percentile(percent)) => {
-            let survey = on_processor!(run.processor, lights::survey(texels, meter, Bins::ALL))?;
+            let survey = survey(run.processor, texels, meter, Bins::ALL)?;
             let limit = luminance_at(run, texels, meter, &survey, percent, None)?;
             if limit == 0.0 && survey.most > 0.0 {
-                return Err(Error::invalid(format!(
-                    "over {percent}% of the map is black, so that clamp would leave no light; raise the percentile, or use --clamp"
+                return Err(Error::invalid(message!(
+                    "over {percent}% of the map is black, so that clamp would leave no light; raise the percentile, or use ",
+                    Setting::Clamp.set()
                 )));
             }
             Some(limit)

@@ -2,16 +2,17 @@
 
 use glam::{DVec3, UVec2, Vec3};
 
+use super::Clamped;
 use super::median_cut::{self, Patch};
-use super::{Clamp, Clamped, clamp};
+use crate::bake::edits::lend_edits;
 use crate::bake::harmonics::too_much_light;
-use crate::bake::run::{Run, on_processor};
+use crate::bake::run::Run;
 use crate::bake::workload::Workload;
 use crate::color::LUMINANCE;
-use crate::cpu::lights::texels_of_cells;
-use crate::measure::{CellGrid, CellRect, CellSums, Meter};
-use crate::texels::Texels;
-use crate::{Baker, Environment, Error, Light, Report, Result};
+use crate::kernels::cells::{CellGrid, CellSums, cells, texels_of_cells};
+use crate::kernels::profiles::{CellRect, profiler};
+use crate::texels::{Meter, Texels};
+use crate::{Baker, Edits, Environment, Error, Light, Report, Result};
 
 /// +X +Y +Z −X −Y −Z: each face touches the next, and each half surrounds a corner.
 const FACE_TOUR: [u32; 6] = [0, 2, 4, 1, 3, 5];
@@ -22,17 +23,19 @@ const FACE_TOUR: [u32; 6] = [0, 2, 4, 1, 3, 5];
 pub struct CutOptions {
     /// From 1 to [`Self::MOST_LIGHTS`].
     pub count: u32,
-    /// A limit on each texel's luminance.
-    pub clamp: Option<Clamp>,
+    /// What is done to the map first.
+    pub edits: Edits,
 }
+
+lend_edits!(CutOptions);
 
 impl CutOptions {
     /// The most lights that can be asked for.
     pub const MOST_LIGHTS: u32 = 4096;
 
-    /// So many lights, and no clamp.
+    /// So many lights, and no edits.
     pub fn new(count: u32) -> Self {
-        Self { count, clamp: None }
+        Self { count, edits: Edits::default() }
     }
 }
 
@@ -42,6 +45,8 @@ impl CutOptions {
 pub struct Lights {
     /// The strongest first. There are fewer than were asked for only if fewer texels are lit.
     pub lights: Vec<Light>,
+    /// The extracted sun, which is not part of the lights.
+    pub sun: Option<Light>,
     /// What the clamp did.
     pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
@@ -51,24 +56,27 @@ pub struct Lights {
 impl Baker {
     /// Cuts a map into regions of equal light, and gives each as a light at its centroid.
     pub fn lights(&self, environment: &Environment<'_>, options: &CutOptions) -> Result<Lights> {
-        let CutOptions { count, clamp } = *options;
+        let CutOptions { count, edits } = *options;
         if !(1..=CutOptions::MOST_LIGHTS).contains(&count) {
             return Err(Error::invalid(format!(
                 "cannot make {count} lights; choose from 1 to {}",
                 CutOptions::MOST_LIGHTS
             )));
         }
-        clamp.map_or(Ok(()), Clamp::check)?;
-        let passes = 1 + clamp.map_or(0, Clamp::passes);
-        let workload =
-            Workload { passes, ..Workload::projection(environment.mapping.texel_count()) };
-        let ((lights, clamped), report) = self.run(environment, workload, |run| {
+        edits.check()?;
+        let workload = Workload::projection(environment.mapping.texel_count(), &edits);
+        let ((lights, sun, clamped), report) = self.run(environment, workload, |run| {
             let layer = run.only_layer()?;
             let meter = layer.meter();
-            let texels = clamp::apply(run, layer, &meter, clamp)?;
-            Ok((lights(run, &texels, &meter, count)?, Clamped::of(&texels)))
+            let map = edits.apply(run, layer, &meter, 1)?;
+            let posed = |light| edits.adjustments().apply_to_light(light);
+            let lights = lights(run, &map.rest, &meter, count)?
+                .into_iter()
+                .map(posed)
+                .collect::<Result<_>>()?;
+            Ok((lights, map.posed_sun()?, map.clamped()))
         })?;
-        Ok(Lights { lights, clamped, report })
+        Ok(Lights { lights, sun, clamped, report })
     }
 }
 
@@ -79,7 +87,7 @@ struct Cells {
 }
 
 fn lights(run: &Run<'_>, texels: &dyn Texels, meter: &Meter, count: u32) -> Result<Vec<Light>> {
-    let Cells { sums, pitch, mut roots } = cells(run, texels, meter, count)?;
+    let Cells { sums, pitch, mut roots } = cells_to_cut(run, texels, meter, count)?;
     if !sums.as_flattened().iter().all(|sum| sum.is_finite()) {
         return Err(too_much_light());
     }
@@ -87,7 +95,7 @@ fn lights(run: &Run<'_>, texels: &dyn Texels, meter: &Meter, count: u32) -> Resu
         |cell: &CellSums| is_lit(cell).then(|| meter.luminance_of([cell[0], cell[1], cell[2]]));
     let shares = median_cut::shares(&sums.iter().map(light).collect::<Vec<_>>(), count);
     roots.retain(|root| root.cells.rows(pitch).flatten().any(|cell| shares[cell] > 0));
-    let profiler = on_processor!(run.processor, lights::profiler(&shares, pitch))?;
+    let profiler = profiler(run.processor, &shares, pitch)?;
     let regions = median_cut::cut(&roots, count, &meter.mapping, &profiler)?;
 
     let to_light = |patches: Vec<Patch>| {
@@ -119,10 +127,10 @@ fn is_lit(cell: &CellSums) -> bool {
 }
 
 /// The map's cells or, where fewer of them are lit than there are lights, the lit ones' texels.
-fn cells(run: &Run<'_>, texels: &dyn Texels, meter: &Meter, count: u32) -> Result<Cells> {
+fn cells_to_cut(run: &Run<'_>, texels: &dyn Texels, meter: &Meter, count: u32) -> Result<Cells> {
     let grid = CellGrid::over(&meter.mapping);
     let CellGrid { side, columns, faces, rows_in_face, face_height } = grid;
-    let sums = on_processor!(run.processor, lights::cells(texels, meter, grid))?;
+    let sums = cells(run.processor, texels, meter, grid)?;
     let lit = (0..sums.len() as u32).filter(|&cell| is_lit(&sums[cell as usize]));
     let lit: Vec<u32> = lit.take(count as usize).collect();
     if lit.len() == count as usize || lit.is_empty() || side == 1 {

@@ -2,12 +2,16 @@
 
 use std::f64::consts::PI;
 
-use super::{percentile, sun};
+use super::{Clamped, percentile, sun};
 use crate::bake::harmonics::too_much_light;
-use crate::bake::run::{Run, on_processor};
+use crate::bake::run::Run;
 use crate::bake::workload::Workload;
-use crate::measure::{Bins, Meter, Survey};
-use crate::{Baker, Environment, Light, Report, Result, Shape};
+use crate::kernels::select::select;
+use crate::kernels::survey::{Bins, Survey, survey};
+use crate::texels::{Meter, Texels};
+use crate::write::json::short;
+use crate::write::stored::{StoredLight, StoredShape};
+use crate::{Baker, Edits, Environment, Light, Report, Result, Shape};
 
 const PERCENTS: [f32; 4] = [50.0, 90.0, 99.0, 99.9];
 
@@ -23,6 +27,10 @@ pub struct Info {
     pub shape: Shape,
     /// What the texels hold.
     pub statistics: Statistics,
+    /// The sun that was taken out before the statistics were.
+    pub extracted_sun: Option<Light>,
+    /// What the clamp did.
+    pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
     pub report: Report,
 }
@@ -58,32 +66,94 @@ pub struct Statistics {
     pub looks_clipped: bool,
 }
 
+impl Info {
+    /// The report that `docs/lights.md` describes.
+    pub fn to_json(&self) -> String {
+        let figures = &self.statistics;
+        let percentiles =
+            figures.percentiles.iter().map(|(percent, level)| (percent.to_string(), short(level)));
+        let report = serde_json::json!({
+            "version": 1,
+            "format": self.format,
+            "source": StoredShape::new(self.shape),
+            "color_space": self.color_space,
+            "luminance": {
+                "minimum": short(figures.minimum),
+                "maximum": short(figures.maximum),
+                "mean": short(figures.mean),
+                "percentiles": percentiles.collect::<serde_json::Map<_, _>>(),
+                "range_stops": short(figures.range_stops),
+            },
+            "texels": {"nan": figures.nan_texels, "infinite": figures.infinite_texels, "negative": figures.negative_texels},
+            "brightest_direction": short(figures.brightest_direction),
+            "sun": short(figures.sun.map(StoredLight::new)),
+            "sun_share": short(figures.sun_share),
+            "looks_clipped": figures.looks_clipped,
+        });
+        format!("{report:#}\n")
+    }
+}
+
 impl Baker {
     /// Describes a map.
     pub fn info(&self, environment: &Environment<'_>) -> Result<Info> {
-        let workload =
-            Workload { passes: 3, ..Workload::projection(environment.mapping.texel_count()) };
-        let (statistics, report) = self.run(environment, workload, statistics)?;
+        self.info_after(environment, &Edits::default())
+    }
+
+    /// Describes what some edits leave of a map.
+    pub fn info_after(&self, environment: &Environment<'_>, edits: &Edits) -> Result<Info> {
+        edits.check()?;
+        let workload = Workload::projection(environment.mapping.texel_count(), edits);
+        let workload = Workload { passes: workload.passes + 2, ..workload };
+        let ((statistics, extracted_sun, clamped), report) =
+            self.run(environment, workload, |run| {
+                let layer = run.only_layer()?;
+                let meter = layer.meter();
+                let map = edits.apply(run, layer, &meter, 1)?;
+                let statistics = statistics(run, &map.rest, &meter)?.posed(edits)?;
+                let sun = map.posed_sun()?;
+                Ok((statistics, sun, map.clamped()))
+            })?;
         Ok(Info {
             format: environment.format.clone(),
             color_space: environment.color_space.clone(),
             shape: environment.shape,
             statistics,
+            extracted_sun,
+            clamped,
             report,
         })
     }
 }
 
-fn statistics(run: &Run<'_>) -> Result<Statistics> {
-    let texels = run.only_layer()?;
-    let meter = &texels.meter();
-    let survey = on_processor!(run.processor, lights::survey(texels, meter, Bins::ALL))?;
+impl Statistics {
+    /// After the edits' turn and gain.
+    fn posed(mut self, edits: &Edits) -> Result<Self> {
+        let levels = [&mut self.minimum, &mut self.maximum, &mut self.mean];
+        for level in levels.into_iter().chain(self.percentiles.iter_mut().map(|(_, level)| level)) {
+            *level = (f64::from(*level) * edits.gain()) as f32;
+        }
+        let posed = |light| edits.adjustments().apply_to_light(light);
+        let brightest = Light {
+            direction: self.brightest_direction,
+            irradiance: [0.0; 3],
+            angular_radius_degrees: 0.0,
+        };
+        self.brightest_direction = posed(brightest)?.direction;
+        self.sun = self.sun.map(posed).transpose()?;
+        if self.maximum.is_finite() { Ok(self) } else { Err(too_much_light()) }
+    }
+}
+
+fn statistics(run: &Run<'_>, texels: &dyn Texels, meter: &Meter) -> Result<Statistics> {
+    let layer = run.only_layer()?;
+    let survey = survey(run.processor, texels, meter, Bins::ALL)?;
     if !(survey.light as f32).is_finite() {
         return Err(too_much_light());
     }
     let mut ranges = PERCENTS.map(|percent| percentile::keys_of(&survey, percent)).to_vec();
     ranges.push(sun::bright_keys(survey.light));
-    let selected = on_processor!(run.processor, lights::select(texels, meter, &ranges))?;
+    let selected = select(run.processor, texels, meter, &ranges)?;
     let selected = selected.as_deref();
 
     let mut percentiles = Vec::new();
@@ -97,13 +167,13 @@ fn statistics(run: &Run<'_>) -> Result<Statistics> {
     }
     let sun = sun::find(run, texels, meter, survey.light, selected)?;
     let stops = |least: f32| libm::log2(f64::from(survey.most) / f64::from(least)) as f32;
-    let bad = texels.census().cloned().unwrap_or_default();
+    let bad = layer.census().cloned().unwrap_or_default();
     let brightest = run.environment.pose * meter.direction_of(survey.brightest);
     Ok(Statistics {
         minimum: survey.least,
         maximum: survey.most,
         mean: (survey.light / (4.0 * PI)) as f32,
-        looks_clipped: texels.is_clipped() || has_flat_top(&survey, meter, percentiles[0].1),
+        looks_clipped: layer.is_clipped() || has_flat_top(&survey, meter, percentiles[0].1),
         percentiles,
         range_stops: survey.least_lit.map_or(0.0, stops),
         nan_texels: bad.nan,

@@ -7,7 +7,8 @@
 use glam::{DVec2, UVec2};
 
 use crate::Result;
-use crate::measure::{CellRect, Cut, Profiler, WHOLE_SHARE};
+use crate::kernels::distributions::WHOLE_SHARE;
+use crate::kernels::profiles::{CellRect, Cut, Profiler};
 use crate::sphere::Mapping;
 
 /// Cells that lie together on the sphere.

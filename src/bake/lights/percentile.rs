@@ -3,9 +3,10 @@
 //! histogram with one bin for each key takes the sort's place.
 
 use crate::Result;
-use crate::bake::run::{Run, on_processor};
-use crate::measure::{Bins, Meter, Ranked, Survey};
-use crate::texels::Texels;
+use crate::bake::run::Run;
+use crate::kernels::select::{Ranked, select};
+use crate::kernels::survey::{self, Bins, Survey};
+use crate::texels::{Meter, Texels};
 
 /// The first and the last key of the bin that holds a percentile.
 pub(super) fn keys_of(survey: &Survey, percent: f32) -> [u32; 2] {
@@ -34,7 +35,7 @@ pub(super) fn luminance_at(
     let keys @ [first, last] = Bins::ALL.keys(bin);
     let own = match selected {
         Some(_) => None,
-        None => on_processor!(run.processor, lights::select(texels, meter, &[keys]))?,
+        None => select(run.processor, texels, meter, &[keys])?,
     };
     let key = if let Some(ranked) = selected.or(own.as_deref()) {
         let (before, rest) = ranked.split_at(ranked.partition_point(|texel| texel.key > last));
@@ -44,7 +45,7 @@ pub(super) fn luminance_at(
         found.or(in_bin.last()).map_or(first, |texel| texel.key)
     } else {
         let bins = Bins { first_key: first, shift: 0 };
-        let finer = on_processor!(run.processor, lights::survey(texels, meter, bins))?.cumulative;
+        let finer = survey::survey(run.processor, texels, meter, bins)?.cumulative;
         let rank = finer[(last - first) as usize].saturating_sub(brighter).max(1);
         (first + finer.partition_point(|&weight| weight < rank) as u32).min(last)
     };

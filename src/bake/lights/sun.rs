@@ -8,10 +8,9 @@ use std::f64::consts::{PI, TAU};
 use glam::DVec3;
 use rayon::prelude::*;
 
-use crate::bake::run::{Run, on_processor};
-use crate::cpu::lights::{Cone, ConeSums, Hole, cone_sums};
-use crate::measure::{Meter, Ranked};
-use crate::texels::Texels;
+use crate::bake::run::Run;
+use crate::kernels::select::{Ranked, select};
+use crate::texels::{Cone, ConeSums, Hole, Meter, Texels, cone_sums};
 use crate::{Light, Result};
 
 /// A bright texel has this many times the map's mean luminance.
@@ -58,7 +57,7 @@ pub(in crate::bake) fn find(
     let [mut first, last] = bright_keys(light);
     let mut own = None;
     while selected.is_none() && own.is_none() && first <= last {
-        own = on_processor!(run.processor, lights::select(texels, meter, &[[first, last]]))?;
+        own = select(run.processor, texels, meter, &[[first, last]])?;
         // Until few enough texels are left.
         first += if own.is_none() { TWO_STOPS } else { 0 };
     }

@@ -2,17 +2,18 @@
 
 use rayon::prelude::*;
 
-use super::{Clamp, Clamped, clamp};
+use super::Clamped;
+use crate::bake::edits::lend_edits;
 use crate::bake::harmonics::too_much_light;
-use crate::bake::run::{Run, on_processor};
+use crate::bake::run::Run;
 use crate::bake::workload::Workload;
-use crate::cpu::resample::resample;
-use crate::measure::{Meter, RowDistributions};
+use crate::kernels::distributions::{RowDistributions, distributions};
+use crate::kernels::resample::resample;
 use crate::sampling::SamplingTables;
-use crate::sh::rotate::euler;
 use crate::sphere::Mapping;
+use crate::texels::Meter;
 use crate::write::Axes;
-use crate::{Adjustments, Baker, Environment, Error, Report, Result};
+use crate::{Baker, Edits, Environment, Error, Light, Report, Result};
 
 const WIDEST_DEFAULT: u32 = 2048;
 
@@ -25,13 +26,13 @@ const FAINTEST: f32 = 1e-30;
 pub struct TableOptions {
     /// The columns, which have half as many rows. By default as fine as the map, up to 2048.
     pub width: Option<u32>,
-    /// A limit on each texel's luminance.
-    pub clamp: Option<Clamp>,
-    /// Yaw, pitch and roll in degrees, as in [`Adjustments::rotate`].
-    pub rotate: [f32; 3],
+    /// What is done to the map first. The exposure changes no probability.
+    pub edits: Edits,
     /// The axes of the directions that the tables give.
     pub axes: Axes,
 }
+
+lend_edits!(TableOptions);
 
 /// The result of [`Baker::sampling_tables`].
 #[derive(Clone, Debug)]
@@ -39,6 +40,8 @@ pub struct TableOptions {
 pub struct Tabulated {
     /// The tables.
     pub tables: SamplingTables,
+    /// The extracted sun, which is not part of the tables. It is in shbake's frame.
+    pub sun: Option<Light>,
     /// What the clamp did.
     pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
@@ -52,7 +55,7 @@ impl Baker {
         environment: &Environment<'_>,
         options: &TableOptions,
     ) -> Result<Tabulated> {
-        let TableOptions { width, clamp, rotate, axes } = *options;
+        let TableOptions { width, edits, axes } = *options;
         let source = &environment.mapping;
         let width = width.unwrap_or(source.texels_around_horizon().min(WIDEST_DEFAULT));
         if !(1..=SamplingTables::MOST_COLUMNS).contains(&width) {
@@ -61,21 +64,20 @@ impl Baker {
                 SamplingTables::MOST_COLUMNS
             )));
         }
-        clamp.map_or(Ok(()), Clamp::check)?;
-        Adjustments { rotate, ..Default::default() }.check(1)?;
+        edits.check()?;
 
         let grid = Mapping::panorama(width, width.div_ceil(2));
-        let passes = 1 + clamp.map_or(0, Clamp::passes);
-        let workload = Workload { passes, ..Workload::projection(source.texel_count()) };
-        let ((tables, clamped), report) = self.run(environment, workload, |run| {
+        let workload = Workload::projection(source.texel_count(), &edits);
+        let ((tables, sun, clamped), report) = self.run(environment, workload, |run| {
             let layer = run.only_layer()?;
             let meter = layer.meter();
-            let texels = clamp::apply(run, layer, &meter, clamp)?;
-            let turn = axes.matrix() * euler(rotate) * environment.pose;
-            let image = resample(&texels, source, turn, &grid)?;
-            Ok((tabulate(run, &meter, image, &grid)?, Clamped::of(&texels)))
+            let map = edits.apply(run, layer, &meter, 1)?;
+            let turn = axes.matrix() * edits.turn() * environment.pose;
+            let image = resample(&map.rest, source, turn, &grid, &self.cancellation)?;
+            let sun = map.posed_sun()?;
+            Ok((tabulate(run, &meter, image, &grid)?, sun, map.clamped()))
         })?;
-        Ok(Tabulated { tables, clamped, report })
+        Ok(Tabulated { tables, sun, clamped, report })
     }
 }
 
@@ -94,8 +96,7 @@ fn tabulate(
         false => (meter.luminance_of(rgb) / brightest).max(FAINTEST),
     };
     let cells: Vec<f32> = image.into_par_iter().map(relative).collect();
-    let RowDistributions { cumulative, sums } =
-        on_processor!(run.processor, lights::distributions(&cells, grid.width))?;
+    let RowDistributions { cumulative, sums } = distributions(run.processor, &cells, grid.width)?;
 
     let is_black = sums.iter().all(|&sum| sum == 0.0);
     let row = |(y, &sum): (u32, &f32)| {
@@ -103,6 +104,6 @@ fn tabulate(
         if is_black { area } else { area * sum }
     };
     let rows: Vec<f32> = (0..).zip(&sums).map(row).collect();
-    let marginal = on_processor!(run.processor, lights::distributions(&rows, grid.height))?;
+    let marginal = distributions(run.processor, &rows, grid.height)?;
     Ok(SamplingTables::new(marginal.cumulative, cumulative))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use shbake::sh::Window;
 use shbake::{Adjusted, Adjustments, BakeOptions, Lighting};
 
-use super::{ClampFlags, PoseFlags};
+use super::EditFlags;
 use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
 
@@ -17,14 +17,7 @@ pub struct LightFlags {
     bands: Option<u8>,
 
     #[command(flatten)]
-    clamp: ClampFlags,
-
-    /// Take the sun out of the light, and give it as a directional light
-    #[arg(long)]
-    extract_sun: bool,
-
-    #[command(flatten)]
-    pose: PoseFlags,
+    edits: EditFlags,
 
     /// Scale the bands above 0 just enough that irradiance is never negative
     #[arg(long)]
@@ -44,30 +37,35 @@ impl LightFlags {
     pub fn bake_options(&self) -> BakeOptions {
         let mut options = BakeOptions::default();
         options.bands = self.bands().unwrap_or(options.bands);
-        options.clamp = self.clamp.clamp();
-        options.extract_sun = self.extract_sun;
+        options.edits = self.edits.edits();
         options
     }
 
-    /// One of the given flags that works on texels, and so not on a stored file.
     pub fn needing_texels(&self) -> Option<&'static str> {
-        self.clamp.given().or(self.extract_sun.then_some("--extract-sun"))
+        self.edits.needing_texels()
     }
 
+    /// The steps that follow a bake with [`Self::bake_options`].
     pub fn adjustments(&self) -> Adjustments {
-        let mut adjustments = self.pose.adjustments();
-        adjustments.window = self.window;
-        adjustments.dering = self.dering;
+        self.with_ringing(Adjustments::default())
+    }
+
+    /// All that can be done to light that is baked already.
+    pub fn all_adjustments(&self) -> Adjustments {
+        self.with_ringing(self.edits.edits().adjustments())
+    }
+
+    fn with_ringing(&self, mut adjustments: Adjustments) -> Adjustments {
+        (adjustments.window, adjustments.dering) = (self.window, self.dering);
         adjustments
     }
 
-    /// Applies the steps that follow a bake, and says what they did and what is left to do.
-    pub fn adjust(&self, lighting: &mut Lighting, input: &Path, console: &Console) -> Outcome {
-        let adjusted = self.adjustments().apply(lighting)?;
-        self.note(lighting, &adjusted, input, console);
-        Ok(())
+    /// Finds a wrong call before any map is opened.
+    pub fn check(&self) -> Outcome {
+        Ok(self.all_adjustments().check(self.bake_options().bands)?)
     }
 
+    /// Says what the edits and the adjustments did, and what is left to do.
     pub fn note(
         &self,
         lighting: &Lighting,
@@ -75,9 +73,11 @@ impl LightFlags {
         input: &Path,
         console: &Console,
     ) {
-        if self.extract_sun && lighting.probes.iter().all(|probe| probe.sun.is_none()) {
-            console.note(input, "no sun was found, so --extract-sun changed nothing");
-        }
+        self.edits.note_missing_sun(
+            lighting.probes.iter().any(|probe| probe.sun.is_some()),
+            input,
+            console,
+        );
         let least = |figure: fn(&Adjusted) -> Option<f32>| {
             adjusted.iter().filter_map(figure).reduce(f32::min)
         };

@@ -1,22 +1,31 @@
 //! The groups of flags that commands share. Each turns into the library's options in one step.
 
-mod clamp;
 mod device;
+mod edits;
 mod light;
 mod numbers;
-mod pose;
 mod read;
 
-pub use clamp::{ClampFlags, note_clamp};
 pub use device::DeviceFlags;
+pub use edits::{EditFlags, note_clamp, note_sun};
 pub use light::LightFlags;
 pub use numbers::{AxesFlags, NumberFlags};
-pub use pose::PoseFlags;
 pub use read::ReadFlags;
 
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use shbake::Setting;
+
+/// How the library's messages name a setting here.
+pub fn as_flag(setting: Setting, value: Option<&str>) -> String {
+    let name = match setting {
+        Setting::Folder => "out-dir".into(),
+        Setting::Parts => "only".into(),
+        _ => setting.name().replace('_', "-"),
+    };
+    value.map_or(format!("--{name}"), |value| format!("--{name} {value}"))
+}
 
 /// Parses one of the library's named values, and lists them in help and completions.
 pub fn one_of<T>(

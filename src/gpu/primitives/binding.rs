@@ -4,7 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use wgpu::{BufferSlice, BufferUsages};
 
-use super::{Context, PrimitiveError, Result};
+use super::{Context, PrimitiveError};
+use crate::gpu::queue::catching;
 
 /// How a shader declares a buffer.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +44,7 @@ impl Binding {
         slice: BufferSlice<'_>,
         count: u32,
         element_size: u32,
-    ) -> Result<Self> {
+    ) -> Result<Self, PrimitiveError> {
         let size = u64::from(count) * u64::from(element_size);
         let alignment = context.limits().min_storage_buffer_offset_alignment.into();
         check_slice(name, slice, size, alignment)?;
@@ -62,7 +63,7 @@ impl Binding {
         name: &'static str,
         slice: BufferSlice<'_>,
         element_size: u32,
-    ) -> Result<(Self, u32)> {
+    ) -> Result<(Self, u32), PrimitiveError> {
         Self::elements(context, name, slice, element_size, element_size.into())
     }
 
@@ -73,7 +74,7 @@ impl Binding {
         slice: BufferSlice<'_>,
         element_size: u32,
         bytes: u64,
-    ) -> Result<(Self, u32)> {
+    ) -> Result<(Self, u32), PrimitiveError> {
         let size = u64::from(element_size);
         let alignment = u64::from(context.limits().min_storage_buffer_offset_alignment);
         let bindable = |offset: u64| offset.is_multiple_of(alignment);
@@ -93,7 +94,7 @@ fn check_slice(
     slice: BufferSlice,
     needed: u64,
     alignment: u64,
-) -> Result<()> {
+) -> Result<(), PrimitiveError> {
     if !slice.buffer().usage().contains(BufferUsages::STORAGE) {
         Err(PrimitiveError::MissingUsage { buffer })
     } else if !slice.offset().is_multiple_of(alignment) {
@@ -105,7 +106,7 @@ fn check_slice(
     }
 }
 
-fn check_binding_size(context: &Context, size: u64) -> Result<()> {
+fn check_binding_size(context: &Context, size: u64) -> Result<(), PrimitiveError> {
     PrimitiveError::check_limit("bytes in a storage binding", size, binding_limit(context))
 }
 
@@ -114,7 +115,9 @@ fn binding_limit(context: &Context) -> u64 {
 }
 
 /// wgpu refuses a dispatch that reads one range of a buffer and writes another.
-pub(super) fn check_apart(slices: [(&'static str, BufferSlice<'_>); 2]) -> Result<()> {
+pub(super) fn check_apart(
+    slices: [(&'static str, BufferSlice<'_>); 2],
+) -> Result<(), PrimitiveError> {
     if slices[0].1.buffer() == slices[1].1.buffer() {
         return Err(PrimitiveError::SharedBuffer { buffers: slices.map(|(name, _)| name) });
     }
@@ -128,7 +131,7 @@ pub(crate) struct Scratch(Mutex<Option<wgpu::Buffer>>);
 
 impl Scratch {
     /// The first `size` bytes, with whatever the last call left in them.
-    pub fn reserve(&self, context: &Context, size: u64) -> Result<Binding> {
+    pub fn reserve(&self, context: &Context, size: u64) -> Result<Binding, PrimitiveError> {
         check_binding_size(context, size)?;
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let buffer = match kept.clone() {
@@ -146,8 +149,10 @@ impl Scratch {
                         | BufferUsages::COPY_DST,
                     mapped_at_creation: false,
                 };
-                kept.insert(context.catching(|| context.device().create_buffer(&descriptor))?)
-                    .clone()
+                kept.insert(catching(context.device(), || {
+                    context.device().create_buffer(&descriptor)
+                })?)
+                .clone()
             }
         };
         Ok(Binding { buffer, offset: 0, size })

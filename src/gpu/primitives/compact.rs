@@ -3,10 +3,11 @@
 use wgpu::{BufferSlice, CommandEncoder};
 
 use super::binding::check_apart;
-use super::reflect::{self, ElementLayout};
+use super::reflect::ElementLayout;
 use super::scan_passes::{ScanPasses, ScanShader, Share};
-use super::workgroup::Target;
-use super::{Access, Binding, Context, Count, Fusion, Monoid, Result};
+use super::workgroup::DeviceTraits;
+use super::{Access, Binding, Context, Count, Fusion, Monoid, PrimitiveError};
+use crate::gpu::assembler::Wgsl;
 
 /// Copies the items that pass a test, in their order, and leaves their number on the GPU.
 #[derive(Debug)]
@@ -21,10 +22,10 @@ impl Compact {
     ///
     /// # Errors
     /// If the WGSL is not valid, lacks one of the two, or has items of over 256 bytes.
-    pub fn new(context: &Context, source: &str) -> Result<Self> {
+    pub fn new(context: &Context, source: &str) -> Result<Self, PrimitiveError> {
         let item_size = ElementLayout::of(&format!("{source}\nalias Element = Item;"))?.size;
         let layout = context.buffer_layout(&[Access::Read, Access::ReadWrite]);
-        let fused = FusedCompact::new(context, &Fusion::new(&on_buffers(source), &layout))?;
+        let fused = FusedCompact::new(context, &Fusion::of(on_buffers(source), &layout))?;
         Ok(Self { fused, layout, item_size })
     }
 
@@ -41,7 +42,7 @@ impl Compact {
         output: BufferSlice<'_>,
         kept: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         let (context, count) = (&self.fused.passes.context, count.into());
         check_apart([("input", input), ("output", output)])?;
         check_apart([("input", input), ("kept", kept)])?;
@@ -75,8 +76,8 @@ pub struct FusedCompact {
 impl FusedCompact {
     /// # Errors
     /// If the WGSL is not valid.
-    pub fn new(context: &Context, fusion: &Fusion) -> Result<Self> {
-        let shader = shader(context.target(), &fusion.source, fusion.built_in)?;
+    pub fn new(context: &Context, fusion: &Fusion) -> Result<Self, PrimitiveError> {
+        let shader = shader(context.traits(), fusion.wgsl.clone())?;
         let kept_layout = context.buffer_layout(&[Access::Uniform, Access::ReadWrite]);
         let passes = ScanPasses::new(context, shader, &[&fusion.layout, &kept_layout]);
         Ok(Self { passes, kept_layout })
@@ -93,7 +94,7 @@ impl FusedCompact {
         resources: &wgpu::BindGroup,
         kept: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         let context = &self.passes.context;
         let (kept, index) = Binding::element(context, "kept", kept, 4)?;
         let kept = context.bind_buffers(&self.kept_layout, &[&context.uniform(&index), &kept]);
@@ -106,12 +107,12 @@ impl FusedCompact {
     }
 }
 
-pub(super) fn on_buffers(source: &str) -> String {
-    let source = reflect::rename(source, |name| (name == "keep").then(|| "compact_keeps".into()));
-    format!("{source}\n{}", wgsl!("compact_buffers"))
+pub(super) fn on_buffers(source: &str) -> Wgsl {
+    let item = Wgsl::callers(source).prefixed("compact_", &["keep"]);
+    Wgsl::file("primitives/compact/on_buffers").give("item", item)
 }
 
-pub(super) fn shader(target: Target, fused: &str, built_in: bool) -> Result<ScanShader> {
-    let fused = [fused, wgsl!("compact")].concat();
-    ScanShader::new(target, &Monoid::sum::<u32>(), &fused, built_in, Share::COMPACT)
+pub(super) fn shader(traits: DeviceTraits, filter: Wgsl) -> Result<ScanShader, PrimitiveError> {
+    let fused = Wgsl::file("primitives/compact/scan").give("filter", filter);
+    ScanShader::new(traits, &Monoid::sum::<u32>(), fused, Share::COMPACT)
 }

@@ -7,8 +7,9 @@ use bytemuck::Pod;
 
 use super::binding::Binding;
 use super::uniforms::Uniforms;
-use super::workgroup::{Target, WORKGROUP_SIZE};
-use super::{Kernel, Monoid, PrimitiveError, Result, count, self_check};
+use super::workgroup::{DeviceTraits, WORKGROUP_SIZE};
+use super::{Kernel, PrimitiveError, Proof, count, self_check};
+use crate::gpu::queue::check_alive;
 
 /// How the threads of a workgroup exchange values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,13 +70,17 @@ impl ContextOptions {
 
 /// A device and its queue, with the path that primitives take on it. Clones share everything.
 #[derive(Clone, Debug)]
-pub struct Context(Arc<Shared>);
+pub struct Context {
+    shared: Arc<Shared>,
+    proof: Option<Arc<Proof>>,
+}
 
 #[derive(Debug)]
 struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     limits: wgpu::Limits,
+    is_software: bool,
     options: ContextOptions,
     path: WorkgroupPath,
     subgroup_size: Option<u32>,
@@ -88,8 +93,8 @@ impl Context {
     /// more, and a self-check passes. The check submits one workgroup and waits for it.
     ///
     /// # Errors
-    /// If the device's limits do not allow workgroups of 256.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
+    /// If the device is lost, or its limits do not allow workgroups of 256.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, PrimitiveError> {
         Self::with_options(device, queue, ContextOptions::default())
     }
 
@@ -98,7 +103,7 @@ impl Context {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         options: ContextOptions,
-    ) -> Result<Self> {
+    ) -> Result<Self, PrimitiveError> {
         let limits = device.limits();
         let threads =
             limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
@@ -108,20 +113,23 @@ impl Context {
             threads.into(),
         )?;
         let on_path = |path, subgroup_size| {
-            Self(Arc::new(Shared {
+            let shared = Arc::new(Shared {
                 device: device.clone(),
                 queue: queue.clone(),
                 limits: limits.clone(),
+                is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
                 options,
                 path,
                 subgroup_size,
                 uniforms: Uniforms::default(),
                 planner: Kernel::on_device(device, count::plan_shader(), &[]),
-            }))
+            });
+            Self { shared, proof: None }
         };
         let report = (options.subgroups && device.features().contains(wgpu::Features::SUBGROUP))
             .then(|| self_check::run(&on_path(WorkgroupPath::Subgroups, None)))
             .flatten();
+        check_alive(device)?;
         let path = match report {
             Some(report) if report.passed => WorkgroupPath::Subgroups,
             _ => WorkgroupPath::SharedMemory,
@@ -131,72 +139,64 @@ impl Context {
 
     /// The device.
     pub fn device(&self) -> &wgpu::Device {
-        &self.0.device
+        &self.shared.device
     }
 
     /// The queue.
     pub fn queue(&self) -> &wgpu::Queue {
-        &self.0.queue
+        &self.shared.queue
     }
 
     /// The path that was chosen.
     pub fn path(&self) -> WorkgroupPath {
-        self.0.path
+        self.shared.path
     }
 
     /// The subgroup size that the self-check read, whether or not it then passed. There is none
     /// where subgroups are absent or turned off.
     pub fn subgroup_size(&self) -> Option<u32> {
-        self.0.subgroup_size
+        self.shared.subgroup_size
     }
 
     pub(crate) fn limits(&self) -> &wgpu::Limits {
-        &self.0.limits
+        &self.shared.limits
     }
 
-    /// WGSL for the monoid and for `shaders/common/workgroup*.wgsl` on this context's path.
-    pub(crate) fn workgroup_operations(&self, monoid: &Monoid) -> String {
-        self.target().operations(monoid)
+    /// This context, but each pass that is recorded with it ends in a stamp of its [`Proof`].
+    pub(crate) fn proving(&self) -> Self {
+        Self { proof: Some(Arc::new(Proof::new(self))), ..self.clone() }
+    }
+
+    pub(super) fn proof(&self) -> Option<&Proof> {
+        self.proof.as_deref()
     }
 
     /// A uniform that holds `value` for good, so that later calls cannot change what an encoder
     /// has recorded. Equal values share their memory.
     pub(crate) fn uniform(&self, value: &impl Pod) -> Binding {
-        self.0.uniforms.holding(self, bytemuck::bytes_of(value))
+        self.shared.uniforms.holding(self, bytemuck::bytes_of(value))
     }
 
-    /// A 2D grid of at least `groups` workgroups. Those with `thread.group >= groups` must return.
+    /// A 2D grid of at least `groups` workgroups. The spare ones must return.
     pub(crate) fn grid(&self, groups: u32) -> [u32; 2] {
         let rows = groups.div_ceil(self.limits().max_compute_workgroups_per_dimension).max(1);
         [groups.div_ceil(rows), rows]
     }
 
     pub(super) fn options(&self) -> ContextOptions {
-        self.0.options
+        self.shared.options
     }
 
     pub(super) fn planner(&self) -> &Kernel {
-        &self.0.planner
+        &self.shared.planner
     }
 
-    pub(super) fn target(&self) -> Target {
-        Target {
+    pub(crate) fn traits(&self) -> DeviceTraits {
+        DeviceTraits {
             path: self.path(),
             memory: self.limits().max_compute_workgroup_storage_size,
+            is_brief: self.shared.is_software && self.proof.is_some(),
             force_fallback: self.options().force_fallback,
-        }
-    }
-
-    /// Runs `create`, and returns the error that wgpu would otherwise panic with.
-    pub(super) fn catching<T>(&self, create: impl FnOnce() -> T) -> Result<T> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let [memory, internal, validation] = [OutOfMemory, Internal, Validation]
-            .map(|filter| self.device().push_error_scope(filter));
-        let created = create();
-        let errors = [validation, internal, memory].map(|scope| pollster::block_on(scope.pop()));
-        match errors.into_iter().flatten().next() {
-            None => Ok(created),
-            Some(error) => Err(PrimitiveError::Device(error.to_string())),
         }
     }
 }

@@ -4,12 +4,15 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::uniforms::UNIFORM_BYTES;
-use super::{Access, Binding, Context, PrimitiveError, Result, Scratch, Shader};
+use super::{Access, Binding, Context, PrimitiveError, Scratch, Shader};
+use crate::gpu::assembler::Wgsl;
 
 /// How many items a primitive works on. A `u32` converts into it.
 #[derive(Clone, Copy, Debug)]
 pub struct Count<'a> {
     pub(super) most: u32,
+    /// Above 1 only for a reduction whose count the host knows.
+    pub(super) segments: u32,
     on_gpu: Option<wgpu::BufferSlice<'a>>,
 }
 
@@ -20,13 +23,18 @@ impl<'a> Count<'a> {
     /// The `u32` at the start of `count` when the commands run, or `most` if that is less. The
     /// buffer needs only `STORAGE` usage. Other buffers are checked and sized for `most` items.
     pub fn indirect(count: wgpu::BufferSlice<'a>, most: u32) -> Self {
-        Self { most, on_gpu: Some(count) }
+        Self { most, segments: 1, on_gpu: Some(count) }
+    }
+
+    /// For a reduction of several segments that follow one another, each of `count` items.
+    pub(crate) fn in_each_of(segments: u32, count: u32) -> Self {
+        Self { most: count, segments, on_gpu: None }
     }
 }
 
 impl From<u32> for Count<'_> {
     fn from(count: u32) -> Self {
-        Self { most: count, on_gpu: None }
+        Self::in_each_of(1, count)
     }
 }
 
@@ -42,7 +50,7 @@ pub(super) struct Extent {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Plan {
+pub(super) struct LevelPlan {
     pub count_index: u32,
     pub most: u32,
     pub tile: u32,
@@ -51,12 +59,8 @@ pub(super) struct Plan {
 }
 
 pub(super) fn plan_shader() -> Shader {
-    Shader {
-        label: "shbake plan",
-        source: [wgsl!("extent"), wgsl!("plan")].concat(),
-        buffers: &[Access::Uniform, Access::Read, Access::ReadWrite],
-        built_in: true,
-    }
+    let buffers = &[Access::Uniform, Access::Read, Access::ReadWrite];
+    Shader::new("shbake plan", Wgsl::file("primitives/plan"), buffers)
 }
 
 /// One level of a tree of tiles: a workgroup for each tile, and at least one.
@@ -69,12 +73,25 @@ pub(super) struct Level {
 }
 
 impl Level {
+    /// For a count that the host knows: so many items in each of some segments.
+    pub fn direct(context: &Context, count: u32, segments: u32, tile: u32) -> Self {
+        let groups = count.div_ceil(tile).max(1) * segments;
+        let grid @ [grid_x, grid_y] = context.grid(groups);
+        let extent = context.uniform(&Extent { grid_x, grid_y, grid_z: 1, groups, count });
+        Self { extent, most_groups: groups, grid: Some(grid) }
+    }
+
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>) {
         match self.grid {
             Some([x, y]) => pass.dispatch_workgroups(x, y, 1),
             None => pass.dispatch_workgroups_indirect(&self.extent.buffer, self.extent.offset),
         }
     }
+}
+
+/// The items of each level, from `count` up to a single tile's.
+pub(super) fn level_counts(count: u32, tile: u32) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(count), move |&items| (items > tile).then(|| items.div_ceil(tile)))
 }
 
 /// Makes levels, and keeps the memory for those of indirect counts.
@@ -89,29 +106,23 @@ impl Planner {
         pass: &mut wgpu::ComputePass<'_>,
         count: Count<'_>,
         tile: u32,
-    ) -> Result<Vec<Level>> {
-        PrimitiveError::check_limit("items", count.most.into(), Count::LIMIT.into())?;
+    ) -> Result<Vec<Level>, PrimitiveError> {
+        let all = |items: u32| u64::from(items) * u64::from(count.segments);
+        PrimitiveError::check_limit("items", all(count.most), Count::LIMIT.into())?;
         let grid_limit = context.limits().max_compute_workgroups_per_dimension;
         let tiles = |items: u32| items.div_ceil(tile).max(1);
         let most_groups = u64::from(grid_limit).pow(2);
-        PrimitiveError::check_limit("workgroups", tiles(count.most).into(), most_groups)?;
-        let counts: Vec<u32> =
-            std::iter::successors(Some(count.most), |&items| (items > tile).then(|| tiles(items)))
-                .collect();
+        PrimitiveError::check_limit("workgroups", all(tiles(count.most)), most_groups)?;
+        let counts = Vec::from_iter(level_counts(count.most, tile));
 
         let Some(slice) = count.on_gpu else {
-            let level = |count| {
-                let groups = tiles(count);
-                let grid @ [grid_x, grid_y] = context.grid(groups);
-                let extent = context.uniform(&Extent { grid_x, grid_y, grid_z: 1, groups, count });
-                Level { extent, most_groups: groups, grid: Some(grid) }
-            };
+            let level = |items| Level::direct(context, items, count.segments, tile);
             return Ok(counts.into_iter().map(level).collect());
         };
         let (source, count_index) = Binding::element(context, "count", slice, 4)?;
         let levels = counts.len() as u32;
         let extents = self.0.reserve(context, u64::from(levels) * UNIFORM_BYTES)?;
-        let plan = Plan { count_index, most: count.most, tile, levels, grid_limit };
+        let plan = LevelPlan { count_index, most: count.most, tile, levels, grid_limit };
         context.planner().set(context, pass, &[&context.uniform(&plan), &source, &extents])?;
         pass.dispatch_workgroups(1, 1, 1);
         let level = |(index, count): (u64, u32)| Level {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::ErrorKind;
+use crate::gpu::queue::DeviceFault;
+use crate::{ErrorKind, Setting, message};
 
 /// Why a primitive could not be made or recorded. `buffer` is the name of the argument at fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,6 +102,12 @@ impl fmt::Display for PrimitiveError {
 
 impl std::error::Error for PrimitiveError {}
 
+impl From<DeviceFault> for PrimitiveError {
+    fn from(fault: DeviceFault) -> Self {
+        Self::Device(fault.to_string())
+    }
+}
+
 impl From<PrimitiveError> for crate::Error {
     fn from(error: PrimitiveError) -> Self {
         let kind = match error {
@@ -108,6 +115,10 @@ impl From<PrimitiveError> for crate::Error {
             PrimitiveError::Shader(_) | PrimitiveError::Device(_) => ErrorKind::Device,
             _ => ErrorKind::InvalidArgument,
         };
-        Self::new(kind, error.to_string())
+        let mut message = message!("{error}");
+        if matches!(error, PrimitiveError::Device(_)) {
+            message = message!(message, "; try again, or use ", Setting::Device.to(["cpu"]));
+        }
+        Self::new(kind, message).caused_by(error)
     }
 }

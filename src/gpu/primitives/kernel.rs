@@ -2,17 +2,26 @@
 
 use std::sync::OnceLock;
 
-use super::{Access, Binding, Context, PrimitiveError, Result};
+use super::{Access, Binding, Context, PrimitiveError};
+use crate::gpu::assembler::Wgsl;
+use crate::gpu::queue::catching;
 
 /// WGSL with one entry point, and the buffers that it declares in group 0, from binding 0 up.
 #[derive(Clone, Debug)]
 pub(crate) struct Shader {
     pub label: &'static str,
-    pub source: String,
+    pub wgsl: Wgsl,
     pub buffers: &'static [Access],
-    /// All of the source is this crate's, and it stays in bounds, ends its loops and never divides
-    /// by zero, whatever the buffers hold. It then runs without naga's checks.
-    pub built_in: bool,
+    /// Whether it runs without naga's checks.
+    pub is_trusted: bool,
+}
+
+impl Shader {
+    /// The crate's own WGSL is trusted: it stays in bounds, ends its loops and never divides by
+    /// zero, whatever a caller's buffers hold.
+    pub fn new(label: &'static str, wgsl: Wgsl, buffers: &'static [Access]) -> Self {
+        Self { label, is_trusted: wgsl.is_built_in(), wgsl, buffers }
+    }
 }
 
 /// A shader with its layout. Workgroup memory does not start out zeroed.
@@ -20,7 +29,7 @@ pub(crate) struct Shader {
 pub(crate) struct Kernel {
     shader: Shader,
     layouts: Vec<wgpu::BindGroupLayout>,
-    pipeline: OnceLock<Result<wgpu::ComputePipeline>>,
+    pipeline: OnceLock<Result<wgpu::ComputePipeline, PrimitiveError>>,
 }
 
 impl Kernel {
@@ -43,12 +52,14 @@ impl Kernel {
         Self { shader, layouts, pipeline: OnceLock::new() }
     }
 
-    pub fn pipeline(&self, context: &Context) -> Result<&wgpu::ComputePipeline> {
+    pub fn label(&self) -> &'static str {
+        self.shader.label
+    }
+
+    pub fn pipeline(&self, context: &Context) -> Result<&wgpu::ComputePipeline, PrimitiveError> {
         let compile = || {
-            context.catching(|| self.compile(context)).map_err(|error| match error {
-                PrimitiveError::Device(message) => PrimitiveError::Shader(message),
-                other => other,
-            })
+            let compiled = catching(context.device(), || self.compile(context));
+            compiled.map_err(|fault| PrimitiveError::Shader(fault.to_string()))
         };
         self.pipeline.get_or_init(compile).as_ref().map_err(Clone::clone)
     }
@@ -59,7 +70,7 @@ impl Kernel {
         context: &Context,
         pass: &mut wgpu::ComputePass<'_>,
         buffers: &[&Binding],
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         pass.set_pipeline(self.pipeline(context)?);
         pass.set_bind_group(0, &context.bind_buffers(&self.layouts[0], buffers), &[]);
         Ok(())
@@ -67,9 +78,9 @@ impl Kernel {
 
     fn compile(&self, context: &Context) -> wgpu::ComputePipeline {
         let (device, label) = (context.device(), Some(self.shader.label));
-        let source = wgpu::ShaderSource::Wgsl(self.shader.source.as_str().into());
-        let checked = !self.shader.built_in || context.options().runtime_checks;
-        // SAFETY: the checks are off only for a shader that keeps the promise of `built_in`.
+        let source = wgpu::ShaderSource::Wgsl(self.shader.wgsl.assemble().into());
+        let checked = !self.shader.is_trusted || context.options().runtime_checks;
+        // SAFETY: the checks are off only for a shader that keeps the promise of `Shader::new`.
         let module = unsafe {
             device.create_shader_module_trusted(
                 wgpu::ShaderModuleDescriptor { label, source },
@@ -96,6 +107,19 @@ impl Kernel {
 }
 
 impl Context {
+    /// Records one compute pass.
+    pub(crate) fn in_pass(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        label: &str,
+        record: impl FnOnce(&mut wgpu::ComputePass<'_>) -> Result<(), PrimitiveError>,
+    ) -> Result<(), PrimitiveError> {
+        let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
+        record(&mut pass)?;
+        self.proof().map_or(Ok(()), |proof| proof.stamp(self, &mut pass))
+    }
+
     /// The layout of a group of buffers, from binding 0 up.
     pub(crate) fn buffer_layout(&self, buffers: &[Access]) -> wgpu::BindGroupLayout {
         buffer_layout(self.device(), buffers)
@@ -134,15 +158,5 @@ fn buffer_layout(device: &wgpu::Device, buffers: &[Access]) -> wgpu::BindGroupLa
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
         label: None,
         entries: &entries,
-    })
-}
-
-pub(crate) fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    label: &str,
-) -> wgpu::ComputePass<'a> {
-    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-        label: Some(label),
-        timestamp_writes: None,
     })
 }

@@ -1,7 +1,8 @@
 //! An element type with an associative operation, as WGSL.
 
-use super::Result;
+use super::PrimitiveError;
 use super::reflect::ElementLayout;
+use crate::gpu::assembler::Wgsl;
 
 /// What a reduction or a scan computes: a type, an identity, and an associative operation that
 /// need not commute.
@@ -25,14 +26,13 @@ use super::reflect::ElementLayout;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Monoid {
-    pub(super) source: String,
+    pub(super) wgsl: Wgsl,
     pub(super) layout: ElementLayout,
     pub(super) commutative: bool,
     /// The operation, where it works on each number alone and so has a subgroup built-in.
     pub(super) operation: Option<Operation>,
     /// The elements are single integers.
     integer: bool,
-    pub(super) built_in: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,18 +50,14 @@ impl Monoid {
     ///
     /// # Errors
     /// If the WGSL is not valid, lacks one of the three, or has elements of over 256 bytes.
-    pub fn from_wgsl(source: &str) -> Result<Self> {
-        let layout = ElementLayout::of(&format!(
-            "{source}\nfn monoid_check(a: Element) -> Element {{ return combine(a, identity()); }}"
-        ))?;
-        Ok(Self {
-            source: format!("{source}\n"),
-            layout,
-            commutative: false,
-            operation: None,
-            integer: false,
-            built_in: false,
-        })
+    pub fn from_wgsl(source: &str) -> Result<Self, PrimitiveError> {
+        Self::of(Wgsl::callers(source))
+    }
+
+    pub(crate) fn of(wgsl: Wgsl) -> Result<Self, PrimitiveError> {
+        let check = "fn monoid_check(a: Element) -> Element { return combine(a, identity()); }";
+        let layout = ElementLayout::of(&(wgsl.assemble() + check))?;
+        Ok(Self { wgsl, layout, commutative: false, operation: None, integer: false })
     }
 
     /// Promises that `combine(a, b)` equals `combine(b, a)`, which makes a reduction faster.
@@ -90,9 +86,9 @@ impl Monoid {
         self.layout.size
     }
 
-    /// Marks WGSL of this crate that keeps the promise of [`super::Shader::built_in`].
-    pub(crate) fn built_in(self) -> Self {
-        Self { built_in: true, ..self }
+    /// Its source, which tells it from every other.
+    pub(crate) fn wgsl(&self) -> &Wgsl {
+        &self.wgsl
     }
 
     /// Whether regrouping and reordering the elements cannot change a result, and atomics can add.
@@ -124,16 +120,15 @@ impl Monoid {
             Operation::Max => format!("max(a{part}, b{part})"),
         });
         Self {
-            source: format!(
+            wgsl: Wgsl::generated(format!(
                 "alias Element = {element};\n\
                  fn identity() -> Element {{ var bits = {identity_bits}u; {identity} }}\n\
                  fn combine(a: Element, b: Element) -> Element {{ {combine} }}\n"
-            ),
+            )),
             layout,
             commutative: true,
             operation: Some(operation),
             integer: count == 1 && scalar != "f32",
-            built_in: true,
         }
     }
 }
@@ -151,12 +146,12 @@ impl ElementLayout {
 ///
 /// Buffers hold the numbers tightly packed, as Rust does. To fused WGSL, 2 or 4 numbers are a
 /// vector, and any other count above 1 is a flat array.
-pub trait Numbers: sealed::Numbers {}
+pub trait Numbers: sealed::Scalars {}
 
-impl<T: sealed::Numbers> Numbers for T {}
+impl<T: sealed::Scalars> Numbers for T {}
 
 mod sealed {
-    pub trait Numbers {
+    pub trait Scalars {
         const SCALAR: &str;
         const COUNT: usize = 1;
         /// The bits of the ends of the range.
@@ -164,25 +159,25 @@ mod sealed {
         const GREATEST: &str;
     }
 
-    impl Numbers for u32 {
+    impl Scalars for u32 {
         const SCALAR: &str = "u32";
         const LEAST: &str = "0";
         const GREATEST: &str = "0xffffffff";
     }
 
-    impl Numbers for i32 {
+    impl Scalars for i32 {
         const SCALAR: &str = "i32";
         const LEAST: &str = "0x80000000";
         const GREATEST: &str = "0x7fffffff";
     }
 
-    impl Numbers for f32 {
+    impl Scalars for f32 {
         const SCALAR: &str = "f32";
         const LEAST: &str = "0xff800000";
         const GREATEST: &str = "0x7f800000";
     }
 
-    impl<T: Numbers, const N: usize> Numbers for [T; N] {
+    impl<T: Scalars, const N: usize> Scalars for [T; N] {
         const SCALAR: &str = T::SCALAR;
         const COUNT: usize = T::COUNT * N;
         const LEAST: &str = T::LEAST;

@@ -3,9 +3,9 @@
 use wgpu::naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use wgpu::naga::{self, ArraySize, Handle, Module, Type, TypeInner};
 
-use super::{PrimitiveError, Result};
+use super::PrimitiveError;
 
-pub(super) fn validate(source: &str) -> Result<(Module, ModuleInfo)> {
+pub(crate) fn validate(source: &str) -> Result<(Module, ModuleInfo), PrimitiveError> {
     let module = naga::front::wgsl::parse_str(source)
         .map_err(|error| PrimitiveError::Shader(error.emit_to_string(source)))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all())
@@ -16,18 +16,6 @@ pub(super) fn validate(source: &str) -> Result<(Module, ModuleInfo)> {
 
 pub(super) fn function(module: &Module, name: &str) -> Option<Handle<naga::Function>> {
     module.functions.fetch_if(|function| function.name.as_deref() == Some(name))
-}
-
-/// Replaces each whole identifier for which `new_name` has one.
-pub(super) fn rename(source: &str, new_name: impl Fn(&str) -> Option<String>) -> String {
-    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let mut renamed = String::new();
-    for piece in source.split_inclusive(|letter| !in_name(letter)) {
-        let name = piece.trim_end_matches(|letter| !in_name(letter));
-        renamed += new_name(name).as_deref().unwrap_or(name);
-        renamed += &piece[name.len()..];
-    }
-    renamed
 }
 
 /// The layout of a type in a storage array.
@@ -44,7 +32,7 @@ impl ElementLayout {
     pub const MAX_SIZE: u32 = 256;
 
     /// The layout of the type that `source` calls `Element`.
-    pub fn of(source: &str) -> Result<Self> {
+    pub fn of(source: &str) -> Result<Self, PrimitiveError> {
         let (module, _) = validate(&format!(
             "{source}\n@group(0) @binding(0) var<storage, read_write> elements: array<Element>;"
         ))?;

@@ -4,13 +4,15 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BufferSlice, CommandEncoder};
 
 use super::binding::check_apart;
+use super::count::Level;
 use super::scan_buffers::OnBuffers;
 use super::scan_passes::{ScanPasses, ScanShader, Share};
-use super::workgroup::Target;
+use super::workgroup::DeviceTraits;
 use super::{
-    Access, Binding, Context, Count, Fusion, Kernel, Monoid, PrimitiveError, Result, Scratch,
-    Shader, WORKGROUP_SIZE, begin_pass, reflect,
+    Access, Binding, Context, Count, Fusion, Kernel, Monoid, PrimitiveError, Scratch, Shader,
+    WORKGROUP_SIZE,
 };
+use crate::gpu::assembler::Wgsl;
 
 /// `ROW_MARK_STEP` of the shaders.
 const MARK_STEP: u32 = 256;
@@ -38,7 +40,7 @@ pub struct RowScan(OnBuffers<FusedRowScan>);
 impl RowScan {
     /// A row scan with `monoid`.
     pub fn new(context: &Context, monoid: &Monoid) -> Self {
-        Self(OnBuffers::new(context, monoid, wgsl!("row_scan_buffers"), FusedRowScan::new))
+        Self(OnBuffers::new(context, monoid, "primitives/row_scan/on_buffers", FusedRowScan::new))
     }
 
     /// Records the inclusive scan of each row of the first `count` [`Rectangle`]s, from `input` to
@@ -57,7 +59,7 @@ impl RowScan {
         output: BufferSlice<'_>,
         rectangles: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         self.record(encoder, [input, output], rectangles, count.into(), true)
     }
 
@@ -69,7 +71,7 @@ impl RowScan {
         output: BufferSlice<'_>,
         rectangles: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         self.record(encoder, [input, output], rectangles, count.into(), false)
     }
 
@@ -85,7 +87,7 @@ impl RowScan {
         rectangles: BufferSlice<'_>,
         count: Count<'_>,
         inclusive: bool,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         check_apart([("output", output), ("rectangles", rectangles)])?;
         let cells = input.size() / u64::from(self.0.monoid.element_size());
         PrimitiveError::check_limit("items", cells, Count::LIMIT.into())?;
@@ -120,12 +122,16 @@ impl FusedRowScan {
     ///
     /// # Errors
     /// If the WGSL is not valid, or an element with one more word has over 256 bytes.
-    pub fn new(context: &Context, monoid: &Monoid, fusion: &Fusion) -> Result<Self> {
-        let target = context.target();
+    pub fn new(
+        context: &Context,
+        monoid: &Monoid,
+        fusion: &Fusion,
+    ) -> Result<Self, PrimitiveError> {
+        let traits = context.traits();
         let areas_layout = context.buffer_layout(&[Access::Read, Access::ReadWrite]);
-        let areas = ScanPasses::new(context, areas_shader(target)?, &[&areas_layout]);
+        let areas = ScanPasses::new(context, areas_shader(traits)?, &[&areas_layout]);
         let cells_layout = context.buffer_layout(&[Access::Read, Access::Read]);
-        let shader = cells_shader(target, monoid, &fusion.source, fusion.built_in)?;
+        let shader = cells_shader(traits, monoid, fusion.wgsl.clone())?;
         let cells = ScanPasses::new(context, shader, &[&fusion.layout, &cells_layout]);
         let marks = Kernel::new(context, marks_shader(), &[]);
         Ok(Self { areas, areas_layout, marks, cells, cells_layout, work: Scratch::default() })
@@ -143,7 +149,7 @@ impl FusedRowScan {
         rectangles: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
         most_cells: u32,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         let (context, count) = (&self.cells.context, count.into());
         let size = size_of::<Rectangle>() as u32;
         let rectangles = Binding::array(context, "rectangles", rectangles, count.most, size)?;
@@ -154,13 +160,20 @@ impl FusedRowScan {
             self.work.reserve(context, 4 * (2 + u64::from(count.most) + u64::from(marks)))?;
         let bind = |layout| context.bind_buffers(layout, &[&rectangles, &work]);
         self.areas.record(encoder, &[&bind(&self.areas_layout)], count)?;
-        let mut pass = begin_pass(encoder, "shbake row marks");
-        self.marks.set(context, &mut pass, &[&context.uniform(&marks), &work])?;
-        let [x, y] = context.grid(marks.div_ceil(WORKGROUP_SIZE));
-        pass.dispatch_workgroups(x, y, 1);
-        drop(pass);
+        context.in_pass(encoder, self.marks.label(), |pass| {
+            let level = Level::direct(context, marks, 1, WORKGROUP_SIZE);
+            self.marks.set(context, pass, &[&level.extent, &work])?;
+            level.dispatch(pass);
+            Ok(())
+        })?;
         let cells = Count::indirect(work.buffer.slice(..), most_cells);
         self.cells.record(encoder, &[resources, &bind(&self.cells_layout)], cells)
+    }
+
+    /// Cells are grouped alike again after so many, a multiple of 256. A row of up to 256 floats thus
+    /// has the same sum wherever it is moved by whole periods.
+    pub(crate) fn period(&self) -> u32 {
+        self.cells.tile
     }
 
     /// The bytes of scratch memory that are kept for the next call.
@@ -169,36 +182,35 @@ impl FusedRowScan {
     }
 }
 
-pub(super) fn areas_shader(target: Target) -> Result<ScanShader> {
-    let fused = [wgsl!("row_scan_types"), wgsl!("row_scan_work")].concat();
-    ScanShader::new(target, &Monoid::sum::<u32>(), &fused, true, Share::ROWS)
+pub(super) fn areas_shader(traits: DeviceTraits) -> Result<ScanShader, PrimitiveError> {
+    ScanShader::new(
+        traits,
+        &Monoid::sum::<u32>(),
+        Wgsl::file("primitives/row_scan/areas"),
+        Share::ROWS,
+    )
 }
 
 pub(super) fn marks_shader() -> Shader {
-    Shader {
-        label: "shbake row marks",
-        source: [wgsl!("row_scan_types"), wgsl!("row_scan_search"), wgsl!("row_scan_marks")]
-            .concat(),
-        buffers: &[Access::Uniform, Access::ReadWrite],
-        built_in: true,
-    }
+    let wgsl = DeviceTraits::LEAST.over(&Monoid::sum::<u32>(), "primitives/row_scan/marks");
+    Shader::new(
+        "shbake row marks",
+        wgsl.set("WRITES_MARKS", true),
+        &[Access::Uniform, Access::ReadWrite],
+    )
 }
 
 pub(super) fn cells_shader(
-    target: Target,
+    traits: DeviceTraits,
     monoid: &Monoid,
-    fused: &str,
-    built_in: bool,
-) -> Result<ScanShader> {
+    fused: Wgsl,
+) -> Result<ScanShader, PrimitiveError> {
     // The segmented scan needs these names for itself.
-    let wrapped = |source| {
-        let names = ["Element", "identity", "combine", "load", "store", "finish"];
-        reflect::rename(source, |name| names.contains(&name).then(|| format!("row_{name}")))
+    let inner = |wgsl: Wgsl| {
+        wgsl.prefixed("row_", &["Element", "identity", "combine", "load", "store", "finish"])
     };
-    let mut segmented = Monoid::from_wgsl(&(wrapped(&monoid.source) + wgsl!("row_scan_monoid")))?;
-    segmented.built_in = monoid.built_in;
-    let fused =
-        [&wrapped(fused), wgsl!("row_scan_types"), wgsl!("row_scan_search"), wgsl!("row_scan")]
-            .concat();
-    ScanShader::new(target, &segmented, &fused, built_in, Share::ROWS)
+    let segmented =
+        Wgsl::file("primitives/row_scan/monoid").give("row_monoid", inner(monoid.wgsl.clone()));
+    let cells = Wgsl::file("primitives/row_scan/cells").give("row_fusion", inner(fused));
+    ScanShader::new(traits, &Monoid::of(segmented)?, cells.set("WRITES_MARKS", false), Share::ROWS)
 }

@@ -4,7 +4,7 @@ use wgpu::{BufferSlice, CommandEncoder};
 
 use super::scan_buffers::OnBuffers;
 use super::scan_passes::{ScanPasses, ScanShader, Share};
-use super::{Context, Count, Fusion, Monoid, Result};
+use super::{Context, Count, Fusion, Monoid, PrimitiveError};
 
 /// Combines each element with all those before it.
 ///
@@ -16,7 +16,7 @@ pub struct Scan(OnBuffers<FusedScan>);
 impl Scan {
     /// A scan with `monoid`.
     pub fn new(context: &Context, monoid: &Monoid) -> Self {
-        Self(OnBuffers::new(context, monoid, wgsl!("scan_buffers"), FusedScan::new))
+        Self(OnBuffers::new(context, monoid, "primitives/scan/on_buffers", FusedScan::new))
     }
 
     /// Records `output[i] = input[0] ⊕ … ⊕ input[i]` for each `i` below `count`. One slice may be
@@ -31,7 +31,7 @@ impl Scan {
         input: BufferSlice<'_>,
         output: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         self.record(encoder, [input, output], count.into(), true)
     }
 
@@ -42,7 +42,7 @@ impl Scan {
         input: BufferSlice<'_>,
         output: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         self.record(encoder, [input, output], count.into(), false)
     }
 
@@ -57,7 +57,7 @@ impl Scan {
         slices: [BufferSlice<'_>; 2],
         count: Count<'_>,
         inclusive: bool,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         let (scan, buffers) = self.0.bind(slices, count.most, inclusive)?;
         scan.record(encoder, &buffers, count)
     }
@@ -83,9 +83,12 @@ impl FusedScan {
     ///
     /// # Errors
     /// If the WGSL is not valid.
-    pub fn new(context: &Context, monoid: &Monoid, fusion: &Fusion) -> Result<Self> {
-        let Fusion { source, built_in, .. } = fusion;
-        let shader = ScanShader::new(context.target(), monoid, source, *built_in, Share::SCAN)?;
+    pub fn new(
+        context: &Context,
+        monoid: &Monoid,
+        fusion: &Fusion,
+    ) -> Result<Self, PrimitiveError> {
+        let shader = ScanShader::new(context.traits(), monoid, fusion.wgsl.clone(), Share::SCAN)?;
         Ok(Self(ScanPasses::new(context, shader, &[&fusion.layout])))
     }
 
@@ -98,7 +101,7 @@ impl FusedScan {
         encoder: &mut CommandEncoder,
         resources: &wgpu::BindGroup,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         self.0.record(encoder, &[resources], count.into())
     }
 

@@ -5,21 +5,18 @@ use std::sync::OnceLock;
 use wgpu::BufferSlice;
 
 use super::binding::check_apart;
-use super::{Access, Binding, Context, Fusion, Monoid, Result};
-
-pub(super) fn source(in_place: bool, load_and_store: &str) -> String {
-    let buffers = if in_place { wgsl!("buffers_in_place") } else { wgsl!("buffers_apart") };
-    [buffers, load_and_store].concat()
-}
+use super::{Access, Binding, Context, Fusion, Monoid, PrimitiveError};
+use crate::gpu::assembler::Wgsl;
 
 /// A fused primitive for two buffers and another for one, each made when first needed.
 #[derive(Debug)]
 pub(super) struct OnBuffers<P> {
     context: Context,
     pub monoid: Monoid,
+    /// A shader's path.
     load_and_store: &'static str,
-    make: fn(&Context, &Monoid, &Fusion) -> Result<P>,
-    made: [OnceLock<Result<(P, wgpu::BindGroupLayout)>>; 2],
+    make: fn(&Context, &Monoid, &Fusion) -> Result<P, PrimitiveError>,
+    made: [OnceLock<Result<(P, wgpu::BindGroupLayout), PrimitiveError>>; 2],
 }
 
 impl<P> OnBuffers<P> {
@@ -27,7 +24,7 @@ impl<P> OnBuffers<P> {
         context: &Context,
         monoid: &Monoid,
         load_and_store: &'static str,
-        make: fn(&Context, &Monoid, &Fusion) -> Result<P>,
+        make: fn(&Context, &Monoid, &Fusion) -> Result<P, PrimitiveError>,
     ) -> Self {
         let (context, monoid) = (context.clone(), monoid.clone());
         Self { context, monoid, load_and_store, make, made: Default::default() }
@@ -39,7 +36,7 @@ impl<P> OnBuffers<P> {
         [input, output]: [BufferSlice<'_>; 2],
         count: u32,
         inclusive: bool,
-    ) -> Result<(&P, wgpu::BindGroup)> {
+    ) -> Result<(&P, wgpu::BindGroup), PrimitiveError> {
         let (context, size) = (&self.context, self.monoid.element_size());
         let in_place = input.buffer() == output.buffer() && input.offset() == output.offset();
         if !in_place {
@@ -51,7 +48,8 @@ impl<P> OnBuffers<P> {
         let made = self.made[usize::from(in_place)].get_or_init(|| {
             let buffers = [Access::Uniform, Access::ReadWrite, Access::Read];
             let layout = context.buffer_layout(&buffers[..bindings]);
-            let fusion = Fusion::new(&source(in_place, self.load_and_store), &layout).built_in();
+            let fusion =
+                Fusion::of(Wgsl::file(self.load_and_store).set("IN_PLACE", in_place), &layout);
             Ok(((self.make)(context, &self.monoid, &fusion)?, layout))
         });
         let (primitive, layout) = made.as_ref().map_err(Clone::clone)?;

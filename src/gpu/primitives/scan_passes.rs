@@ -6,12 +6,12 @@ use wgpu::naga::valid::ModuleInfo;
 use wgpu::naga::{AddressSpace, ImageClass, Module, StorageAccess, TypeInner};
 
 use super::count::{Level, Planner};
-use super::kernel::begin_pass;
-use super::unroll::unroll;
-use super::workgroup::Target;
+use super::workgroup::DeviceTraits;
 use super::{
-    Access, Context, Count, Kernel, Monoid, Result, Scratch, Shader, WORKGROUP_SIZE, reflect,
+    Access, Context, Count, Kernel, Monoid, PrimitiveError, Scratch, Shader, WORKGROUP_SIZE,
+    reflect,
 };
+use crate::gpu::assembler::Wgsl;
 
 /// The look-back's memory for each tile, and for the tile counter.
 pub(super) const SLOT_BYTES: u64 = 128;
@@ -29,6 +29,7 @@ impl Share {
     pub const SCAN: Self = Self { items: 9, rounds: 5 };
     pub const COMPACT: Self = Self { items: 7, rounds: 3 };
     pub const ROWS: Self = Self { items: 3, rounds: 2 };
+    const LEAST: Self = Self { items: 1, rounds: 1 };
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -52,52 +53,46 @@ pub(super) struct ScanShader {
 impl ScanShader {
     /// `fused` declares `load`, `store` and perhaps `finish`.
     pub fn new(
-        target: Target,
+        traits: DeviceTraits,
         monoid: &Monoid,
-        fused: &str,
-        built_in: bool,
+        fused: Wgsl,
         share: Share,
-    ) -> Result<Self> {
+    ) -> Result<Self, PrimitiveError> {
         use Access::{ReadWrite, Uniform};
-        let element_size = monoid.element_size();
-        let declared = format!(
-            "{fused}{}{}{}",
-            target.operations(monoid),
-            wgsl!("extent"),
-            wgsl!("scan_fusion")
-        );
-        let (module, info) = reflect::validate(&declared)?;
+        let share = if traits.is_brief { Share::LEAST } else { share };
+        let around = |path| traits.over(monoid, path).give("fusion", fused.clone());
+        let (module, info) = reflect::validate(&around("primitives/scan/signatures").assemble())?;
         // A fallback loads a tile that its own workgroup may be storing at that moment.
         let single_pass = monoid.is_integer_sum() && !loads_writable(&module, &info);
-        let (passes, buffers, rounds): (_, &[Access], _) = if single_pass {
-            (target.look_back() + wgsl!("scan_single_pass"), &[Uniform, ReadWrite], share.rounds)
+        let (path, buffers, rounds): (_, &[Access], _) = if single_pass {
+            ("primitives/scan/single_pass", &[Uniform, ReadWrite], share.rounds)
         } else {
-            (wgsl!("scan_tree").to_owned(), &[Uniform, Uniform, ReadWrite], 1)
+            ("primitives/scan/tree", &[Uniform, Uniform, ReadWrite], 1)
         };
-        let (staged, items) = tile_shape(target, monoid, share);
-        let bounds = [("SCAN_ITEMS", items), ("SCAN_ROUNDS", rounds)];
-        let mut source = format!(
-            "{declared}const SCAN_STAGED = {staged};\nconst SCAN_ITEMS = {items}u;\n\
-             const SCAN_ROUNDS = {rounds}u;\n{}",
-            unroll(&(passes + wgsl!("scan_tile")), &bounds)
-        );
-        if reflect::function(&module, "finish").is_none() {
-            source += "fn finish(total: Element) {}\n";
-        }
-        let built_in = built_in && monoid.built_in;
-        let shader = Shader { label: "shbake scan", source, buffers, built_in };
-        Ok(Self { shader, single_pass, tile: rounds * items * WORKGROUP_SIZE, element_size })
+        let (staged, items) = tile_shape(traits, monoid, share);
+        let wgsl = around(path)
+            .set("FUSION_FINISHES", reflect::function(&module, "finish").is_some())
+            .set("SCAN_STAGED", staged)
+            .set("SCAN_ITEMS", items)
+            .set("SCAN_ROUNDS", rounds);
+        let (tile, element_size) = (rounds * items * WORKGROUP_SIZE, monoid.element_size());
+        Ok(Self {
+            shader: Shader::new("shbake scan", wgsl, buffers),
+            single_pass,
+            tile,
+            element_size,
+        })
     }
 }
 
 /// Whether a tile goes through workgroup memory, and the items that a thread takes.
-fn tile_shape(target: Target, monoid: &Monoid, share: Share) -> (bool, u32) {
+fn tile_shape(traits: DeviceTraits, monoid: &Monoid, share: Share) -> (bool, u32) {
     let size = monoid.element_size();
     if size >= 16 {
         return (false, (128 / size).clamp(1, share.items.min(4)));
     }
     // A few words are left for the look-back.
-    let room = target.memory_left(monoid).saturating_sub(64) / (WORKGROUP_SIZE * size);
+    let room = traits.memory_left(monoid).saturating_sub(64) / (WORKGROUP_SIZE * size);
     let items = room.clamp(1, share.items.min(40 / size.max(4)));
     (true, (items - 1) | 1)
 }
@@ -122,7 +117,7 @@ pub(super) struct ScanPasses {
     pub context: Context,
     kernel: Kernel,
     single_pass: bool,
-    tile: u32,
+    pub tile: u32,
     element_size: u32,
     planner: Planner,
     scratch: Scratch,
@@ -147,7 +142,7 @@ impl ScanPasses {
         encoder: &mut wgpu::CommandEncoder,
         groups: &[&wgpu::BindGroup],
         count: Count<'_>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         let context = &self.context;
         let mut progress = None;
         if self.single_pass {
@@ -156,22 +151,27 @@ impl ScanPasses {
                 .insert(self.scratch.reserve(context, SLOT_BYTES * (1 + tiles))?)
                 .clear(encoder);
         }
-        let mut pass = begin_pass(encoder, "shbake scan");
-        let levels = self.planner.levels(context, &mut pass, count, self.tile)?;
-        for (index, &group) in (1..).zip(groups) {
-            pass.set_bind_group(index, group, &[]);
-        }
-        let Some(progress) = progress else { return self.climb_and_descend(&mut pass, &levels) };
-        self.kernel.set(context, &mut pass, &[&levels[0].extent, &progress])?;
-        levels[0].dispatch(&mut pass);
-        Ok(())
+        context.in_pass(encoder, "shbake scan", |pass| {
+            let levels = self.planner.levels(context, pass, count, self.tile)?;
+            for (index, &group) in (1..).zip(groups) {
+                pass.set_bind_group(index, group, &[]);
+            }
+            let Some(progress) = progress else { return self.climb_and_descend(pass, &levels) };
+            self.kernel.set(context, pass, &[&levels[0].extent, &progress])?;
+            levels[0].dispatch(pass);
+            Ok(())
+        })
     }
 
     pub fn scratch_size(&self) -> u64 {
         self.scratch.capacity()
     }
 
-    fn climb_and_descend(&self, pass: &mut wgpu::ComputePass<'_>, levels: &[Level]) -> Result<()> {
+    fn climb_and_descend(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        levels: &[Level],
+    ) -> Result<(), PrimitiveError> {
         let context = &self.context;
         // The totals of each level's tiles follow those of the level below.
         let start = |level: usize| levels[..level].iter().map(|below| below.most_groups).sum();

@@ -8,13 +8,12 @@ use wgpu::{BufferSlice, CommandEncoder};
 
 use super::binding::check_apart;
 use super::count::Planner;
-use super::kernel::begin_pass;
-use super::sort_shaders::SortShaders;
-use super::{Binding, Context, Count, Kernel, PrimitiveError, Result, Scratch};
+use super::sort_shaders::{DIGIT_BITS, MAX_PASSES, SortShaders};
+use super::{Binding, Context, Count, Kernel, PrimitiveError, Scratch};
 
-const RADIX: u64 = 256;
-/// For each of 4 passes, a count for each digit and a tile counter.
-pub(super) const TOTALS_BYTES: u64 = 4 * 4 * (RADIX + 1);
+const RADIX: u64 = 1 << DIGIT_BITS;
+/// For each pass, a count for each digit and a tile counter.
+pub(super) const TOTALS_BYTES: u64 = 4 * MAX_PASSES as u64 * (RADIX + 1);
 /// Enough to fill a large GPU, and few enough that their totals cost little.
 const HISTOGRAM_GROUPS: u32 = 2048;
 
@@ -70,6 +69,7 @@ pub(super) struct SortPass {
     pub first_bit: u32,
     pub end_bit: u32,
     pub number: u32,
+    pub histogram_workgroups: u32,
 }
 
 #[derive(Debug)]
@@ -103,7 +103,7 @@ impl Sort {
     ///
     /// # Errors
     /// If the bit range is reversed or ends past 32.
-    pub fn new(context: &Context, options: impl Into<SortOptions>) -> Result<Self> {
+    pub fn new(context: &Context, options: impl Into<SortOptions>) -> Result<Self, PrimitiveError> {
         let options = options.into();
         let Range { start, end } = options.bits;
         if start > end || end > 32 {
@@ -129,7 +129,7 @@ impl Sort {
         encoder: &mut CommandEncoder,
         keys: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         self.record(encoder, &[("keys", keys)], count.into())
     }
 
@@ -140,7 +140,7 @@ impl Sort {
         keys: BufferSlice<'_>,
         values: BufferSlice<'_>,
         count: impl Into<Count<'a>>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         let arrays = [("keys", keys), ("values", values)];
         check_apart(arrays)?;
         self.record(encoder, &arrays, count.into())
@@ -154,7 +154,7 @@ impl Sort {
     fn kernels(&self, with_values: bool) -> &Kernels {
         self.kernels[usize::from(with_values)].get_or_init(|| {
             let SortOptions { key, descending, .. } = self.options;
-            let shaders = SortShaders::new(self.context.target(), key, descending, with_values);
+            let shaders = SortShaders::new(self.context.traits(), key, descending, with_values);
             let kernel = |shader| Kernel::new(&self.context, shader, &[]);
             Kernels {
                 tile: shaders.tile,
@@ -171,7 +171,7 @@ impl Sort {
         encoder: &mut CommandEncoder,
         arrays: &[(&'static str, BufferSlice<'_>)],
         count: Count<'_>,
-    ) -> Result<()> {
+    ) -> Result<(), PrimitiveError> {
         let context = &self.context;
         PrimitiveError::check_limit("items to sort", count.most.into(), Self::MAX_COUNT.into())?;
         // For the keys and the values: where they are, and where the next pass puts them.
@@ -182,7 +182,7 @@ impl Sort {
             routes.push([array, spare]);
         }
         let Range { start: first_bit, end: end_bit } = self.options.bits;
-        let passes = (end_bit - first_bit).div_ceil(8);
+        let passes = (end_bit - first_bit).div_ceil(DIGIT_BITS);
         if passes == 0 {
             return Ok(());
         }
@@ -190,30 +190,34 @@ impl Sort {
         let totals = self.totals.reserve(context, TOTALS_BYTES)?;
         totals.clear(encoder);
 
-        let mut pass = begin_pass(encoder, "shbake sort");
-        let tiles = self.planner.levels(context, &mut pass, count, kernels.tile)?.swap_remove(0);
-        let progress =
-            self.progress.reserve(context, 2 * 4 * RADIX * u64::from(tiles.most_groups))?;
-        let set = |pass: &mut wgpu::ComputePass, kernel: &Kernel, number, arrays: &[Binding]| {
-            let sort_pass = context.uniform(&SortPass { first_bit, end_bit, number });
-            let common = [&tiles.extent, &sort_pass, &totals, &progress];
-            kernel.set(context, pass, &common.into_iter().chain(arrays).collect::<Vec<_>>())
-        };
-        set(&mut pass, &kernels.histogram, 0, &routes[0][..1])?;
-        pass.dispatch_workgroups(context.grid(tiles.most_groups.min(HISTOGRAM_GROUPS))[0], 1, 1);
-        set(&mut pass, &kernels.prefix, 0, &routes[0][..1])?;
-        pass.dispatch_workgroups(passes, 1, 1);
-        for number in 0..passes {
-            set(&mut pass, &kernels.scatter, number, routes.as_flattened())?;
-            tiles.dispatch(&mut pass);
-            routes.iter_mut().for_each(|route| route.reverse());
-        }
-        if passes % 2 == 1 {
-            for route in &routes {
-                set(&mut pass, &kernels.copy, 0, route)?;
-                tiles.dispatch(&mut pass);
+        context.in_pass(encoder, "shbake sort", |pass| {
+            let tiles = self.planner.levels(context, pass, count, kernels.tile)?.swap_remove(0);
+            let progress =
+                self.progress.reserve(context, 2 * 4 * RADIX * u64::from(tiles.most_groups))?;
+            let [histogram_workgroups, _] = context.grid(tiles.most_groups.min(HISTOGRAM_GROUPS));
+            let set = |pass: &mut wgpu::ComputePass,
+                       kernel: &Kernel,
+                       number,
+                       arrays: &[Binding]| {
+                let sort_pass =
+                    context.uniform(&SortPass { first_bit, end_bit, number, histogram_workgroups });
+                let common = [&tiles.extent, &sort_pass, &totals, &progress];
+                kernel.set(context, pass, &common.into_iter().chain(arrays).collect::<Vec<_>>())
+            };
+            set(pass, &kernels.histogram, 0, &routes[0][..1])?;
+            pass.dispatch_workgroups(histogram_workgroups, 1, 1);
+            set(pass, &kernels.prefix, 0, &routes[0][..1])?;
+            pass.dispatch_workgroups(passes, 1, 1);
+            for number in 0..passes {
+                set(pass, &kernels.scatter, number, routes.as_flattened())?;
+                tiles.dispatch(pass);
+                routes.iter_mut().for_each(|route| route.reverse());
             }
-        }
-        Ok(())
+            for route in routes.iter().filter(|_| passes % 2 == 1) {
+                set(pass, &kernels.copy, 0, route)?;
+                tiles.dispatch(pass);
+            }
+            Ok(())
+        })
     }
 }

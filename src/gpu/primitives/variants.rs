@@ -1,22 +1,39 @@
-//! Tests of every variant of the primitives' shaders, which need no device.
+//! Every variant of the primitives' shaders, for the tests of `gpu::checks`.
 
 use super::WorkgroupPath::{SharedMemory, Subgroups};
-use super::count::{Extent, Plan, plan_shader};
+use super::count::{Extent, LevelPlan, plan_shader};
 use super::reduce::ReducePass;
 use super::scan_passes::{SLOT_BYTES, ScanPass, ScanShader, Share};
 use super::sort::{SortPass, TOTALS_BYTES};
 use super::sort_shaders::SortShaders;
-use super::translation::{LEAST_WORKGROUP_MEMORY, assert_layout, assert_translates, struct_layout};
 use super::uniforms::UNIFORM_BYTES;
-use super::workgroup::Target;
-use super::{KeyType, Monoid, Rectangle, compact, reduce, row_scan, scan_buffers, self_check};
+use super::{
+    DeviceTraits, KeyType, Monoid, Rectangle, Shader, compact, proof, reduce, row_scan, self_check,
+};
+use crate::gpu::assembler::Wgsl;
+use crate::gpu::checks::{assert_layout, struct_layout};
 
-const TARGETS: [Target; 4] = [
-    Target { path: Subgroups, memory: LEAST_WORKGROUP_MEMORY, force_fallback: false },
-    Target { path: SharedMemory, memory: LEAST_WORKGROUP_MEMORY, force_fallback: true },
-    Target { path: Subgroups, memory: 48 << 10, force_fallback: true },
-    Target { path: SharedMemory, memory: 32 << 10, force_fallback: false },
+const LEAST: DeviceTraits = DeviceTraits::LEAST;
+
+pub(crate) const DEVICES: [DeviceTraits; 5] = [
+    DeviceTraits { path: Subgroups, ..LEAST },
+    DeviceTraits { path: SharedMemory, force_fallback: true, ..LEAST },
+    DeviceTraits { path: Subgroups, memory: 48 << 10, force_fallback: true, ..LEAST },
+    DeviceTraits { path: SharedMemory, memory: 32 << 10, is_brief: true, ..LEAST },
+    DeviceTraits { path: Subgroups, is_brief: true, ..LEAST },
 ];
+
+pub(crate) fn scan(traits: DeviceTraits, monoid: &Monoid, fused: Wgsl) -> Shader {
+    ScanShader::new(traits, monoid, fused, Share::SCAN).unwrap().shader
+}
+
+pub(crate) fn row_scan(traits: DeviceTraits, monoid: &Monoid, fused: Wgsl) -> Shader {
+    row_scan::cells_shader(traits, monoid, fused).unwrap().shader
+}
+
+pub(crate) fn compact(traits: DeviceTraits, fused: Wgsl) -> Shader {
+    compact::shader(traits, fused).unwrap().shader
+}
 
 /// Each operation on each kind of element, and one that does not commute.
 fn monoids() -> Vec<Monoid> {
@@ -36,85 +53,70 @@ fn monoids() -> Vec<Monoid> {
     monoids
 }
 
-fn scan(target: Target, monoid: &Monoid, in_place: bool) -> ScanShader {
-    let fused = scan_buffers::source(in_place, wgsl!("scan_buffers"));
-    ScanShader::new(target, monoid, &fused, true, Share::SCAN).unwrap()
+fn on_buffers(path: &'static str) -> [Wgsl; 2] {
+    [false, true].map(|in_place| Wgsl::file(path).set("IN_PLACE", in_place))
 }
 
-#[test]
-fn reductions_and_scans_translate() {
-    for target in TARGETS {
-        for monoid in monoids().iter().chain([&Monoid::max::<[f32; 64]>()]) {
-            assert_translates(&reduce::shader(target, monoid), target.memory);
-            for in_place in [false, true] {
-                assert_translates(&scan(target, monoid, in_place).shader, target.memory);
-            }
+pub(crate) fn all(traits: DeviceTraits) -> Vec<Shader> {
+    let positive =
+        compact::on_buffers("alias Item = f32; fn keep(x: f32) -> bool { return x > 0; }");
+    let mut shaders = vec![
+        plan_shader(),
+        proof::shader(),
+        row_scan::marks_shader(),
+        row_scan::areas_shader(traits).unwrap().shader,
+        compact(traits, positive),
+    ];
+    shaders.extend((traits.path == Subgroups).then(|| self_check::shader(traits)));
+    for monoid in monoids().iter().chain([&Monoid::max::<[f32; 64]>()]) {
+        shaders.push(reduce::shader(traits, monoid, None));
+        shaders.extend(
+            on_buffers("primitives/scan/on_buffers").map(|fused| scan(traits, monoid, fused)),
+        );
+    }
+    for monoid in &monoids() {
+        shaders.extend(
+            on_buffers("primitives/row_scan/on_buffers")
+                .map(|fused| row_scan(traits, monoid, fused)),
+        );
+    }
+    for key in [KeyType::U32, KeyType::I32, KeyType::F32] {
+        for [descending, values] in [[false, false], [false, true], [true, false], [true, true]] {
+            let sort = SortShaders::new(traits, key, descending, values);
+            shaders.extend([sort.histogram, sort.prefix, sort.scatter, sort.copy]);
         }
     }
-}
-
-#[test]
-fn row_scans_translate() {
-    for target in TARGETS {
-        assert_translates(&row_scan::areas_shader(target).unwrap().shader, target.memory);
-        for monoid in monoids() {
-            for in_place in [false, true] {
-                let fused = scan_buffers::source(in_place, wgsl!("row_scan_buffers"));
-                let cells = row_scan::cells_shader(target, &monoid, &fused, true).unwrap();
-                assert_translates(&cells.shader, target.memory);
-            }
-        }
-    }
-}
-
-#[test]
-fn sorts_translate() {
-    for target in TARGETS {
-        for key in [KeyType::U32, KeyType::I32, KeyType::F32] {
-            for [descending, values] in [[false, false], [false, true], [true, false], [true, true]]
-            {
-                let sort = SortShaders::new(target, key, descending, values);
-                for shader in [sort.histogram, sort.prefix, sort.scatter, sort.copy] {
-                    assert_translates(&shader, target.memory);
-                }
-            }
-        }
-    }
-}
-
-#[test]
-fn compaction_and_the_small_shaders_translate() {
-    let fused = compact::on_buffers("alias Item = f32; fn keep(x: f32) -> bool { return x > 0; }");
-    for target in TARGETS {
-        assert_translates(&compact::shader(target, &fused, false).unwrap().shader, target.memory);
-    }
-    assert_translates(&self_check::shader(TARGETS[0]), LEAST_WORKGROUP_MEMORY);
-    assert_translates(&plan_shader(), 0);
-    assert_translates(&row_scan::marks_shader(), 0);
+    shaders
 }
 
 #[test]
 fn only_integer_sums_into_another_buffer_take_a_single_pass() {
-    let single = |monoid, in_place| scan(TARGETS[0], &monoid, in_place).single_pass;
-    assert!(single(Monoid::sum::<u32>(), false) && single(Monoid::sum::<i32>(), false));
-    assert!(!single(Monoid::sum::<u32>(), true));
-    assert!(!single(Monoid::sum::<f32>(), false) && !single(Monoid::max::<u32>(), false));
+    let single = |monoid| {
+        let shader = |fused| ScanShader::new(DEVICES[0], &monoid, fused, Share::SCAN).unwrap();
+        on_buffers("primitives/scan/on_buffers").map(|fused| shader(fused).single_pass)
+    };
+    assert_eq!([Monoid::sum::<u32>(), Monoid::sum::<i32>()].map(single), [[true, false]; 2]);
+    assert_eq!([Monoid::sum::<f32>(), Monoid::max::<u32>()].map(single), [[false; 2]; 2]);
 }
 
 #[test]
 fn structs_have_one_layout_in_rust_and_wgsl() {
-    let (target, sum) = (TARGETS[0], Monoid::sum::<f32>());
-    assert_layout!(&plan_shader(), Extent { grid_x, grid_y, grid_z, groups, count });
-    assert_layout!(&plan_shader(), Plan { count_index, most, tile, levels, grid_limit });
-    assert_eq!(struct_layout(&plan_shader(), "AlignedExtent").0 as u64, UNIFORM_BYTES);
-    let reduce = reduce::shader(target, &sum);
-    assert_layout!(&reduce, ReducePass { source, destination, reads_input, writes_output });
-    let tree = scan(target, &sum, false).shader;
-    assert_layout!(&tree, ScanPass { level, parents, is_leaf, is_root, upwards });
-    let areas = row_scan::areas_shader(target).unwrap().shader;
+    let (traits, sum) = (DEVICES[0], Monoid::sum::<f32>());
+    let plan = plan_shader().wgsl;
+    assert_layout!(&plan, Extent { grid_x, grid_y, grid_z, groups, count });
+    assert_layout!(&plan, LevelPlan { count_index, most, tile, levels, grid_limit });
+    assert_eq!(struct_layout(&plan, "AlignedExtent").0 as u64, UNIFORM_BYTES);
+    let reduce = reduce::shader(traits, &sum, None).wgsl;
+    assert_layout!(&reduce, ReducePass { source, destination, segments, reads_input, is_last });
+    let [apart, _] = on_buffers("primitives/scan/on_buffers");
+    assert_layout!(
+        &scan(traits, &sum, apart).wgsl,
+        ScanPass { level, parents, is_leaf, is_root, upwards }
+    );
+    let areas = row_scan::areas_shader(traits).unwrap().shader.wgsl;
     assert_eq!(struct_layout(&areas, "ScanSlot").0 as u64, SLOT_BYTES);
     assert_layout!(&areas, Rectangle { offset, pitch, width, height });
-    let sort = SortShaders::new(target, KeyType::U32, false, false).scatter;
-    assert_layout!(&sort, SortPass { first_bit, end_bit, number });
+    let sort = SortShaders::new(traits, KeyType::U32, false, false).scatter.wgsl;
+    assert_layout!(&sort, SortPass { first_bit, end_bit, number, histogram_workgroups });
     assert_eq!(struct_layout(&sort, "Totals").0 as u64, TOTALS_BYTES);
 }

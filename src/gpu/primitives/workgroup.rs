@@ -1,40 +1,59 @@
-//! Assembles the workgroup operations for a monoid on a path.
+//! The workgroup operations for a monoid on a path.
 
 use super::monoid::Operation;
 use super::{Monoid, WorkgroupPath};
+use crate::gpu::assembler::Wgsl;
 
 pub(crate) const WORKGROUP_SIZE: u32 = 256;
 
 /// What a shader's source depends on of the device.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Target {
+pub(crate) struct DeviceTraits {
     pub path: WorkgroupPath,
     /// The bytes of workgroup memory.
     pub memory: u32,
+    /// Whether shaders are to be short before they are fast: in a baker's jobs on a software driver,
+    /// which takes far longer to compile an unrolled loop than to run it.
+    pub is_brief: bool,
     pub force_fallback: bool,
 }
 
-impl Target {
-    pub fn operations(self, monoid: &Monoid) -> String {
-        let path = match self.path {
-            WorkgroupPath::Subgroups => subgroup_operations(monoid),
-            WorkgroupPath::SharedMemory => format!(
-                "const SLOT_COUNT = {}u;\n{}",
-                self.slots(monoid),
-                include_str!("../../../shaders/common/workgroup_shared.wgsl")
-            ),
-        };
-        format!(
-            "{}const COMMUTATIVE = {};\n{}{path}",
-            monoid.source,
-            monoid.commutative,
-            include_str!("../../../shaders/common/workgroup.wgsl")
-        )
-    }
+impl DeviceTraits {
+    /// What every WebGPU device has.
+    pub const LEAST: Self = Self {
+        path: WorkgroupPath::SharedMemory,
+        memory: 16 << 10,
+        is_brief: false,
+        force_fallback: false,
+    };
 
-    pub fn look_back(self) -> String {
-        let ignored = if self.force_fallback { 2 } else { 0 };
-        format!("const LOOK_BACK_IGNORED = {ignored}u;\n{}", wgsl!("look_back"))
+    /// A file that may import `primitives/workgroup/operations`, for this monoid.
+    pub fn over(self, monoid: &Monoid, path: &'static str) -> Wgsl {
+        // For many parts, one loop of shuffles is shorter than a built-in for each, and faster.
+        let reduce = monoid.operation.filter(|_| monoid.layout.parts.len() == 1);
+        let scans = monoid.operation == Some(Operation::Add);
+        let on_parts = |name: &str, parameter: &str, built_in: &str, argument: &str| {
+            let body = monoid
+                .layout
+                .each_part(|part| format!("subgroup{built_in}(value{part}{argument})"));
+            format!("fn {name}(value: Element{parameter}) -> Element {{ {body} }}\n")
+        };
+        let lanes = [
+            Some(on_parts("shuffle_xor", ", by: u32", "ShuffleXor", ", by")),
+            Some(on_parts("shuffle_up", ", by: u32", "ShuffleUp", ", by")),
+            reduce.map(|operation| on_parts("built_in_reduce", "", &format!("{operation:?}"), "")),
+            scans.then(|| on_parts("built_in_scan", "", "ExclusiveAdd", "")),
+        ];
+        Wgsl::file(path)
+            .give("monoid", monoid.wgsl.clone())
+            .give("lanes", Wgsl::generated(lanes.into_iter().flatten().collect()))
+            .set("SUBGROUPS", self.path == WorkgroupPath::Subgroups)
+            .set("ALWAYS_DIRECT", false)
+            .set("BUILT_IN_REDUCE", reduce.is_some())
+            .set("BUILT_IN_SCAN", scans)
+            .set("COMMUTATIVE", monoid.commutative)
+            .set("SLOT_COUNT", self.slots(monoid))
+            .set("LOOK_BACK_IGNORED", if self.force_fallback { 2u32 } else { 0 })
     }
 
     /// The bytes of workgroup memory that the operations leave to a kernel.
@@ -51,32 +70,4 @@ impl Target {
             }
         }
     }
-}
-
-fn subgroup_operations(monoid: &Monoid) -> String {
-    let on_parts = |built_in: &str, argument: &str| {
-        monoid.layout.each_part(|part| format!("subgroup{built_in}(value{part}{argument})"))
-    };
-    // For many parts, one loop of shuffles is shorter than a built-in for each, and faster.
-    let built_in_reduce = monoid.operation.filter(|_| monoid.layout.parts.len() == 1);
-    let reduce = match built_in_reduce {
-        Some(operation) => on_parts(&format!("{operation:?}"), ""),
-        None => "return shuffled_reduce(thread, value);".to_owned(),
-    };
-    let scan = match monoid.operation {
-        Some(Operation::Add) => on_parts("ExclusiveAdd", ""),
-        _ => "return shuffled_scan(thread, value);".to_owned(),
-    };
-    let mut source = include_str!("../../../shaders/common/workgroup_subgroups.wgsl").to_owned();
-    source += include_str!("../../../shaders/common/workgroup_shuffles.wgsl");
-    for (name, built_in) in [("xor", "ShuffleXor"), ("up", "ShuffleUp")] {
-        let body = on_parts(built_in, ", by");
-        source += &format!("fn shuffle_{name}(value: Element, by: u32) -> Element {{ {body} }}\n");
-    }
-    for (name, body) in [("reduce", reduce), ("scan", scan)] {
-        source += &format!(
-            "fn subgroup_{name}(thread: Thread, value: Element) -> Element {{ {body} }}\n"
-        );
-    }
-    source
 }

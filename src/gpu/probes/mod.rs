@@ -21,7 +21,6 @@
 
 mod projector;
 mod readback;
-mod shaders;
 mod source;
 
 pub use projector::Projector;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wgpu::{Texture, TextureSampleType};
 
-use super::shaders::Job;
+use crate::kernels::project::gpu::{LocatedProbes, TextureJob};
 use crate::{Error, Layout, Result};
 
 /// The probes of a 2D texture that has `TEXTURE_BINDING` usage and a format that is read as floats.
@@ -14,42 +14,33 @@ use crate::{Error, Layout, Result};
 #[derive(Clone, Debug)]
 pub struct Source<'a> {
     texture: &'a Texture,
-    kind: Kind,
+    kind: SourceKind,
     mip: u32,
     probes: Option<Range<u32>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Kind {
+enum SourceKind {
     Cubes,
     Panoramas,
     Atlas { face_size: u32 },
 }
 
-/// A source that was found fit to project.
-pub(super) struct Located {
-    pub view: wgpu::TextureView,
-    /// With the members that the source decides.
-    pub job: Job,
-    pub layout: Layout,
-    pub grey: bool,
-}
-
 impl<'a> Source<'a> {
     /// A cube or an array of cubes: a probe for every six layers, in the order +X −X +Y −Y +Z −Z.
     pub fn cubes(texture: &'a Texture) -> Self {
-        Self { texture, kind: Kind::Cubes, mip: 0, probes: None }
+        Self { texture, kind: SourceKind::Cubes, mip: 0, probes: None }
     }
 
     /// An equirectangular panorama, or an array of them: a probe for every layer.
     pub fn panoramas(texture: &'a Texture) -> Self {
-        Self { kind: Kind::Panoramas, ..Self::cubes(texture) }
+        Self { kind: SourceKind::Panoramas, ..Self::cubes(texture) }
     }
 
     /// One layer with a grid of 6:1 strips, whose faces have this size at mip level 0. Probes are
     /// numbered row by row from the top left. A margin at the right or the bottom is never read.
     pub fn atlas(texture: &'a Texture, face_size: u32) -> Self {
-        Self { kind: Kind::Atlas { face_size }, ..Self::cubes(texture) }
+        Self { kind: SourceKind::Atlas { face_size }, ..Self::cubes(texture) }
     }
 
     /// Reads this mip level in place of level 0.
@@ -65,7 +56,7 @@ impl<'a> Source<'a> {
     }
 
     /// `None` for an empty range.
-    pub(super) fn locate(&self) -> Result<Option<Located>> {
+    pub(super) fn locate(&self) -> Result<Option<LocatedProbes>> {
         self.check_texture()?;
         let (job, layout) = self.all_probes()?;
         let Range { start, end } = self.probes.clone().unwrap_or(0..job.probes);
@@ -81,9 +72,9 @@ impl<'a> Source<'a> {
         let probes = end - start;
         // The view has only the layers that are read, as others may be render targets by now.
         let (first_layer, layers, first_probe) = match self.kind {
-            Kind::Cubes => (6 * start, 6 * probes, 0),
-            Kind::Panoramas => (start, probes, 0),
-            Kind::Atlas { .. } => (0, 1, start),
+            SourceKind::Cubes => (6 * start, 6 * probes, 0),
+            SourceKind::Panoramas => (start, probes, 0),
+            SourceKind::Atlas { .. } => (0, 1, start),
         };
         let view = self.texture.create_view(&wgpu::TextureViewDescriptor {
             label: Some("shbake probes"),
@@ -96,7 +87,12 @@ impl<'a> Source<'a> {
             ..Default::default()
         });
         let grey = self.texture.format().components() == 1;
-        Ok(Some(Located { view, job: Job { first_probe, probes, ..job }, layout, grey }))
+        Ok(Some(LocatedProbes {
+            view,
+            job: TextureJob { first_probe, probes, ..job },
+            layout,
+            grey,
+        }))
     }
 
     fn check_texture(&self) -> Result<()> {
@@ -119,11 +115,11 @@ impl<'a> Source<'a> {
         Err(Error::invalid(format!("the texture {fault}")))
     }
 
-    fn all_probes(&self) -> Result<(Job, Layout)> {
+    fn all_probes(&self) -> Result<(TextureJob, Layout)> {
         let wgpu::Extent3d { width, height, depth_or_array_layers: layers } = self.texture.size();
         let job = |[width, height]: [u32; 2], probes| {
             let [width, height] = [width, height].map(|texels| (texels >> self.mip).max(1));
-            Job { width, height, probes, ..Job::default() }
+            TextureJob { width, height, probes, ..TextureJob::default() }
         };
         let misfit = |needs: &str| {
             Err(Error::invalid(format!(
@@ -131,28 +127,28 @@ impl<'a> Source<'a> {
             )))
         };
         match self.kind {
-            Kind::Cubes if width != height || !layers.is_multiple_of(6) => {
+            SourceKind::Cubes if width != height || !layers.is_multiple_of(6) => {
                 misfit("a cube is six square layers; for one image use a panorama or an atlas")
             }
-            Kind::Cubes => Ok((job([width, height], layers / 6), Layout::Cube)),
-            Kind::Panoramas => Ok((job([width, height], layers), Layout::Panorama)),
-            Kind::Atlas { face_size }
+            SourceKind::Cubes => Ok((job([width, height], layers / 6), Layout::Cube)),
+            SourceKind::Panoramas => Ok((job([width, height], layers), Layout::Panorama)),
+            SourceKind::Atlas { face_size }
                 if layers > 1 || !(1..=height.min(width / 6)).contains(&face_size) =>
             {
                 misfit(&format!(
                     "an atlas is one layer with room for six faces of {face_size} in a row"
                 ))
             }
-            Kind::Atlas { face_size } if !face_size.is_multiple_of(1 << self.mip) => {
+            SourceKind::Atlas { face_size } if !face_size.is_multiple_of(1 << self.mip) => {
                 Err(Error::invalid(format!(
                     "faces of {face_size} share texels at mip level {}; choose a lower level",
                     self.mip
                 )))
             }
-            Kind::Atlas { face_size } => {
+            SourceKind::Atlas { face_size } => {
                 let columns = width / (6 * face_size);
                 let job = job([face_size; 2], columns * (height / face_size));
-                Ok((Job { columns, ..job }, Layout::Strip))
+                Ok((TextureJob { columns, ..job }, Layout::Strip))
             }
         }
     }

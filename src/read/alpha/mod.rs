@@ -8,7 +8,7 @@ mod watch;
 use std::fmt;
 use std::str::FromStr;
 
-use super::color::Curve;
+use crate::color::Curve;
 use crate::sphere::Mapping;
 use crate::texels::{Band, SampleFormat, Samples, Sink, Texels};
 use crate::{Error, Result};
@@ -43,7 +43,7 @@ pub(crate) enum AlphaKind {
 }
 
 /// For messages about alpha.
-pub(super) const PACKED_FLAGS: &str = "--decode rgbm:RANGE, rgbd, rgbe or rgbp";
+pub(super) const PACKINGS: [&str; 4] = ["rgbm:RANGE", "rgbd", "rgbe", "rgbp"];
 
 impl Decode {
     /// The curve of packed HDR, which takes the place of any other.
@@ -128,7 +128,7 @@ pub(super) fn resolve<'a>(
 ) -> Box<dyn Texels + 'a> {
     match decode {
         _ if texels.format() != SampleFormat::FloatAlpha => texels,
-        Some(decode) => Box::new(Decoded { texels, decode }),
+        Some(decode) => Box::new(AlphaApplied { texels, decode }),
         None => Box::new(watch::Watched::new(texels, mapping)),
     }
 }
@@ -139,12 +139,12 @@ fn planes<'a>(band: &Band<'a>, y: u32) -> [&'a [f32]; 4] {
     [0, 1, 2, 3].map(|plane| &samples[band.indices(plane, y, 0..band.width)])
 }
 
-struct Decoded<'a> {
+struct AlphaApplied<'a> {
     texels: Box<dyn Texels + 'a>,
     decode: Decode,
 }
 
-impl Texels for Decoded<'_> {
+impl Texels for AlphaApplied<'_> {
     fn size(&self) -> (u32, u32) {
         self.texels.size()
     }

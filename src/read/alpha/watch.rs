@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Decode, PACKED_FLAGS, planes};
+use super::{Decode, PACKINGS, planes};
 use crate::simd::vectorized;
 use crate::sphere::Mapping;
 use crate::texels::{Band, SampleFormat, Samples, Sink, Texels};
-use crate::{Error, Result};
+use crate::{Error, Result, Setting, message};
 
 /// Alpha that moves the light by this share under some meaning needs that meaning named.
 const NOTABLE: f64 = 0.01;
@@ -22,7 +22,7 @@ const LARGEST_EXPONENT: usize = 160;
 const STEP: usize = 8;
 
 /// For each alpha from 0 to 255, the solid angle of its texels and their light.
-type Histogram = [[f64; 2]; 256];
+type AlphaHistogram = [[f64; 2]; 256];
 
 pub(super) struct Watched<'a> {
     texels: Box<dyn Texels + 'a>,
@@ -65,8 +65,14 @@ impl Texels for Watched<'_> {
         let meanings =
             [Decode::OverBlack, Decode::Rgbm(1.0), Decode::Rgbd, Decode::Rgbe, Decode::Rgbp];
         if meanings.into_iter().any(|decode| moves_the_light(&total, decode)) {
-            return Err(Error::ambiguous(format!(
-                "its alpha varies, which can mean several things; pass {PACKED_FLAGS} for packed HDR, --decode over-black if what is transparent gives no light, or --decode opaque to ignore it"
+            return Err(Error::ambiguous(message!(
+                "its alpha varies, which can mean several things; pass ",
+                Setting::Decode.to(PACKINGS),
+                " for packed HDR, ",
+                Setting::Decode.to(["over-black"]),
+                " if what is transparent gives no light, or ",
+                Setting::Decode.to(["opaque"]),
+                " to ignore it"
             )));
         }
         self.is_cleared.store(true, Ordering::Relaxed);
@@ -75,7 +81,7 @@ impl Texels for Watched<'_> {
 }
 
 #[inline(always)]
-fn histogram(band: &Band<'_>, mapping: &Mapping) -> Histogram {
+fn histogram(band: &Band<'_>, mapping: &Mapping) -> AlphaHistogram {
     let mut histogram = [[0.0; 2]; 256];
     let bin = |alpha: f32| usize::from((255.0 * alpha + 0.5) as u8);
     for y in band.row_range() {
@@ -105,7 +111,7 @@ fn histogram(band: &Band<'_>, mapping: &Mapping) -> Histogram {
 }
 
 /// Compares the light with what it would be if every texel had the alpha that most light has.
-fn moves_the_light(histogram: &Histogram, decode: Decode) -> bool {
+fn moves_the_light(histogram: &AlphaHistogram, decode: Decode) -> bool {
     let gain = |bin: usize| {
         let bin = match decode {
             Decode::Rgbe => bin.min(LARGEST_EXPONENT),

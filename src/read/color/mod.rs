@@ -1,19 +1,17 @@
 //! What a picture's values mean. Curves come off texel by texel; primaries are converted once,
 //! with a matrix on the result.
 
-mod curve;
-pub(super) mod primaries;
 mod space;
 mod stated;
 
 use glam::DMat3;
 
-pub(super) use curve::Curve;
-use primaries::Chromaticities;
 pub use space::ColorSpace;
 pub(super) use stated::Stated;
 
-use crate::{Error, Result};
+use crate::color::Curve;
+use crate::color::primaries::{self, Chromaticities};
+use crate::{Error, Result, Setting, message};
 
 /// The colour space that a picture is read in.
 #[derive(Clone, Debug)]
@@ -29,8 +27,9 @@ impl Colors {
     pub fn choose(stated: &Stated, asked: Option<ColorSpace>, is_integer: bool) -> Result<Self> {
         let (primaries, curve) = asked.map_or((None, None), |a| (a.primaries(), a.curve()));
         if let (Some(what), None) = (&stated.not_understood, primaries) {
-            return Err(Error::ambiguous(format!(
-                "{what} cannot be followed; convert the map to linear Rec.709, or name its colour space with --color-space"
+            return Err(Error::ambiguous(message!(
+                "{what} cannot be followed; convert the map to linear Rec.709, or name its colour space with ",
+                Setting::ColorSpace.set()
             )));
         }
         let is_doubted = !is_integer && !stated.holds_for_floats && asked.is_none();

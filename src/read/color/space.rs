@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Curve;
-use super::primaries::{self, Chromaticities};
 use crate::Error;
+use crate::color::Curve;
+use crate::color::primaries::{self, Chromaticities};
 
 /// The primaries, white point and curve of an input. Results are always in linear Rec.709.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,8 +2,8 @@
 
 use moxcms::{ColorProfile, ParametricCurve, ToneReprCurve, Xyzd};
 
-use super::Curve;
-use super::primaries::{self, Chromaticities};
+use crate::color::Curve;
+use crate::color::primaries::{self, Chromaticities};
 
 #[derive(Clone, Default)]
 pub(crate) struct Stated {

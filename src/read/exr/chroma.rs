@@ -3,7 +3,7 @@
 use exr::math::Vec2;
 use glam::{DMat3, DVec3};
 
-use crate::read::color::primaries::Chromaticities;
+use crate::color::primaries::Chromaticities;
 use crate::{Error, Result};
 
 /// The weights that OpenEXR's own reader gives the stored samples 1, 3, 5, … texels to each side.

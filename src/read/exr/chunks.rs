@@ -4,14 +4,14 @@ use exr::math::Vec2;
 use exr::meta::attribute::{ChannelDescription, IntegerBounds};
 
 use super::codec::{Block, Buffer, Compression, Decoded, Decoder, Fault};
-use super::header::{Header, Part};
+use super::header::{ExrPart, Header};
 use crate::read::picture::checked_size;
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 use crate::{Error, ErrorKind, Result};
 
 /// A grid of blocks over the data window. Scan lines are a grid of one column.
 pub(super) struct Chunks<'a> {
-    source: Source<'a>,
+    source: FileBytes<'a>,
     pub compression: Compression,
     pub channels: Vec<ChannelDescription>,
     pub window: IntegerBounds,
@@ -25,14 +25,14 @@ pub(super) struct Chunks<'a> {
 
 /// A thread's own memory for decoding.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct ChunkScratch {
     packed: Buffer,
     decoder: Decoder,
 }
 
 impl<'a> Chunks<'a> {
     /// Checks the header's claims against the file, and reads the table of offsets.
-    pub fn locate(source: Source<'a>, header: &Header, number: usize) -> Result<Self> {
+    pub fn locate(source: FileBytes<'a>, header: &Header, number: usize) -> Result<Self> {
         let part = &header.parts[number];
         let window = part.data_window;
         let Vec2(width, height) = window.size;
@@ -85,7 +85,7 @@ impl<'a> Chunks<'a> {
         &self,
         Vec2(column, row): Vec2<usize>,
         wanted: [usize; 3],
-        scratch: &mut Scratch,
+        scratch: &mut ChunkScratch,
         mut each: impl FnMut(Decoded<'_>) -> Result<()>,
     ) -> Result<()> {
         let corner = Vec2(column, row) * self.block_size;
@@ -130,7 +130,7 @@ impl<'a> Chunks<'a> {
 }
 
 /// Subsampled channels are for scan lines only, and have to divide the data window.
-fn sampling_fits(part: &Part) -> bool {
+fn sampling_fits(part: &ExrPart) -> bool {
     let IntegerBounds { position, size } = part.data_window;
     let divides = |step: usize, start: i32, length: usize| {
         step == 1

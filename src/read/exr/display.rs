@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::header::Part;
-use super::rows::Rows;
+use super::header::ExrPart;
+use super::rows::ExrRows;
 use crate::Result;
 use crate::read::picture::checked_size;
 use crate::read::rows::Framed;
@@ -27,7 +27,7 @@ impl Overlap {
     }
 }
 
-pub(super) fn display_window<'a>(data: Rows<'a>, part: &Part) -> Result<Framed<'a>> {
+pub(super) fn display_window<'a>(data: ExrRows<'a>, part: &ExrPart) -> Result<Framed<'a>> {
     let windows = [part.data_window, part.display_window];
     let size = checked_size(windows[1].size.x() as u64, windows[1].size.y() as u64)?;
     let across = windows.map(|window| (window.position.x(), window.size.x()));
@@ -41,7 +41,7 @@ pub(super) fn display_window<'a>(data: Rows<'a>, part: &Part) -> Result<Framed<'
 
 /// A part of the data window.
 struct Shown<'a> {
-    data: Rows<'a>,
+    data: ExrRows<'a>,
     columns: Range<u32>,
     rows: Range<u32>,
 }

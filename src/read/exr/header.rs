@@ -12,13 +12,13 @@ use exr::meta::attribute::{
     self, ChannelDescription, ChannelList, EnvironmentMap, IntegerBounds, TileDescription,
 };
 
-use crate::read::color::primaries::{self, Chromaticities};
+use crate::color::primaries::{self, Chromaticities};
 use crate::read::picture::MAX_HEADER_BYTES;
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Header {
-    pub parts: Vec<Part>,
+    pub parts: Vec<ExrPart>,
     /// Whether each chunk starts with the number of its part.
     pub multipart: bool,
     /// Where the first part's table of offsets starts.
@@ -26,7 +26,7 @@ pub(super) struct Header {
 }
 
 #[derive(Default)]
-pub(super) struct Part {
+pub(super) struct ExrPart {
     pub name: String,
     pub channels: Vec<ChannelDescription>,
     pub compression: u8,
@@ -42,7 +42,7 @@ pub(super) struct Part {
     pub color_interop_id: Option<String>,
 }
 
-pub(super) fn read(source: &Source<'_>) -> Result<Header> {
+pub(super) fn read(source: &FileBytes<'_>) -> Result<Header> {
     let mut input = source.reader().take(MAX_HEADER_BYTES);
     let parts = read_parts(&mut input);
     let end = MAX_HEADER_BYTES - input.limit();
@@ -57,7 +57,7 @@ pub(super) fn read(source: &Source<'_>) -> Result<Header> {
     }
 }
 
-fn read_parts(input: &mut impl BufRead) -> Result<(Vec<Part>, bool)> {
+fn read_parts(input: &mut impl BufRead) -> Result<(Vec<ExrPart>, bool)> {
     exr::meta::magic_number::validate_exr(input).map_err(damaged)?;
     let flags = Requirements::read(input).map_err(damaged)?;
     flags.validate().map_err(damaged)?;
@@ -71,13 +71,13 @@ fn read_parts(input: &mut impl BufRead) -> Result<(Vec<Part>, bool)> {
     Ok((parts, flags.has_multiple_layers))
 }
 
-fn read_part(input: &mut impl BufRead, flags: Requirements) -> Result<Part> {
+fn read_part(input: &mut impl BufRead, flags: Requirements) -> Result<ExrPart> {
     let mut missing = vec!["channels", "compression", "dataWindow", "displayWindow"];
     if flags.has_multiple_layers {
         missing.extend(["chunkCount", "type"]);
     }
     let mut part =
-        Part { deep: flags.has_deep_data && !flags.has_multiple_layers, ..Part::default() };
+        ExrPart { deep: flags.has_deep_data && !flags.has_multiple_layers, ..ExrPart::default() };
     let mut tiled = flags.is_single_layer_and_tiled;
     while let Some(Attribute { name, kind, value }) =
         read_attribute(input).map_err(Error::reading)?
@@ -182,6 +182,6 @@ fn damaged(error: exr::error::Error) -> Error {
                 "this kind of OpenEXR file cannot be read ({what}); export it as a plain image"
             ),
         ),
-        error => Error::corrupt(format!("the OpenEXR header is damaged ({error})")),
+        error => Error::damaged("the OpenEXR header is damaged", error),
     }
 }

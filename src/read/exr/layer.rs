@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::header::Part;
-use crate::{Error, ErrorKind, Result};
+use super::header::ExrPart;
+use crate::{Error, ErrorKind, Result, Setting, message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Encoding {
+pub(super) enum ChannelSet {
     Rgb,
     /// Y, (R − Y)/Y and (B − Y)/Y.
     LuminanceChroma,
@@ -15,12 +15,12 @@ pub(super) enum Encoding {
 
 /// Channels that share a prefix and make a picture.
 #[derive(Clone)]
-pub(super) struct Layer {
+pub(super) struct ExrLayer {
     pub part: usize,
-    pub encoding: Encoding,
+    pub encoding: ChannelSet,
     /// Indices into the part's channels, in the order of the encoding. Grey repeats its one.
     pub channels: [usize; 3],
-    /// What `--layer` calls it.
+    /// What `ReadOptions::layer` calls it.
     name: String,
     prefix: String,
     /// Colour, or a file's main luminance, as opposed to depth or a mask.
@@ -28,12 +28,12 @@ pub(super) struct Layer {
 }
 
 /// The layer that `wanted` names or, without a name, the only one that can be meant.
-pub(super) fn choose(parts: &[Part], wanted: Option<&str>) -> Result<Layer> {
-    let all: Vec<Layer> = (0..parts.len()).flat_map(|part| layers_of(parts, part)).collect();
+pub(super) fn choose(parts: &[ExrPart], wanted: Option<&str>) -> Result<ExrLayer> {
+    let all: Vec<ExrLayer> = (0..parts.len()).flat_map(|part| layers_of(parts, part)).collect();
     if all.is_empty() {
         return Err(no_picture(parts));
     }
-    let mut choices: Vec<&Layer> = all.iter().collect();
+    let mut choices: Vec<&ExrLayer> = all.iter().collect();
     if let Some(wanted) = wanted {
         choices.retain(|layer| {
             [&layer.name, &layer.prefix, &parts[layer.part].name].iter().any(|name| *name == wanted)
@@ -43,32 +43,37 @@ pub(super) fn choose(parts: &[Part], wanted: Option<&str>) -> Result<Layer> {
     prefer(&mut choices, |layer| layer.is_light);
     // Within one part, plain R, G and B are by convention the picture and the rest its passes.
     if choices.iter().all(|layer| layer.part == choices[0].part) {
-        prefer(&mut choices, |layer| layer.prefix.is_empty() && layer.encoding != Encoding::Grey);
+        prefer(&mut choices, |layer| layer.prefix.is_empty() && layer.encoding != ChannelSet::Grey);
     }
     match choices[..] {
         [layer] => Ok(layer.clone()),
-        [] => Err(Error::invalid(format!(
-            "there is no layer {:?}; give --layer one of {}",
-            wanted.unwrap_or_default(),
-            list(all.iter().map(|layer| &layer.name))
-        ))),
-        _ => Err(Error::new(
-            ErrorKind::Ambiguous,
-            format!(
-                "several layers could be the map; choose one with --layer: {}",
-                list(choices.iter().map(|layer| &layer.name))
-            ),
-        )),
+        [] => {
+            let (wanted, names) =
+                (wanted.unwrap_or_default(), list(all.iter().map(|layer| &layer.name)));
+            Err(Error::invalid(message!(
+                "there is no layer {wanted:?}; give ",
+                Setting::Layer.set(),
+                " one of {names}"
+            )))
+        }
+        _ => {
+            let names = list(choices.iter().map(|layer| &layer.name));
+            Err(Error::ambiguous(message!(
+                "several layers could be the map; choose one with ",
+                Setting::Layer.set(),
+                ": {names}"
+            )))
+        }
     }
 }
 
-fn prefer(choices: &mut Vec<&Layer>, better: impl Fn(&Layer) -> bool) {
+fn prefer(choices: &mut Vec<&ExrLayer>, better: impl Fn(&ExrLayer) -> bool) {
     if choices.iter().any(|layer| better(layer)) {
         choices.retain(|layer| better(layer));
     }
 }
 
-fn layers_of(parts: &[Part], number: usize) -> Vec<Layer> {
+fn layers_of(parts: &[ExrPart], number: usize) -> Vec<ExrLayer> {
     let part = &parts[number];
     let mut groups = BTreeMap::<String, Vec<(String, usize)>>::new();
     for (index, channel) in part.channels.iter().enumerate().filter(|_| !part.deep) {
@@ -79,29 +84,29 @@ fn layers_of(parts: &[Part], number: usize) -> Vec<Layer> {
     let layer = |(prefix, members): (String, Vec<(String, usize)>)| {
         let (encoding, channels) = picture_in(&members)?;
         let first = &members.iter().find(|(_, index)| *index == channels[0])?.0;
-        let is_light = encoding != Encoding::Grey || (prefix.is_empty() && first == "Y");
+        let is_light = encoding != ChannelSet::Grey || (prefix.is_empty() && first == "Y");
         let name = match (part.name.as_str(), prefix.as_str()) {
-            ("", "") if encoding == Encoding::Grey => first.clone(),
+            ("", "") if encoding == ChannelSet::Grey => first.clone(),
             ("", "") => "RGB".to_owned(),
             (part, "") => part.to_owned(),
             (part, prefix) if parts.len() == 1 || prefix.starts_with(part) => prefix.to_owned(),
             (part, prefix) => format!("{part}.{prefix}"),
         };
-        Some(Layer { part: number, encoding, channels, name, prefix, is_light })
+        Some(ExrLayer { part: number, encoding, channels, name, prefix, is_light })
     };
     groups.into_iter().filter_map(layer).collect()
 }
 
-fn picture_in(members: &[(String, usize)]) -> Option<(Encoding, [usize; 3])> {
+fn picture_in(members: &[(String, usize)]) -> Option<(ChannelSet, [usize; 3])> {
     let find = |name: &str| {
         let exact = members.iter().find(|(suffix, _)| suffix == name);
         let member = exact.or(members.iter().find(|(suffix, _)| suffix.eq_ignore_ascii_case(name)));
         member.map(|(_, index)| *index)
     };
     for (encoding, names) in [
-        (Encoding::Rgb, ["R", "G", "B"]),
-        (Encoding::Rgb, ["red", "green", "blue"]),
-        (Encoding::LuminanceChroma, ["Y", "RY", "BY"]),
+        (ChannelSet::Rgb, ["R", "G", "B"]),
+        (ChannelSet::Rgb, ["red", "green", "blue"]),
+        (ChannelSet::LuminanceChroma, ["Y", "RY", "BY"]),
     ] {
         if let [Some(first), Some(second), Some(third)] = names.map(find) {
             return Some((encoding, [first, second, third]));
@@ -114,10 +119,10 @@ fn picture_in(members: &[(String, usize)]) -> Option<(Encoding, [usize; 3])> {
         // Beside an X, a Y belongs to a vector.
         _ => find("Y").filter(|_| find("X").is_none())?,
     };
-    Some((Encoding::Grey, [grey; 3]))
+    Some((ChannelSet::Grey, [grey; 3]))
 }
 
-fn no_picture(parts: &[Part]) -> Error {
+fn no_picture(parts: &[ExrPart]) -> Error {
     let message = if parts.iter().any(|part| part.deep) {
         "deep images cannot be read; flatten it with `oiiotool IN.exr --flatten -o OUT.exr`".into()
     } else {

@@ -18,17 +18,17 @@ use exr::meta::attribute::{EnvironmentMap, SampleType};
 
 use self::chunks::Chunks;
 use self::display::display_window;
-use self::header::Part;
-use self::layer::Encoding;
-use self::rows::Rows;
+use self::header::ExrPart;
+use self::layer::ChannelSet;
+use self::rows::ExrRows;
 use super::ReadOptions;
 use super::color::Stated;
 use super::meaning::Meaning;
 use super::picture::Picture;
-use super::source::Source;
+use super::source::FileBytes;
 use crate::{Layout, Result};
 
-pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(crate) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let header = header::read(&source)?;
     let layer = layer::choose(&header.parts, options.layer.as_deref())?;
     let part = &header.parts[layer.part];
@@ -40,13 +40,13 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         SampleType::U32 => "integer",
     };
     let format = format!("OpenEXR ({samples}, {})", chunks.compression.name());
-    let luminance = (layer.encoding == Encoding::LuminanceChroma)
+    let luminance = (layer.encoding == ChannelSet::LuminanceChroma)
         .then(|| chroma::luminance_weights(part.primaries))
         .transpose()?;
-    let rows = Rows::new(chunks, layer.channels, luminance);
+    let rows = ExrRows::new(chunks, layer.channels, luminance);
 
     let mut stated = stated_colors(part);
-    stated.primaries = stated.primaries.filter(|_| layer.encoding != Encoding::Grey);
+    stated.primaries = stated.primaries.filter(|_| layer.encoding != ChannelSet::Grey);
     let texels = Box::new(display_window(rows, part)?);
     let layout = part.environment.map(|environment| match environment {
         EnvironmentMap::LatitudeLongitude => Layout::Panorama,
@@ -57,7 +57,7 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
 
 /// A known ID wins, because tools that convert a map write a new one and leave the old
 /// chromaticities in.
-fn stated_colors(part: &Part) -> Stated {
+fn stated_colors(part: &ExrPart) -> Stated {
     let id = part.color_interop_id.as_deref().unwrap_or_default();
     let states_nothing = matches!(id, "" | "data" | "unknown");
     let is_logarithmic = id.contains("log") || id.contains("adx");

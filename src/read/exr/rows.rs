@@ -17,7 +17,7 @@ use crate::texels::{Band, SampleFormat, Samples, Sink, in_parallel};
 /// Thinner blocks are gathered into bands of this many rows, so that no band is mostly overhead.
 const LEAST_ROWS: usize = 16;
 
-pub(super) struct Rows<'a> {
+pub(super) struct ExrRows<'a> {
     chunks: Chunks<'a>,
     channels: [usize; 3],
     /// The weights of R, G and B in Y, where the channels are luminance and chroma.
@@ -26,12 +26,12 @@ pub(super) struct Rows<'a> {
 }
 
 #[derive(Default)]
-struct Scratch {
-    chunk: chunks::Scratch,
+struct BandScratch {
+    chunk: chunks::ChunkScratch,
     band: Buffer,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> ExrRows<'a> {
     pub fn new(chunks: Chunks<'a>, channels: [usize; 3], luminance: Option<[f32; 3]>) -> Self {
         let half = luminance.is_none()
             && channels.iter().all(|&index| chunks.channels[index].sample_type == SampleType::F16);
@@ -51,7 +51,7 @@ impl<'a> Rows<'a> {
         )
     }
 
-    fn band(&self, rows: Range<usize>, scratch: &mut Scratch, sink: &Sink<'_>) -> Result<()> {
+    fn band(&self, rows: Range<usize>, scratch: &mut BandScratch, sink: &Sink<'_>) -> Result<()> {
         let Vec2(width, height) = self.chunks.window.size;
         let block_size = self.chunks.block_size;
         let read = match self.luminance {
@@ -61,7 +61,7 @@ impl<'a> Rows<'a> {
             None => rows.clone(),
         };
         let row_bytes = 3 * width * self.format.sample_bytes();
-        let Scratch { chunk, band } = scratch;
+        let BandScratch { chunk, band } = scratch;
         if self.chunks.columns() == 1 && read.len() <= block_size.y() && self.luminance.is_none() {
             let cell = Vec2(0, read.start / block_size.y());
             return self.chunks.decode(cell, self.channels, chunk, |block| {

@@ -1,7 +1,7 @@
 //! How a gain map's codes become gains, as Adobe's XMP, ISO 21496-1 or Apple states it.
 
 use super::segments::Segments;
-use crate::read::color::Curve;
+use crate::color::Curve;
 use crate::read::exif::Exif;
 use crate::read::picture::unsupported;
 use crate::read::xmp::Xmp;

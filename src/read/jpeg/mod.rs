@@ -25,18 +25,18 @@ use super::layout::PhotoSphere;
 use super::meaning::Meaning;
 use super::picture::{Picture, checked_size, unsupported};
 use super::rows::{Encoding, Scalar, Unpacker, stream_in_order, zeroed};
-use super::source::Source;
+use super::source::FileBytes;
 use crate::texels::{SampleFormat, Sink, Texels};
 use crate::{Error, Result, Warning, WarningKind};
 
 const ENCODING: Encoding = Encoding::rgb(Scalar::U8, 3);
 
-type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
+type ImageDecoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
 
-pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let bytes = match source {
-        Source::Memory(bytes) => bytes,
-        Source::File { len, .. } => {
+        FileBytes::Memory(bytes) => bytes,
+        FileBytes::File { len, .. } => {
             let mut bytes = zeroed(len as usize)?;
             source.read_at(0, &mut bytes)?;
             bytes.into()
@@ -106,7 +106,7 @@ fn find_gain_map(
 }
 
 /// Reads an image's headers, and returns its decoder and size.
-fn start(image: &[u8]) -> Result<(Decoder<'_>, (u32, u32))> {
+fn start(image: &[u8]) -> Result<(ImageDecoder<'_>, (u32, u32))> {
     // A lenient decoder would paint what is damaged or missing grey.
     let options = DecoderOptions::default()
         .set_strict_mode(true)
@@ -128,7 +128,7 @@ fn explain(error: DecodeErrors) -> Error {
     match error {
         DecodeErrors::Unsupported(scheme) => unsupported(format_args!("this JPEG ({scheme:?})")),
         error if error.is_recoverable_eof() => Error::truncated(),
-        error => Error::corrupt(format!("the JPEG data is damaged ({})", error.to_string().trim())),
+        error => Error::damaged("the JPEG data is damaged", error),
     }
 }
 

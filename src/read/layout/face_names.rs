@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 
 use super::{FACE_NAMES, misfit};
 use crate::read::identify;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Setting, message};
 
 /// The ways to name +X −X +Y −Y +Z −Z in words, the most telling first. `|` parts synonyms.
 const SCHEMES: [[&str; 6]; 9] = [
-    ["px", "nx", "py", "ny", "pz", "nz"],
+    crate::sphere::cube::FACE_FILE_NAMES,
     ["posx", "negx", "posy", "negy", "posz", "negz"],
     ["pos_x", "neg_x", "pos_y", "neg_y", "pos_z", "neg_z"],
     ["positivex", "negativex", "positivey", "negativey", "positivez", "negativez"],
@@ -71,9 +71,7 @@ pub(crate) fn order(paths: &[impl AsRef<Path>]) -> Result<[PathBuf; 6]> {
     let paths = Vec::from_iter(paths.iter().map(AsRef::as_ref));
     let faces = pick(&paths)?;
     match paths.iter().find(|path| !faces.iter().any(|face| face == *path)) {
-        Some(spare) => {
-            Err(misfit("this is none of the six faces; leave it out".into()).in_file(spare))
-        }
+        Some(spare) => Err(misfit("this is none of the six faces; leave it out").in_file(spare)),
         None => Ok(faces),
     }
 }
@@ -135,8 +133,10 @@ fn best_match(paths: &[&Path]) -> (Candidates, Option<Around>) {
 fn check(found: &Candidates, paths: &[&Path]) -> Result<()> {
     const NAMES: &str = "px nx py ny pz nz, posx negx and so on, +x -x and so on, right left top bottom front back, or 0 to 5";
     if coverage(found) < 2 {
-        return Err(misfit(format!(
-            "found no cube faces; name one image, several with --out-dir, or six whose names differ in {NAMES}"
+        return Err(misfit(message!(
+            "found no cube faces; name one image, several with ",
+            Setting::Folder.set(),
+            ", or six whose names differ in {NAMES}"
         )));
     }
     for (files, face) in found.iter().zip(FACE_NAMES) {

@@ -8,12 +8,12 @@ use rayon::prelude::*;
 
 use super::misfit;
 use super::unfolded::in_column;
-use crate::read::color::primaries;
+use crate::color::primaries;
 use crate::read::picture::Picture;
 use crate::read::rows::Widened;
 use crate::read::{ReadOptions, identify};
 use crate::texels::{Band, SampleFormat, Sink, Texels};
-use crate::{Layout, Result};
+use crate::{Layout, Result, Setting, message};
 
 /// Opens the files for +X −X +Y −Y +Z −Z as one column.
 pub(crate) fn open_faces(files: &[PathBuf; 6], options: &ReadOptions) -> Result<Picture<'static>> {
@@ -89,7 +89,7 @@ fn check(face: &Picture, first: &Picture, first_file: &Path) -> Result<()> {
     let (size, _) = first.layers[0].size();
     let first_file = first_file.display();
     if face.layers.len() > 1 || face.layout == Some(Layout::Cube) {
-        return Err(misfit("this holds several images, not one face; pass it alone".into()));
+        return Err(misfit("this holds several images, not one face; pass it alone"));
     }
     if width != height {
         return Err(misfit(format!(
@@ -103,8 +103,9 @@ fn check(face: &Picture, first: &Picture, first_file: &Path) -> Result<()> {
     }
     if !primaries::alike(face.colors.to_rec709()?, first.colors.to_rec709()?) {
         let (space, first_space) = (face.colors.describe(), first.colors.describe());
-        return Err(misfit(format!(
-            "this face is in {space}, but {first_file} is in {first_space}; export all six alike, or pass --color-space"
+        return Err(misfit(message!(
+            "this face is in {space}, but {first_file} is in {first_space}; export all six alike, or pass ",
+            Setting::ColorSpace.set()
         )));
     }
     Ok(())

@@ -21,7 +21,7 @@ use unfolded::Folded;
 use super::picture::{Layers, MAX_FACE_SIZE, Picture, too_large};
 use crate::sphere::cube::FACE_NAMES;
 use crate::sphere::{Mapping, Projection};
-use crate::{Error, ErrorKind, Layout, Result, Shape};
+use crate::{Error, ErrorKind, Layout, Result, Setting, Shape, message};
 
 /// Follows a photo sphere's metadata, unless the user names a layout. Returns the turn from the
 /// stored directions to level ones.
@@ -41,8 +41,9 @@ pub(super) fn choose(picture: &Picture, asked: Option<Layout>) -> Result<Shape> 
         (Some(layout @ (Layout::Faces | Layout::Cube)), asked) => match asked {
             None | Some(Layout::Faces | Layout::Cube) => Shape::new(layout, width, width),
             Some(asked) => {
-                return Err(misfit(format!(
-                    "this is a cube's six faces, not the layout {asked}; leave out --layout"
+                return Err(misfit(message!(
+                    "this is a cube's six faces, not the layout {asked}; leave out ",
+                    Setting::Layout.unset()
                 )));
             }
         },
@@ -53,8 +54,11 @@ pub(super) fn choose(picture: &Picture, asked: Option<Layout>) -> Result<Shape> 
                 (Ok(_), Ok(cube @ (Layout::Cross | Layout::Strip)))
                     if stated == Layout::Panorama =>
                 {
-                    return Err(Error::ambiguous(format!(
-                        "the file says that it is a panorama, but {width}×{height} is the shape of a cube's {cube}; pass --layout {cube} or --layout panorama"
+                    return Err(Error::ambiguous(message!(
+                        "the file says that it is a panorama, but {width}×{height} is the shape of a cube's {cube}; pass ",
+                        Setting::Layout.to([cube]),
+                        " or ",
+                        Setting::Layout.to(["panorama"])
                     )));
                 }
                 (Ok(shape), _) => shape,
@@ -77,15 +81,18 @@ fn guess(width: u32, height: u32) -> Result<Layout> {
     } else if width == height {
         Err(Error::new(
             ErrorKind::Ambiguous,
-            format!(
-                "a square image ({width}×{height}) can be several layouts; pass --layout angular, mirror-ball, octahedral or panorama, or, if it is one face of a cube, give the folder or all six faces"
+            message!(
+                "a square image ({width}×{height}) can be several layouts; pass ",
+                Setting::Layout.to(["angular", "mirror-ball", "octahedral", "panorama"]),
+                ", or, if it is one face of a cube, give the folder or all six faces"
             ),
         ))
     } else if width > height && width.abs_diff(2 * height) <= 4 {
         Ok(Layout::Panorama)
     } else {
-        Err(misfit(format!(
-            "{width}×{height} is not a panorama (2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a square; if it covers the whole sphere as a stretched panorama, pass --layout panorama"
+        Err(misfit(message!(
+            "{width}×{height} is not a panorama (2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a square; if it covers the whole sphere as a stretched panorama, pass ",
+            Setting::Layout.to(["panorama"])
         )))
     }
 }
@@ -108,12 +115,13 @@ fn fit(shape: Shape) -> Result<Shape> {
         Layout::Faces => "a folder or six files",
         Layout::Cube => "a DDS or KTX cubemap",
     };
-    Err(misfit(format!(
-        "the layout {layout} needs {needed}, but this is one image of {width}×{height}; check --layout"
+    Err(misfit(message!(
+        "the layout {layout} needs {needed}, but this is one image of {width}×{height}; check ",
+        Setting::Layout.set()
     )))
 }
 
-fn misfit(message: String) -> Error {
+fn misfit(message: impl Into<crate::error::Message>) -> Error {
     Error::new(ErrorKind::Layout, message)
 }
 

@@ -6,7 +6,7 @@ use crate::read::picture::{Picture, checked_size, unsupported};
 use crate::read::rows::Framed;
 use crate::read::xmp::Xmp;
 use crate::sh::rotate::euler;
-use crate::{Error, ErrorKind, Layout, Result};
+use crate::{Error, ErrorKind, Layout, Result, Setting, message};
 
 const NAMESPACE: &str = "http://ns.google.com/photos/1.0/panorama/";
 
@@ -98,6 +98,10 @@ impl PhotoSphere {
 fn damaged() -> Error {
     Error::new(
         ErrorKind::Corrupt,
-        "its photo sphere metadata does not describe a part of a panorama; export it again, or pass --layout panorama if it covers the whole sphere",
+        message!(
+            "its photo sphere metadata does not describe a part of a panorama; export it again, or pass ",
+            Setting::Layout.to(["panorama"]),
+            " if it covers the whole sphere"
+        ),
     )
 }

@@ -8,21 +8,22 @@ use png::{BitDepth, DecodingError, Info, Reader, ScaledFloat, Transformations};
 
 use super::ReadOptions;
 use super::alpha::AlphaKind;
-use super::color::{Curve, Stated, primaries};
+use super::color::Stated;
 use super::exif::Exif;
 use super::layout::PhotoSphere;
 use super::meaning::Meaning;
 use super::picture::{Picture, checked_size, header_too_long};
 use super::rows::{Encoding, Scalar, Unpacker, stream_in_order, zeroed};
-use super::source::Source;
+use super::source::FileBytes;
 use super::xmp::Xmp;
+use crate::color::{Curve, primaries};
 use crate::texels::{SampleFormat, Sink, Texels};
 use crate::{Error, Result};
 
 /// Deflate cannot shrink anything by more than this.
 const MAX_RATIO: u64 = 1032;
 
-pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let reader = start(&source)?;
     let info = reader.info();
     let size = info.size();
@@ -37,7 +38,7 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     Ok(Picture { photo_sphere, ..meaning.picture(format!("PNG ({encoding})"), vec![texels]) })
 }
 
-fn start<'s>(source: &'s Source) -> Result<Reader<impl BufRead + Seek + Send + 's>> {
+fn start<'s>(source: &'s FileBytes) -> Result<Reader<impl BufRead + Seek + Send + 's>> {
     let mut decoder = png::Decoder::new(source.reader());
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
@@ -78,12 +79,12 @@ fn explain(error: DecodingError) -> Error {
     match error {
         DecodingError::IoError(error) => Error::reading(error),
         DecodingError::LimitsExceeded => header_too_long(),
-        error => Error::corrupt(format!("the PNG data is damaged ({error})")),
+        error => Error::damaged("the PNG data is damaged", error),
     }
 }
 
 struct Png<'a> {
-    source: Source<'a>,
+    source: FileBytes<'a>,
     size: (u32, u32),
     unpacker: Unpacker,
 }

@@ -4,13 +4,13 @@
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
 use crate::read::picture::MAX_HEADER_BYTES;
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 
 const KEYWORD: &[u8] = b"XML:com.adobe.xmp\0";
 /// ImageMagick's, whose text is a name, a length, and then the packet in hexadecimal.
 const RAW_KEYWORD: &[u8] = b"Raw profile type xmp\0";
 
-pub(super) fn find_xmp(source: &Source) -> Option<Vec<u8>> {
+pub(super) fn find_xmp(source: &FileBytes) -> Option<Vec<u8>> {
     let chunk_at = |at: u64| {
         let (mut head, mut buffer) = ([[0; 4]; 2], Vec::new());
         source.read_at(at, head.as_flattened_mut()).ok()?;

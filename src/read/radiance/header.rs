@@ -4,13 +4,13 @@ use std::io::{BufRead, Read};
 
 use glam::DVec3;
 
-use crate::read::color::primaries::{self, Chromaticities};
+use crate::color::primaries::{self, Chromaticities};
 use crate::read::picture::{MAX_HEADER_BYTES, checked_size, header_too_long, unsupported};
 use crate::read::rows::Orientation;
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 use crate::{Error, Result, Warning, WarningKind};
 
-pub(super) struct Header {
+pub(super) struct RadianceHeader {
     /// The length of a scan line, and their number.
     pub size: (u32, u32),
     pub orientation: Orientation,
@@ -23,8 +23,8 @@ pub(super) struct Header {
     pub len: u64,
 }
 
-impl Header {
-    pub fn read(source: &Source) -> Result<Self> {
+impl RadianceHeader {
+    pub fn read(source: &FileBytes) -> Result<Self> {
         let mut reader = source.reader().take(MAX_HEADER_BYTES);
         let (mut is_xyz, mut primaries, mut exposure) = (false, None, DVec3::ONE);
         let mut not_applied = Vec::new();

@@ -5,22 +5,23 @@ mod header;
 mod pieces;
 mod scanline;
 
-use header::Header;
+use header::RadianceHeader;
 use pieces::{Piece, Pieces, ScanLines};
 use scanline::{Coding, SLACK};
 
 use super::ReadOptions;
-use super::color::{Stated, primaries};
+use super::color::Stated;
 use super::meaning::Meaning;
 use super::picture::Picture;
 use super::rows::band_rows;
-use super::source::Source;
+use super::source::FileBytes;
 use crate::Result;
+use crate::color::primaries;
 use crate::texels::{Band, SampleFormat, Samples, Sink, Texels, in_parallel};
 
-pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
-    let Header { size, orientation, is_xyz, primaries, exposure, warnings, len } =
-        Header::read(&source)?;
+pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+    let RadianceHeader { size, orientation, is_xyz, primaries, exposure, warnings, len } =
+        RadianceHeader::read(&source)?;
     // Even a line of one colour takes a texel and a count.
     source.require(len, 4 * u64::from(size.0.min(2)) * u64::from(size.1))?;
     let is_flat = is_flat(&source, len, size)?;
@@ -34,7 +35,7 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
 }
 
 /// Whether the file has exactly four bytes a texel, so that no texel is mistaken for a run's mark.
-fn is_flat(source: &Source, start: u64, (width, height): (u32, u32)) -> Result<bool> {
+fn is_flat(source: &FileBytes, start: u64, (width, height): (u32, u32)) -> Result<bool> {
     let len = source.len() - start;
     if len != 4 * u64::from(width) * u64::from(height) {
         return Ok(false);

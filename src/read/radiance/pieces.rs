@@ -10,13 +10,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::scanline::{Coding, Fault, SLACK};
-use crate::read::source::Source;
+use super::scanline::{Coding, LineFault, SLACK};
+use crate::read::source::FileBytes;
 use crate::{Error, Result};
 
 /// What follows a file's header.
 pub(super) struct ScanLines<'a> {
-    pub source: Source<'a>,
+    pub source: FileBytes<'a>,
     pub start: u64,
     /// The length of a line, and their number.
     pub size: (u32, u32),
@@ -25,7 +25,7 @@ pub(super) struct ScanLines<'a> {
 
 /// What each piece tells the next.
 #[derive(Default)]
-struct Progress {
+struct Frontier {
     /// Where the next line starts in the file.
     position: u64,
     lines: u32,
@@ -38,8 +38,8 @@ struct Progress {
 pub(super) struct Turn {
     range: Range<u64>,
     /// Closes without a word where an earlier piece has failed or has held the last line.
-    before: Receiver<Progress>,
-    after: Sender<Progress>,
+    before: Receiver<Frontier>,
+    after: Sender<Frontier>,
     all_found: Arc<AtomicBool>,
 }
 
@@ -47,14 +47,14 @@ pub(super) struct Turn {
 pub(super) struct Pieces {
     left: Range<u64>,
     piece_len: u64,
-    before: Receiver<Progress>,
+    before: Receiver<Frontier>,
     all_found: Arc<AtomicBool>,
 }
 
 impl Pieces {
     pub fn of(file: &ScanLines) -> Self {
         let (first, before) = channel();
-        first.send(Progress { position: file.start, ..Progress::default() }).ok();
+        first.send(Frontier { position: file.start, ..Frontier::default() }).ok();
         // About a line of each piece is read twice, and a piece should stay in its core's cache.
         let piece_len = (12 * 4 * u64::from(file.size.0)).max(256 << 10);
         Self { left: file.start..file.source.len(), piece_len, before, all_found: Arc::default() }
@@ -120,13 +120,15 @@ impl Piece {
                     at = line.end;
                     self.lines.push(line);
                 }
-                Err(Fault::Damaged) => {
+                Err(LineFault::Damaged) => {
                     return Err(damaged(first + self.lines.len() as u32 + 1, height));
                 }
-                Err(Fault::Incomplete) if self.offset + self.read as u64 == file.source.len() => {
+                Err(LineFault::Incomplete)
+                    if self.offset + self.read as u64 == file.source.len() =>
+                {
                     return Err(Error::truncated());
                 }
-                Err(Fault::Incomplete) => self.read_to(file, self.read + 4 * width as usize)?,
+                Err(LineFault::Incomplete) => self.read_to(file, self.read + 4 * width as usize)?,
             }
         }
 
@@ -172,14 +174,14 @@ impl Piece {
         }
     }
 
-    fn line_at(&self, start: usize, width: usize, is_flat: bool) -> Result<Line, Fault> {
+    fn line_at(&self, start: usize, width: usize, is_flat: bool) -> Result<Line, LineFault> {
         let bytes = &self.bytes[start..self.read];
         let coding = if is_flat { Coding::Flat } else { Coding::of(bytes, width)? };
         Ok(Line { start, end: start + coding.measure(bytes, width)?, coding })
     }
 }
 
-impl Progress {
+impl Frontier {
     /// Any bytes pass for a line without a mark, so damage shows only in where the lines end.
     fn check_end(&self, file: &ScanLines) -> Result<()> {
         let Some(line) = self.unmarked else { return Ok(()) };

@@ -14,7 +14,7 @@ pub(super) enum Coding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Fault {
+pub(super) enum LineFault {
     /// The line goes on past the bytes given.
     Incomplete,
     Damaged,
@@ -22,13 +22,13 @@ pub(super) enum Fault {
 
 impl Coding {
     /// The coding that a line's first bytes announce.
-    pub fn of(line: &[u8], width: usize) -> Result<Self, Fault> {
-        match *line.first_chunk().ok_or(Fault::Incomplete)? {
+    pub fn of(line: &[u8], width: usize) -> Result<Self, LineFault> {
+        match *line.first_chunk().ok_or(LineFault::Incomplete)? {
             [2, 2, high, low] if usize::from(u16::from_be_bytes([high, low])) == width => {
                 Ok(Self::Runs)
             }
             // A texel's largest mantissa is at least 128, so this is a line of another length.
-            [2, 2, 0..128, _] if (8..32768).contains(&width) => Err(Fault::Damaged),
+            [2, 2, 0..128, _] if (8..32768).contains(&width) => Err(LineFault::Damaged),
             _ => Ok(Self::OldRuns),
         }
     }
@@ -47,13 +47,13 @@ impl Coding {
     }
 
     /// Checks the line that `bytes` starts with, and returns its length.
-    pub fn measure(self, bytes: &[u8], width: usize) -> Result<usize, Fault> {
+    pub fn measure(self, bytes: &[u8], width: usize) -> Result<usize, LineFault> {
         let len = match self {
             Self::Flat => 4 * width,
             Self::OldRuns => walk_old_runs(bytes, width, |_, _| {})?,
             Self::Runs => (0..4).try_fold(4, |at, _| skip_plane(bytes, at, width))?,
         };
-        if len <= bytes.len() { Ok(len) } else { Err(Fault::Incomplete) }
+        if len <= bytes.len() { Ok(len) } else { Err(LineFault::Incomplete) }
     }
 
     /// Decodes a line that [`Self::measure`] passed into four planes. Both slices have [`SLACK`].
@@ -89,17 +89,17 @@ impl Coding {
 }
 
 /// A code above 128 repeats one byte `code − 128` times, and any other precedes `code` literal bytes.
-fn skip_plane(bytes: &[u8], mut at: usize, width: usize) -> Result<usize, Fault> {
+fn skip_plane(bytes: &[u8], mut at: usize, width: usize) -> Result<usize, LineFault> {
     let mut filled = 0;
     while filled < width {
-        let code = usize::from(*bytes.get(at).ok_or(Fault::Incomplete)?);
+        let code = usize::from(*bytes.get(at).ok_or(LineFault::Incomplete)?);
         if code == 0 {
-            return Err(Fault::Damaged);
+            return Err(LineFault::Damaged);
         }
         at += std::hint::select_unpredictable(code > 128, 2, 1 + code);
         filled += ((code - 1) & 127) + 1;
     }
-    if filled == width { Ok(at) } else { Err(Fault::Damaged) }
+    if filled == width { Ok(at) } else { Err(LineFault::Damaged) }
 }
 
 fn decode_runs(bytes: &[u8], planes: &mut [u8], len: usize) {
@@ -132,14 +132,14 @@ fn walk_old_runs(
     bytes: &[u8],
     width: usize,
     mut fill: impl FnMut(std::ops::Range<usize>, [u8; 4]),
-) -> Result<usize, Fault> {
+) -> Result<usize, LineFault> {
     let (mut filled, mut shift, mut last) = (0, 0, [0; 4]);
     for (index, &texel) in bytes.as_chunks().0.iter().enumerate() {
         let mut count = 1;
         if let [1, 1, 1, digit] = texel {
             // Repeats in a row are the digits of one count, lowest first.
             if filled == 0 || shift > 16 {
-                return Err(Fault::Damaged);
+                return Err(LineFault::Damaged);
             }
             count = usize::from(digit) << shift;
             shift += 8;
@@ -147,7 +147,7 @@ fn walk_old_runs(
             (last, shift) = (texel, 0);
         }
         if filled + count > width {
-            return Err(Fault::Damaged);
+            return Err(LineFault::Damaged);
         }
         fill(filled..filled + count, last);
         filled += count;
@@ -155,5 +155,5 @@ fn walk_old_runs(
             return Ok(4 * (index + 1));
         }
     }
-    Err(Fault::Incomplete)
+    Err(LineFault::Incomplete)
 }

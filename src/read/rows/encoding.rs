@@ -24,7 +24,7 @@ impl Scalar {
 
 /// A GPU's compression of 4 × 4 texels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Block {
+pub(crate) enum BcFormat {
     Bc1,
     Bc2,
     Bc3,
@@ -33,7 +33,7 @@ pub(crate) enum Block {
     Bc7,
 }
 
-impl Block {
+impl BcFormat {
     pub fn bytes(self) -> usize {
         if self == Self::Bc1 { 8 } else { 16 }
     }
@@ -49,7 +49,7 @@ pub(crate) enum Encoding {
     },
     R11G11B10,
     Rgb9E5,
-    Blocks(Block),
+    Blocks(BcFormat),
 }
 
 impl Encoding {
@@ -67,7 +67,7 @@ impl Encoding {
         match self {
             Self::Channels { scalar, .. } => matches!(scalar, Scalar::U8 | Scalar::U16),
             Self::R11G11B10 | Self::Rgb9E5 => false,
-            Self::Blocks(block) => !matches!(block, Block::Bc6hUnsigned | Block::Bc6hSigned),
+            Self::Blocks(block) => !matches!(block, BcFormat::Bc6hUnsigned | BcFormat::Bc6hSigned),
         }
     }
 
@@ -91,7 +91,7 @@ impl Encoding {
         match self {
             Self::Channels { scalar: Scalar::Half, .. }
             | Self::R11G11B10
-            | Self::Blocks(Block::Bc6hUnsigned | Block::Bc6hSigned) => SampleFormat::Half,
+            | Self::Blocks(BcFormat::Bc6hUnsigned | BcFormat::Bc6hSigned) => SampleFormat::Half,
             _ => SampleFormat::Float,
         }
     }
@@ -125,12 +125,12 @@ impl fmt::Display for Encoding {
             Self::Channels { scalar: Scalar::Float, .. } => "float",
             Self::R11G11B10 => "R11G11B10",
             Self::Rgb9E5 => "RGB9E5",
-            Self::Blocks(Block::Bc1) => "BC1",
-            Self::Blocks(Block::Bc2) => "BC2",
-            Self::Blocks(Block::Bc3) => "BC3",
-            Self::Blocks(Block::Bc6hUnsigned) => "BC6H",
-            Self::Blocks(Block::Bc6hSigned) => "signed BC6H",
-            Self::Blocks(Block::Bc7) => "BC7",
+            Self::Blocks(BcFormat::Bc1) => "BC1",
+            Self::Blocks(BcFormat::Bc2) => "BC2",
+            Self::Blocks(BcFormat::Bc3) => "BC3",
+            Self::Blocks(BcFormat::Bc6hUnsigned) => "BC6H",
+            Self::Blocks(BcFormat::Bc6hSigned) => "signed BC6H",
+            Self::Blocks(BcFormat::Bc7) => "BC7",
         })
     }
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::{BandBuffer, Unpacker, band_rows, bands};
 use crate::Result;
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 use crate::texels::{SampleFormat, Sink, Texels, in_parallel};
 
-type Scratch = (Vec<u8>, BandBuffer);
+type RowScratch = (Vec<u8>, BandBuffer);
 
 /// Images of one size at known places in a source, read as one column.
 pub(crate) struct Stored<'a> {
-    pub source: Arc<Source<'a>>,
+    pub source: Arc<FileBytes<'a>>,
     pub offsets: Vec<u64>,
     /// The size of one image.
     pub size: (u32, u32),
@@ -37,7 +37,7 @@ impl Texels for Stored<'_> {
         });
         in_parallel(
             |_| Ok(jobs.next()),
-            |(offset, image, (first, rows)): (u64, u32, _), (bytes, buffer): &mut Scratch| {
+            |(offset, image, (first, rows)): (u64, u32, _), (bytes, buffer): &mut RowScratch| {
                 let offset = offset + encoding.stored_rows(first) as u64 * stride as u64;
                 let len = (encoding.stored_rows(rows) - 1) * stride + encoding.row_bytes(width);
                 let bytes = self.source.bytes_at(offset, len, bytes)?;
@@ -61,7 +61,7 @@ pub(crate) fn stream_in_order(
         bands(height, band_rows(width)).map(move |(first, rows)| (image * height + first, rows))
     });
     in_parallel(
-        |(bytes, _): &mut Scratch| {
+        |(bytes, _): &mut RowScratch| {
             let Some((first, rows)) = jobs.next() else { return Ok(None) };
             bytes.resize(unpacker.encoding.stored_rows(rows) * stride, 0);
             fill(bytes)?;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::{BandBuffer, Block, Encoding, Scalar};
-use crate::read::color::Curve;
+use super::{BandBuffer, BcFormat, Encoding, Scalar};
+use crate::color::Curve;
 use crate::texels::{Band, SampleFormat, Samples};
 
 /// Where red, green, blue and alpha each come from: 0 to 3 for those, 4 for zero and 5 for one.
@@ -107,16 +107,13 @@ impl Unpacker {
             }),
             Encoding::Blocks(block) => {
                 let decode_block: fn(&[u8], &mut [u8], usize) = match block {
-                    Block::Bc1 => bcdec_rs::bc1,
-                    Block::Bc2 => bcdec_rs::bc2,
-                    Block::Bc3 => bcdec_rs::bc3,
-                    Block::Bc7 => bcdec_rs::bc7,
-                    Block::Bc6hUnsigned | Block::Bc6hSigned => {
-                        return rows.blocks(block, |bytes| {
-                            let (mut rgb, signed) = ([[0; 3]; 16], block == Block::Bc6hSigned);
-                            bcdec_rs::bc6h_half(bytes, rgb.as_flattened_mut(), 4 * 3, signed);
-                            rgb.map(halves)
-                        });
+                    BcFormat::Bc1 => bcdec_rs::bc1,
+                    BcFormat::Bc2 => bcdec_rs::bc2,
+                    BcFormat::Bc3 => bcdec_rs::bc3,
+                    BcFormat::Bc7 => bcdec_rs::bc7,
+                    BcFormat::Bc6hUnsigned | BcFormat::Bc6hSigned => {
+                        let is_signed = block == BcFormat::Bc6hSigned;
+                        return rows.blocks(block, |bytes| bc6h(bytes, is_signed).map(halves));
                     }
                 };
                 let decode = self.decoder::<256>();
@@ -224,7 +221,7 @@ impl<'b> Rows<'_, 'b> {
 
     fn blocks<const P: usize, T: Pod>(
         self,
-        block: Block,
+        block: BcFormat,
         decode: impl Fn(&[u8]) -> [[T; P]; 16],
     ) -> Band<'b> {
         // Whole blocks are decoded, and what lies past the image's edges is cropped off.
@@ -256,4 +253,12 @@ fn band<const P: usize, T: Pod>(
     let samples = Samples::from_bytes(format, bytemuck::cast_slice(samples));
     let planes = [0, 1, 2, 3].map(|plane| plane * pitch);
     Band { first_row, rows, width, samples, planes, row_stride: P * pitch }
+}
+
+/// A block's texels as halves.
+#[inline(always)]
+pub(crate) fn bc6h(block: &[u8], is_signed: bool) -> [[u16; 3]; 16] {
+    let mut texels = [[0; 3]; 16];
+    bcdec_rs::bc6h_half(block, texels.as_flattened_mut(), 4 * 3, is_signed);
+    texels
 }

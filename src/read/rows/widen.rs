@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use half::f16;
 
 use crate::Result;
-use crate::read::color::Curve;
+use crate::color::Curve;
 use crate::texels::{Band, OwnedBand, SampleFormat, Samples, Sink, Texels};
 
 pub(crate) struct Widened<'a> {

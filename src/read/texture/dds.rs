@@ -2,12 +2,12 @@
 
 use ddsfile::{D3D10ResourceDimension, DxgiFormat, Header10, MiscFlag};
 
-use super::{Counts, TexelType, Texture, read_words};
+use super::{Counts, TexelType, Texture, mip_size, read_words};
 use crate::read::ReadOptions;
 use crate::read::alpha::AlphaKind;
 use crate::read::picture::{Picture, unsupported};
-use crate::read::rows::{Block, Encoding, Scalar};
-use crate::read::source::Source;
+use crate::read::rows::{BcFormat, Encoding, Scalar};
+use crate::read::source::FileBytes;
 use crate::{Error, Result};
 
 const HEADER_BYTES: u64 = 128;
@@ -20,7 +20,7 @@ const ALPHA_IS_PREMULTIPLIED: u32 = 2;
 const ALPHA_IS_OPAQUE: u32 = 3;
 const IS_VOLUME: u32 = 0x20_0000;
 
-pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(crate) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     // Writers often leave out the flags for valid fields, so the counts are taken as they stand.
     let [header_len, _, height, width, _, depth, mips] = read_words(&source, 4, false)?;
     let [flags, four_cc, bits, red, green, blue, alpha, _, caps] = read_words(&source, 80, false)?;
@@ -32,6 +32,7 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         height,
         depth: if caps & IS_VOLUME == 0 { 1 } else { depth },
         layers: 1,
+        mips,
         faces: if caps & IS_CUBE == 0 { 1 } else { (caps & CUBE_FACES).count_ones() },
     };
     let four_cc = (flags & HAS_FOUR_CC != 0).then_some(four_cc.to_le_bytes());
@@ -42,7 +43,7 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         source.read_at(start, &mut bytes[..16])?;
         start += DX10_HEADER_BYTES;
         let header = Header10::read(&bytes[..])
-            .map_err(|error| Error::corrupt(format!("the DDS header is damaged ({error})")))?;
+            .map_err(|error| Error::damaged("the DDS header is damaged", error))?;
         counts.layers = header.array_size;
         if header.misc_flag.contains(MiscFlag::TEXTURECUBE) {
             counts.faces = 6;
@@ -70,10 +71,11 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
 
     let texture = Texture::new("DDS", counts, format, options)?;
     // Each face is followed by its own mips.
-    let mip_size = |mip: u32| ((width >> mip).max(1), (height >> mip).max(1));
-    let image_stride =
-        (0..mips.max(1)).map(|mip| texture.encoding.image_bytes(mip_size(mip))).sum();
-    let row_stride = texture.encoding.row_bytes(width);
+    let bytes_before = |end: u32| -> u64 {
+        (0..end).map(|mip| texture.encoding.image_bytes(mip_size((width, height), mip))).sum()
+    };
+    let (start, image_stride) = (start + bytes_before(options.mip), bytes_before(mips.max(1)));
+    let row_stride = texture.encoding.row_bytes(texture.size.0);
     texture.stored(source, start, image_stride, row_stride)
 }
 
@@ -92,12 +94,12 @@ fn dxgi_format(format: DxgiFormat) -> Result<TexelType> {
         }
         R11G11B10_Float => Encoding::R11G11B10,
         R9G9B9E5_SharedExp => Encoding::Rgb9E5,
-        BC1_UNorm | BC1_UNorm_sRGB => Encoding::Blocks(Block::Bc1),
-        BC2_UNorm | BC2_UNorm_sRGB => Encoding::Blocks(Block::Bc2),
-        BC3_UNorm | BC3_UNorm_sRGB => Encoding::Blocks(Block::Bc3),
-        BC6H_UF16 => Encoding::Blocks(Block::Bc6hUnsigned),
-        BC6H_SF16 => Encoding::Blocks(Block::Bc6hSigned),
-        BC7_UNorm | BC7_UNorm_sRGB => Encoding::Blocks(Block::Bc7),
+        BC1_UNorm | BC1_UNorm_sRGB => Encoding::Blocks(BcFormat::Bc1),
+        BC2_UNorm | BC2_UNorm_sRGB => Encoding::Blocks(BcFormat::Bc2),
+        BC3_UNorm | BC3_UNorm_sRGB => Encoding::Blocks(BcFormat::Bc3),
+        BC6H_UF16 => Encoding::Blocks(BcFormat::Bc6hUnsigned),
+        BC6H_SF16 => Encoding::Blocks(BcFormat::Bc6hSigned),
+        BC7_UNorm | BC7_UNorm_sRGB => Encoding::Blocks(BcFormat::Bc7),
         _ => return Err(unsupported(format_args!("the DDS format {format:?}"))),
     };
     let name = format!("{format:?}");
@@ -108,9 +110,9 @@ fn dxgi_format(format: DxgiFormat) -> Result<TexelType> {
 /// The code is four letters, or the number of a Direct3D 9 format.
 fn four_cc_encoding(code: [u8; 4]) -> Result<Encoding> {
     Ok(match &code {
-        b"DXT1" => Encoding::Blocks(Block::Bc1),
-        b"DXT3" => Encoding::Blocks(Block::Bc2),
-        b"DXT5" => Encoding::Blocks(Block::Bc3),
+        b"DXT1" => Encoding::Blocks(BcFormat::Bc1),
+        b"DXT3" => Encoding::Blocks(BcFormat::Bc2),
+        b"DXT5" => Encoding::Blocks(BcFormat::Bc3),
         [36, 0, 0, 0] => Encoding::rgb(Scalar::U16, 4),
         [111, 0, 0, 0] => Encoding::rgb(Scalar::Half, 1),
         [113, 0, 0, 0] => Encoding::rgb(Scalar::Half, 4),

@@ -3,24 +3,24 @@
 use super::{Counts, Keys, TexelType, Texture, read_words};
 use crate::read::ReadOptions;
 use crate::read::picture::{Picture, unsupported};
-use crate::read::rows::{Block, Encoding, Scalar};
-use crate::read::source::Source;
+use crate::read::rows::{BcFormat, Encoding, Scalar};
+use crate::read::source::FileBytes;
 use crate::{Error, Result};
 
 const HEADER_BYTES: u64 = 64;
 
-pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(crate) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let big_endian = match read_words(&source, 12, false)? {
         [0x0403_0201] => false,
         [0x0102_0304] => true,
         _ => return Err(Error::corrupt("the KTX header is damaged")),
     };
-    let [gl_type, _, format, internal, _, width, height, depth, layers, faces, _, keys_len] =
+    let [gl_type, _, format, internal, _, width, height, depth, layers, faces, mips, keys_len] =
         read_words(&source, 16, big_endian)?;
     let encoding = gl_encoding(gl_type, format, internal).ok_or_else(|| {
         unsupported(format_args!("the KTX format {internal:#06x} with the type {gl_type:#06x}"))
     })?;
-    let counts = Counts { width, height, depth, layers, faces };
+    let counts = Counts { width, height, depth, layers, faces, mips };
     let texture = Texture {
         big_endian,
         orientation: Keys::read(&source, HEADER_BYTES, keys_len, big_endian)?.orientation(),
@@ -29,7 +29,13 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
 
     // Rows should be padded to four bytes, and the length should be one face's only for a lone
     // cube. Writers get both wrong, so the stated length decides.
-    let level = HEADER_BYTES + u64::from(keys_len);
+    let mut level = HEADER_BYTES + u64::from(keys_len);
+    for _ in 0..options.mip {
+        let [stated_len] = read_words(&source, level, big_endian)?;
+        let images = if layers == 0 { faces.max(1) } else { 1 };
+        level += 4 + u64::from(images) * u64::from(stated_len).next_multiple_of(4);
+    }
+    let (width, height) = texture.size;
     let [stated_len] = read_words(&source, level, big_endian)?;
     let row_bytes = encoding.row_bytes(width);
     for row_stride in [row_bytes.next_multiple_of(4), row_bytes] {
@@ -83,14 +89,14 @@ fn gl_encoding(gl_type: u32, format: u32, internal: u32) -> Option<Encoding> {
 }
 
 /// The S3TC and BPTC formats, each linear and sRGB.
-fn gl_block(internal: u32) -> Option<Block> {
+fn gl_block(internal: u32) -> Option<BcFormat> {
     match internal {
-        0x83f0 | 0x83f1 | 0x8c4c | 0x8c4d => Some(Block::Bc1),
-        0x83f2 | 0x8c4e => Some(Block::Bc2),
-        0x83f3 | 0x8c4f => Some(Block::Bc3),
-        0x8e8c | 0x8e8d => Some(Block::Bc7),
-        0x8e8e => Some(Block::Bc6hSigned),
-        0x8e8f => Some(Block::Bc6hUnsigned),
+        0x83f0 | 0x83f1 | 0x8c4c | 0x8c4d => Some(BcFormat::Bc1),
+        0x83f2 | 0x8c4e => Some(BcFormat::Bc2),
+        0x83f3 | 0x8c4f => Some(BcFormat::Bc3),
+        0x8e8c | 0x8e8d => Some(BcFormat::Bc7),
+        0x8e8e => Some(BcFormat::Bc6hSigned),
+        0x8e8f => Some(BcFormat::Bc6hUnsigned),
         _ => None,
     }
 }

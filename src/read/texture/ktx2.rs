@@ -3,20 +3,21 @@
 use ktx2::{ColorPrimaries, Format, Header, LevelIndex, SupercompressionScheme, TransferFunction};
 
 use super::{Counts, Keys, TexelType, Texture, read_words, zstd};
+use crate::color::{Curve, primaries};
 use crate::read::ReadOptions;
 use crate::read::alpha::AlphaKind;
-use crate::read::color::{Curve, primaries};
 use crate::read::picture::{Picture, unsupported};
-use crate::read::rows::{Block, Encoding, Scalar, Swizzle};
-use crate::read::source::Source;
+use crate::read::rows::{BcFormat, Encoding, Scalar, Swizzle};
+use crate::read::source::FileBytes;
 use crate::{Error, Result};
 
-pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(crate) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let (mut header, mut level) = ([0; Header::LENGTH], [0; LevelIndex::LENGTH]);
     source.read_at(0, &mut header)?;
-    source.read_at(Header::LENGTH as u64, &mut level)?;
+    source
+        .read_at((Header::LENGTH + options.mip as usize * LevelIndex::LENGTH) as u64, &mut level)?;
     let header = Header::from_bytes(&header)
-        .map_err(|error| Error::corrupt(format!("the KTX2 header is damaged ({error})")))?;
+        .map_err(|error| Error::damaged("the KTX2 header is damaged", error))?;
     let level = LevelIndex::from_bytes(&level);
 
     let format = header.format.ok_or_else(|| unsupported("a Basis Universal texture"))?;
@@ -27,6 +28,7 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
         depth: header.pixel_depth,
         layers: header.layer_count,
         faces: header.face_count,
+        mips: header.level_count,
     };
     let keys = (header.index.kvd_byte_offset.into(), header.index.kvd_byte_length);
     let keys = Keys::read(&source, keys.0, keys.1, false)?;
@@ -51,10 +53,10 @@ pub(crate) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
     if header.supercompression_scheme.is_none() {
         return texture.stored(source, level.byte_offset, image, row);
     }
-    let compressed = zstd::Level::new(source, level.byte_offset, level.byte_length, len)?;
+    let compressed = zstd::ZstdLevel::new(source, level.byte_offset, level.byte_length, len)?;
     // An array is one stream, which would otherwise be decoded again for each layer.
     if texture.layers > 1 {
-        return texture.stored(Source::Memory(compressed.decode()?.into()), 0, image, row);
+        return texture.stored(FileBytes::Memory(compressed.decode()?.into()), 0, image, row);
     }
     let texels = compressed.into_texels(texture.size, texture.faces, texture.unpacker());
     Ok(texture.picture(vec![Box::new(texels)]))
@@ -79,12 +81,12 @@ fn vulkan_encoding(format: Format) -> Result<Encoding> {
         Format::BC1_RGB_UNORM_BLOCK
         | Format::BC1_RGB_SRGB_BLOCK
         | Format::BC1_RGBA_UNORM_BLOCK
-        | Format::BC1_RGBA_SRGB_BLOCK => Encoding::Blocks(Block::Bc1),
-        Format::BC2_UNORM_BLOCK | Format::BC2_SRGB_BLOCK => Encoding::Blocks(Block::Bc2),
-        Format::BC3_UNORM_BLOCK | Format::BC3_SRGB_BLOCK => Encoding::Blocks(Block::Bc3),
-        Format::BC6H_UFLOAT_BLOCK => Encoding::Blocks(Block::Bc6hUnsigned),
-        Format::BC6H_SFLOAT_BLOCK => Encoding::Blocks(Block::Bc6hSigned),
-        Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Encoding::Blocks(Block::Bc7),
+        | Format::BC1_RGBA_SRGB_BLOCK => Encoding::Blocks(BcFormat::Bc1),
+        Format::BC2_UNORM_BLOCK | Format::BC2_SRGB_BLOCK => Encoding::Blocks(BcFormat::Bc2),
+        Format::BC3_UNORM_BLOCK | Format::BC3_SRGB_BLOCK => Encoding::Blocks(BcFormat::Bc3),
+        Format::BC6H_UFLOAT_BLOCK => Encoding::Blocks(BcFormat::Bc6hUnsigned),
+        Format::BC6H_SFLOAT_BLOCK => Encoding::Blocks(BcFormat::Bc6hSigned),
+        Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Encoding::Blocks(BcFormat::Bc7),
         _ => return Err(unsupported(format_args!("the KTX2 format {format:?}"))),
     })
 }
@@ -101,7 +103,7 @@ fn swizzle(value: &[u8]) -> Result<Option<Swizzle>> {
 
 /// Reads the data format descriptor's first block.
 fn described(
-    source: &Source,
+    source: &FileBytes,
     header: &Header,
     format: Format,
     encoding: Encoding,

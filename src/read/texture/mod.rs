@@ -1,5 +1,6 @@
-//! GPU texture containers. Only the largest mip is read, and each layer of an array is a probe.
+//! GPU texture containers. One mip is read at a time, and each layer of an array is a probe.
 
+pub(super) mod babylon;
 pub(super) mod dds;
 pub(super) mod ktx1;
 pub(super) mod ktx2;
@@ -8,15 +9,16 @@ mod zstd;
 use std::sync::Arc;
 
 use super::ReadOptions;
-use super::alpha::{AlphaKind, Decode, PACKED_FLAGS};
-use super::color::{Curve, Stated};
+use super::alpha::{AlphaKind, Decode, PACKINGS};
+use super::color::Stated;
 use super::meaning::Meaning;
 use super::picture::{Layers, MAX_FACE_SIZE, MAX_HEADER_BYTES, Picture};
 use super::picture::{checked_size, header_too_long, too_large, unsupported};
 use super::rows::{Encoding, Orientation, Stored, Swizzle, Unpacker};
-use super::source::Source;
+use super::source::FileBytes;
+use crate::color::Curve;
 use crate::texels::Texels;
-use crate::{Error, ErrorKind, Layout, Result};
+use crate::{Error, ErrorKind, Layout, Result, Setting, message};
 
 const MAX_LAYERS: u32 = 65536;
 
@@ -27,6 +29,7 @@ struct Counts {
     depth: u32,
     layers: u32,
     faces: u32,
+    mips: u32,
 }
 
 /// What a container says of its texels.
@@ -56,10 +59,16 @@ impl TexelType {
         let has_alpha = self.encoding.alpha().is_some();
         let is_packed = has_alpha && options.decode.and_then(Decode::curve).is_some();
         if self.is_unmarked && options.color_space.is_none() && !is_packed {
-            let packed = format!(", or {PACKED_FLAGS} if its alpha packs HDR");
-            return Err(Error::ambiguous(format!(
-                "its 8-bit format is not an sRGB one, though most such textures hold sRGB; pass --color-space srgb for an ordinary picture, --color-space linear-rec709 to read it as a GPU does{}",
-                if has_alpha { &packed } else { "" }
+            let packed = has_alpha.then(|| {
+                message!(", or ", Setting::Decode.to(PACKINGS), " if its alpha packs HDR")
+            });
+            return Err(Error::ambiguous(message!(
+                "its 8-bit format is not an sRGB one, though most such textures hold sRGB; pass ",
+                Setting::ColorSpace.to(["srgb"]),
+                " for an ordinary picture, ",
+                Setting::ColorSpace.to(["linear-rec709"]),
+                " to read it as a GPU does",
+                packed.unwrap_or_default()
             )));
         }
         Meaning::of(self.encoding, self.alpha, &self.stated, options)
@@ -69,7 +78,7 @@ impl TexelType {
 /// What a container holds.
 struct Texture {
     container: &'static str,
-    /// The size of one face.
+    /// The size of one face of the mip that is read.
     size: (u32, u32),
     layers: u32,
     faces: u32,
@@ -88,8 +97,11 @@ impl Texture {
         texel: TexelType,
         options: &ReadOptions,
     ) -> Result<Self> {
-        let Counts { width, height, depth, layers, faces } = counts;
-        let size = checked_size(width.into(), height.into())?;
+        let Counts { width, height, depth, layers, faces, mips } = counts;
+        let size = mip_size(checked_size(width.into(), height.into())?, options.mip);
+        if options.mip >= mips.max(1) {
+            return Err(no_such_mip(options.mip));
+        }
         let (layers, faces) = match (layers.max(1), faces.max(1)) {
             // Some engines keep a cube as an array of six plain images.
             (layers, 1) if options.layout == Some(Layout::Cube) && layers.is_multiple_of(6) => {
@@ -143,7 +155,7 @@ impl Texture {
     /// The picture of images that start at `start`, `image_stride` bytes apart.
     fn stored<'a>(
         self,
-        source: Source<'a>,
+        source: FileBytes<'a>,
         start: u64,
         image_stride: u64,
         row_stride: usize,
@@ -177,13 +189,23 @@ impl Texture {
     }
 }
 
+fn mip_size((width, height): (u32, u32), mip: u32) -> (u32, u32) {
+    ((width >> mip).max(1), (height >> mip).max(1))
+}
+
+fn no_such_mip(mip: u32) -> Error {
+    Error::corrupt(format!("the texture has no mip {mip}"))
+}
+
 /// An array with only the layer of this number left in it.
 pub(super) fn keep_layer<'a>(mut picture: Picture<'a>, number: &str) -> Result<Picture<'a>> {
     let count = picture.layers.len();
     let Some(index) = number.parse().ok().filter(|&index| index < count) else {
-        return Err(Error::invalid(format!(
-            "there is no layer {number:?}; give --layer a number from 0 to {}",
-            count - 1
+        let last = count - 1;
+        return Err(Error::invalid(message!(
+            "there is no layer {number:?}; give ",
+            Setting::Layer.set(),
+            " a number from 0 to {last}"
         )));
     };
     picture.layers = vec![picture.layers.swap_remove(index)];
@@ -194,7 +216,11 @@ fn word(bytes: [u8; 4], big_endian: bool) -> u32 {
     if big_endian { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) }
 }
 
-fn read_words<const N: usize>(source: &Source, offset: u64, big_endian: bool) -> Result<[u32; N]> {
+fn read_words<const N: usize>(
+    source: &FileBytes,
+    offset: u64,
+    big_endian: bool,
+) -> Result<[u32; N]> {
     let mut words = [[0; 4]; N];
     source.read_at(offset, words.as_flattened_mut())?;
     Ok(words.map(|bytes| word(bytes, big_endian)))
@@ -207,7 +233,7 @@ struct Keys {
 }
 
 impl Keys {
-    fn read(source: &Source, start: u64, len: u32, big_endian: bool) -> Result<Self> {
+    fn read(source: &FileBytes, start: u64, len: u32, big_endian: bool) -> Result<Self> {
         if u64::from(len) > MAX_HEADER_BYTES {
             return Err(header_too_long());
         }

@@ -2,25 +2,25 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use zrip::FrameDecoder;
 
 use crate::read::rows::{Unpacker, stream_in_order, zeroed};
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 use crate::texels::{SampleFormat, Sink, Texels};
 use crate::{Error, Result};
 
 /// At best, four bytes stand for a block of 128 KiB.
 const MAX_RATIO: u64 = 32768;
 
-pub(super) struct Level<'a> {
-    source: Source<'a>,
+pub(super) struct ZstdLevel<'a> {
+    source: FileBytes<'a>,
     offset: u64,
     len: u64,
     decoded_len: u64,
 }
 
-impl<'a> Level<'a> {
-    pub fn new(source: Source<'a>, offset: u64, len: u64, decoded_len: u64) -> Result<Self> {
+impl<'a> ZstdLevel<'a> {
+    pub fn new(source: FileBytes<'a>, offset: u64, len: u64, decoded_len: u64) -> Result<Self> {
         if decoded_len / MAX_RATIO > len {
             return Err(Error::truncated());
         }
@@ -45,32 +45,27 @@ impl<'a> Level<'a> {
         Streamed { level: self, size, images, unpacker }
     }
 
-    fn decoder(&self) -> Result<StreamingDecoder<impl Read + Send, FrameDecoder>> {
+    fn decoder(&self) -> Result<FrameDecoder<impl Read + Send>> {
         let mut reader = self.source.reader();
         reader.seek(SeekFrom::Start(self.offset)).map_err(Error::reading)?;
-        StreamingDecoder::new(reader.take(self.len)).map_err(damaged)
+        Ok(FrameDecoder::new(reader.take(self.len)))
     }
 }
 
-/// Checks that the stream ends here, and its checksum if it has one.
-fn finish(mut stream: StreamingDecoder<impl Read, FrameDecoder>) -> Result<()> {
-    if io::copy(&mut (&mut stream).take(1), &mut io::sink()).map_err(damaged)? > 0 {
-        return Err(damaged("it is too long"));
-    }
-    match stream.decoder.get_checksum_from_data() {
-        stated @ Some(_) if stated != stream.decoder.get_calculated_checksum() => {
-            Err(damaged("its checksum is wrong"))
-        }
-        _ => Ok(()),
+/// Checks that the stream ends here. Reading its end checks its checksum, if it has one.
+fn finish(mut stream: FrameDecoder<impl Read>) -> Result<()> {
+    match stream.read(&mut [0]).map_err(damaged)? {
+        0 => Ok(()),
+        _ => Err(damaged(io::Error::other("it is too long"))),
     }
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::corrupt(format!("the Zstandard data is damaged ({cause})"))
+fn damaged(cause: io::Error) -> Error {
+    Error::damaged("the Zstandard data is damaged", cause)
 }
 
 struct Streamed<'a> {
-    level: Level<'a>,
+    level: ZstdLevel<'a>,
     size: (u32, u32),
     images: u32,
     unpacker: Unpacker,

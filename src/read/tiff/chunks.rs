@@ -7,11 +7,11 @@ use tiff::decoder::Decoder;
 use super::{explain, start};
 use crate::Result;
 use crate::read::rows::{BandBuffer, Unpacker, band_rows, bands, zeroed};
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 use crate::texels::{SampleFormat, Sink, Texels, in_parallel};
 
 pub(super) struct Chunked<'a> {
-    pub source: Source<'a>,
+    pub source: FileBytes<'a>,
     /// For [`start`].
     pub photometric: Option<u64>,
     pub size: (u32, u32),

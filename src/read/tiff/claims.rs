@@ -8,7 +8,7 @@ use tiff::tags::Tag;
 use super::{explain, number};
 use crate::Result;
 use crate::read::picture::{MAX_HEADER_BYTES, checked_size, header_too_long};
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 
 const RGB: u8 = 2;
 
@@ -17,7 +17,7 @@ const MAX_RATIO: u64 = 4096;
 
 /// Checks that no tag of the first image counts more values than the file has bytes. Returns where
 /// its photometric interpretation has its low byte, if that says RGB.
-pub(super) fn check_tags(source: &Source) -> Result<Option<u64>> {
+pub(super) fn check_tags(source: &FileBytes) -> Result<Option<u64>> {
     let mut signature = [0; 4];
     source.read_at(0, &mut signature)?;
     let integer = |bytes: &[u8]| {
@@ -50,7 +50,7 @@ pub(super) fn check_tags(source: &Source) -> Result<Option<u64>> {
 /// Checks that the strips or tiles lie within the file and can hold the image.
 pub(super) fn check_chunks(
     decoder: &mut Decoder<impl Read + Seek>,
-    source: &Source,
+    source: &FileBytes,
     image_bytes: u64,
 ) -> Result<()> {
     let tags = match decoder.get_chunk_type() {

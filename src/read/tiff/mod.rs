@@ -20,7 +20,7 @@ use super::layout::PhotoSphere;
 use super::meaning::Meaning;
 use super::picture::{Picture, checked_size, header_too_long, unsupported};
 use super::rows::{Encoding, Orientation, Scalar, Stored};
-use super::source::Source;
+use super::source::FileBytes;
 use super::xmp::Xmp;
 use super::{ReadOptions, exif};
 use crate::texels::Texels;
@@ -29,7 +29,7 @@ use crate::{Error, Result};
 const MAX_CHANNELS: usize = 16;
 const XMP: Tag = Tag::Unknown(700);
 
-pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
+pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let photometric = claims::check_tags(&source)?;
     let mut decoder = start(&source, photometric)?;
     let (width, height) = decoder.dimensions().map_err(explain)?;
@@ -82,7 +82,7 @@ pub(super) fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Pict
 }
 
 fn start<'s>(
-    source: &'s Source,
+    source: &'s FileBytes,
     photometric: Option<u64>,
 ) -> Result<Decoder<impl Read + Seek + 's>> {
     // A strip may be the whole image, and its length is checked against the file's.
@@ -165,6 +165,6 @@ fn explain(error: TiffError) -> Error {
         TiffError::IoError(error) if error.raw_os_error().is_some() => Error::reading(error),
         TiffError::UnsupportedError(what) => unsupported(format_args!("this TIFF file ({what})")),
         TiffError::LimitsExceeded => header_too_long(),
-        error => Error::corrupt(format!("the TIFF data is truncated or damaged ({error})")),
+        error => Error::damaged("the TIFF data is truncated or damaged", error),
     }
 }

@@ -14,7 +14,7 @@ use super::place::resolve;
 use super::staged::Litter;
 use super::{Output, Replace, cannot_write, commit, image_in, stage_all};
 use crate::write::manifest::{MANIFEST, Manifest};
-use crate::{Error, Result};
+use crate::{Error, Result, Setting, message};
 
 const JOURNAL: &str = ".shbake-unfinished";
 
@@ -70,7 +70,7 @@ impl OutputFolder {
         {
             return Err(Error::invalid("these are not the files that the folder was prepared for"));
         }
-        let failed = |error| cannot_write(&self.folder, &error);
+        let failed = |error| cannot_write(&self.folder, error);
         let mut journal = Journal::lock(&self.folder).map_err(failed)?;
         let old = owned(&self.folder, &journal.earlier);
         self.refuse_strangers(&old)?;
@@ -89,7 +89,7 @@ impl OutputFolder {
         others.iter().try_for_each(|(file, output)| commit(file, output, &mut litter))?;
         for name in old.iter().filter(|name| is_stale(name, names())) {
             let path = self.folder.join(name);
-            remove(&path).map_err(|error| cannot_write(&path, &error))?;
+            remove(&path).map_err(|error| cannot_write(&path, error))?;
             if name.contains('/') {
                 // It goes only once it is empty.
                 path.parent().map(fs::remove_dir);
@@ -109,7 +109,13 @@ impl OutputFolder {
             MANIFEST => "this is not a whole manifest of shbake's",
             _ => "no manifest of shbake's lists this file",
         };
-        let message = format!("{cause}; choose another --out-dir, or pass --force to replace it");
+        let message = message!(
+            "{cause}; choose another ",
+            Setting::Folder.set(),
+            ", or pass ",
+            Setting::Force.set(),
+            " to replace it"
+        );
         Err(Error::invalid(message).in_file(&output.path))
     }
 }

@@ -17,7 +17,7 @@ pub use staged::abandon_outputs;
 use staged::{Litter, Staged};
 
 use crate::read::image_format;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Setting, message};
 
 /// Which existing files an [`Output`] may take the place of. A wildcard typed after `-o` would
 /// otherwise cost a user a map.
@@ -101,12 +101,10 @@ impl Output {
     /// A file, a link to one, a device or a pipe. Nothing is created yet.
     pub fn prepare(path: impl AsRef<Path>, replace: Replace) -> Result<Self> {
         let path = path.as_ref();
-        let place = Place::find(path).map_err(|error| cannot_write(path, &error))?;
+        let place = Place::find(path).map_err(|error| cannot_write(path, error))?;
         let output = Self { path: path.into(), place };
         if let Some(format) = output.target().and_then(|target| replace.protects(target)) {
-            return Err(Error::invalid(format!(
-                "this is an image ({format}), and the output is another kind of file; choose another name, or pass --force to replace it"
-            ))
+            return Err(Error::invalid(message!("this is an image ({format}), and the output is another kind of file; choose another name, or pass ", Setting::Force.set(), " to replace it"))
             .in_file(path));
         }
         Ok(output)
@@ -139,7 +137,7 @@ impl Output {
         match sent {
             // A reader such as `head` has all that it wants.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            sent => sent.map_err(|error| cannot_write(&self.path, &error)),
+            sent => sent.map_err(|error| cannot_write(&self.path, error)),
         }
     }
 }
@@ -161,20 +159,22 @@ fn stage_all<'a>(
     for (output, bytes) in outputs {
         let Some(target) = output.target() else { continue };
         let file = Staged::write(target, name_for(target), bytes.as_ref());
-        staged.push((file.map_err(|error| cannot_write(&output.path, &error))?, *output));
+        staged.push((file.map_err(|error| cannot_write(&output.path, error))?, *output));
     }
     outputs.iter().try_for_each(|(output, bytes)| output.send(bytes.as_ref()))?;
     Ok(staged)
 }
 
 fn commit(file: &Staged, output: &Output, litter: &mut Litter) -> Result<()> {
-    file.commit(litter).map_err(|error| cannot_write(&output.path, &error))
+    file.commit(litter).map_err(|error| cannot_write(&output.path, error))
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Error {
+fn cannot_write(path: &Path, error: io::Error) -> Error {
     let remedy = match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space",
         _ => "choose another output, or fix this one",
     };
-    Error::new(ErrorKind::Io, format!("cannot write: {error}; {remedy}")).in_file(path)
+    Error::new(ErrorKind::Io, format!("cannot write: {error}; {remedy}"))
+        .caused_by(error)
+        .in_file(path)
 }

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 /// Any axes will do, but the numbers must be the ones that Unity stores.
 pub(in crate::write) fn check(convention: Convention) -> Result<()> {
     let is_other_engine = convention.engine().is_some_and(|engine| engine != Engine::Unity);
-    if is_other_engine || convention.values() != Engine::Unity.row().values {
+    if is_other_engine || convention.values() != Convention::from(Engine::Unity).values() {
         return Err(Error::invalid(
             "the csharp format fills Unity's SphericalHarmonicsL2; export for unity, or give \
              axes with the polynomial quantity and no Condon-Shortley sign",

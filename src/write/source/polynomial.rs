@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::Values;
+use crate::engine::one_hot;
 use crate::sh::basis::{COSINE_LOBE, RECURRENCE};
-use crate::write::convention::one_hot;
-use crate::write::values::Values;
 
 /// The factor of each product of powers of x, y and z.
 #[derive(Clone, Default)]

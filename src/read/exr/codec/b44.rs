@@ -4,13 +4,13 @@
 use exr::meta::attribute::SampleType;
 use half::f16;
 
-use super::{Block, Fault, Result, take};
+use super::{Block, BlockResult, Fault, take};
 
 /// The shift that marks a square of one value.
 const FLAT: u8 = 13;
 
 /// Decodes a block into planes.
-pub fn decode(mut packed: &[u8], block: &Block<'_>, mut planes: &mut [u8]) -> Result<()> {
+pub fn decode(mut packed: &[u8], block: &Block<'_>, mut planes: &mut [u8]) -> BlockResult<()> {
     for channel in block.channels {
         let plane;
         (plane, planes) = planes.split_at_mut(block.bytes_of(channel));
@@ -34,7 +34,7 @@ pub fn decode(mut packed: &[u8], block: &Block<'_>, mut planes: &mut [u8]) -> Re
     if packed.is_empty() { Ok(()) } else { Err(Fault::LENGTH) }
 }
 
-fn read_square(packed: &mut &[u8]) -> Result<[[u16; 4]; 4]> {
+fn read_square(packed: &mut &[u8]) -> BlockResult<[[u16; 4]; 4]> {
     let [high, low, third] = take(packed)?;
     let mut square = [[u16::from_be_bytes([high, low]); 4]; 4];
     let shift = third >> 2;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use exr::math::Vec2;
 use exr::meta::attribute::{ChannelDescription, SampleType};
 
-use super::{Fault, Result};
+use super::{BlockResult, Fault};
 
 /// A rectangle of texels that was compressed as one.
 pub struct Block<'a> {
@@ -120,7 +120,7 @@ pub struct Buffer {
 
 impl Buffer {
     /// Sets the length. The contents stay unless the buffer has to grow, which zeroes them.
-    pub fn resized(&mut self, len: usize) -> Result<&mut [u8]> {
+    pub fn resized(&mut self, len: usize) -> BlockResult<&mut [u8]> {
         if len > 4 * self.words.len() {
             // Blocks vary in size. Pages that are never touched cost nothing.
             let words = len / 4 + len / 32 + 1;

@@ -1,6 +1,6 @@
 //! OpenEXR's compressions, and what is known of a block before it is decoded.
 
-use super::{Block, Fault, Result};
+use super::{Block, BlockResult, Fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
@@ -19,7 +19,7 @@ pub enum Compression {
 
 impl Compression {
     /// The compression that a header's number stands for.
-    pub fn from_number(number: u8) -> Result<Self> {
+    pub fn from_number(number: u8) -> BlockResult<Self> {
         let unsupported = |name: &str| Err(Fault::Unsupported(format!("{name} compression")));
         Ok(match number {
             0 => Self::None,

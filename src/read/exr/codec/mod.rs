@@ -35,7 +35,7 @@ impl Fault {
     const UNDECODABLE: Self = Self::Damaged("it does not decode");
 }
 
-type Result<T> = std::result::Result<T, Fault>;
+type BlockResult<T> = std::result::Result<T, Fault>;
 
 /// Decodes one block after another in the same memory.
 #[derive(Default)]
@@ -58,7 +58,7 @@ impl Decoder {
         packed: &[u8],
         block: &Block<'_>,
         each: &mut dyn FnMut(Decoded<'_>),
-    ) -> Result<()> {
+    ) -> BlockResult<()> {
         if (packed.len() as u64) < compression.least_bytes(block) {
             return Err(Fault::Damaged("it is too short for its texels"));
         }
@@ -112,7 +112,7 @@ impl Decoder {
     }
 
     /// Makes each wanted channel whole. Lines that leave out subsampled channels are unevenly spaced.
-    fn lines_to_planes(&mut self, block: &Block<'_>) -> Result<()> {
+    fn lines_to_planes(&mut self, block: &Block<'_>) -> BlockResult<()> {
         std::mem::swap(&mut self.output, &mut self.spare);
         let mut lines = self.spare.bytes();
         let planes = self.output.resized(lines.len())?;
@@ -127,7 +127,7 @@ impl Decoder {
     }
 }
 
-fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
+fn take<const N: usize>(bytes: &mut &[u8]) -> BlockResult<[u8; N]> {
     let (taken, rest) = bytes.split_first_chunk().ok_or(Fault::SHORT)?;
     *bytes = rest;
     Ok(*taken)

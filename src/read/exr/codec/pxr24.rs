@@ -4,7 +4,7 @@
 use exr::meta::attribute::{ChannelDescription, SampleType};
 
 use super::inflate::Inflate;
-use super::{Block, Buffer, Result};
+use super::{Block, BlockResult, Buffer};
 
 /// Decodes the wanted channels of a block into planes.
 pub fn decode(
@@ -13,7 +13,7 @@ pub fn decode(
     block: &Block<'_>,
     spare: &mut Buffer,
     planes: &mut [u8],
-) -> Result<()> {
+) -> BlockResult<()> {
     let row_bytes = |channel: &ChannelDescription| match channel.sample_type {
         SampleType::F32 => block.row_bytes(channel) / 4 * 3,
         _ => block.row_bytes(channel),

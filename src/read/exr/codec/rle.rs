@@ -1,9 +1,9 @@
 //! Runs of bytes: a negative count of bytes to copy, or one less than a count of repetitions.
 
-use super::{Fault, Result, take};
+use super::{BlockResult, Fault, take};
 
 /// Fills `bytes`, which the runs have to match in length.
-pub fn expand(mut packed: &[u8], mut bytes: &mut [u8]) -> Result<()> {
+pub fn expand(mut packed: &[u8], mut bytes: &mut [u8]) -> BlockResult<()> {
     while let Some(&count) = packed.split_off_first() {
         let count = count as i8;
         let length = usize::from(count.unsigned_abs()) + usize::from(count >= 0);

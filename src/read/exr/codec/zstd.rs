@@ -2,15 +2,15 @@
 //! of the two groups, a sample is its difference from its left neighbour, and the samples' first
 //! bytes go before their second ones.
 
-use ruzstd::decoding::FrameDecoder;
+use zrip::DecompressContext;
 
-use super::{Block, Buffer, Fault, Result, take};
+use super::{Block, BlockResult, Buffer, Fault, take};
 
 const DIFFERENCES_FLAG: u32 = 1;
 
 #[derive(Default)]
 pub struct Zstd {
-    frames: FrameDecoder,
+    frames: DecompressContext,
 }
 
 impl Zstd {
@@ -21,7 +21,7 @@ impl Zstd {
         block: &Block<'_>,
         spare: &mut Buffer,
         planes: &mut [u8],
-    ) -> Result<()> {
+    ) -> BlockResult<()> {
         if take(&mut packed)? != *b"zstd-exr" {
             return Err(Fault::Damaged("it does not start as one"));
         }
@@ -37,7 +37,8 @@ impl Zstd {
 
         // Each group that is not empty starts with its length.
         let groups = spare.resized(planes.len() + 16)?;
-        let length = self.frames.decode_all(packed, groups).map_err(|_| Fault::UNDECODABLE)?;
+        let length =
+            self.frames.decompress_to_slice(packed, groups).map_err(|_| Fault::UNDECODABLE)?;
         let mut groups = &groups[..length];
         for size in [2, 4] {
             let is_member =

@@ -14,7 +14,7 @@ use exr::prelude::*;
 
 use crate::read::ReadOptions;
 use crate::read::picture::Picture;
-use crate::read::source::Source;
+use crate::read::source::FileBytes;
 
 type Flat = Layer<AnyChannels<FlatSamples>>;
 
@@ -84,7 +84,7 @@ fn texels_of(layer: &Flat, names: [&str; 3]) -> Vec<[f32; 3]> {
 
 fn open<'a>(file: &'a [u8], layer: Option<&str>) -> crate::Result<Picture<'a>> {
     let options = ReadOptions { layer: layer.map(str::to_owned), ..Default::default() };
-    super::open(Source::Memory(file.into()), &options)
+    super::open(FileBytes::Memory(file.into()), &options)
 }
 
 /// All texels, having checked that each row comes once, whole and in the stated format.

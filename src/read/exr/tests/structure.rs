@@ -84,7 +84,7 @@ fn several_layers_are_listed_and_can_be_chosen() {
     let file = write_layer(&layer);
     let error = decode(&file, None).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Ambiguous);
-    assert!(error.to_string().ends_with(r#"--layer: "a", "b.c""#), "{error}");
+    assert!(error.to_string().ends_with(r#"`layer`: "a", "b.c""#), "{error}");
     assert_eq!(decode(&file, Some("b.c")).unwrap(), texels_of(&layer, ["b.c.R", "b.c.G", "b.c.B"]));
     assert_eq!(decode(&file, Some("depth")).unwrap(), texels_of(&layer, ["depth.Z"; 3]));
     let error = decode(&file, Some("c")).unwrap_err();
@@ -103,7 +103,7 @@ fn parts_are_layers_too() {
         |parts: &[Flat]| write(&Image::from_layers(ImageAttributes::with_size((20, 40)), parts));
     assert_eq!(decode(&file(&parts[..2]), None).unwrap(), texels_of(&parts[1], RGB));
     let error = decode(&file(&parts), None).unwrap_err();
-    assert!(error.to_string().ends_with(r#"--layer: "day", "night""#), "{error}");
+    assert!(error.to_string().ends_with(r#"`layer`: "day", "night""#), "{error}");
     assert_eq!(decode(&file(&parts), Some("night")).unwrap(), texels_of(&parts[2], RGB));
 }
 
@@ -121,10 +121,7 @@ fn the_layout_and_primaries_are_passed_on() {
     let mut image = Image::from_layer(layer((4, 24), &RGB));
     let plain = write(&image);
     let plain = open(&plain, None).unwrap();
-    assert_eq!(
-        (plain.layout, plain.colors.primaries),
-        (None, crate::read::color::primaries::REC709)
-    );
+    assert_eq!((plain.layout, plain.colors.primaries), (None, crate::color::primaries::REC709));
     assert_eq!(plain.format, "OpenEXR (half, ZIP)");
 
     image.layer_data.attributes.environment_map = Some(EnvironmentMap::Cube);

@@ -11,7 +11,7 @@ use half::f16;
 
 use super::transform::{self, ZIGZAG};
 use crate::read::exr::codec::block::Plane;
-use crate::read::exr::codec::{Fault, Result};
+use crate::read::exr::codec::{BlockResult, Fault};
 use crate::simd::{floats_to_halves, halves_to_floats, vectorized};
 
 const BATCH: usize = 8;
@@ -19,11 +19,11 @@ const BATCH: usize = 8;
 /// 64 halves of each square of a batch.
 type Halves = [[u16; BATCH]; 64];
 
-type Curve = [u16; 1 << 16];
+type DwaCurve = [u16; 1 << 16];
 
 /// Undoes the curve that values were stored on: a power of 2.2 up to 1, and a logarithm above.
-static TO_LINEAR: LazyLock<Box<Curve>> = LazyLock::new(|| {
-    let mut table: Box<Curve> = bytemuck::zeroed_box();
+static TO_LINEAR: LazyLock<Box<DwaCurve>> = LazyLock::new(|| {
+    let mut table: Box<DwaCurve> = bytemuck::zeroed_box();
     for bits in 0..f16::INFINITY.to_bits() {
         let linear = match f16::from_bits(bits).to_f32() {
             ..0.0003 => 0.0,
@@ -59,7 +59,7 @@ impl<'a> Coefficients<'a> {
         targets: &'g [Option<Plane>],
         (width, rows): (usize, usize),
         curved: bool,
-    ) -> Result<Group<'g, 'a>> {
+    ) -> BlockResult<Group<'g, 'a>> {
         let (across, squares) = (width.div_ceil(8), width.div_ceil(8) * rows.div_ceil(8));
         let dc = self.dc.split_off(..targets.len() * squares).ok_or(Fault::SHORT)?;
         let curve = curved.then(|| &**TO_LINEAR);
@@ -75,12 +75,12 @@ pub struct Group<'g, 'a> {
     across: usize,
     squares: usize,
     targets: &'g [Option<Plane>],
-    curve: Option<&'static Curve>,
+    curve: Option<&'static DwaCurve>,
 }
 
 impl Group<'_, '_> {
     /// Decodes the next row of squares into the targets, from their row `top` on.
-    pub fn decode_row(&mut self, output: &mut [u16], top: usize) -> Result<()> {
+    pub fn decode_row(&mut self, output: &mut [u16], top: usize) -> BlockResult<()> {
         let batch = &mut [[[0; BATCH]; 64]; 3][..self.targets.len()];
         for x in (0..self.across).step_by(BATCH) {
             batch.fill([[0; BATCH]; 64]);
@@ -110,7 +110,7 @@ impl Group<'_, '_> {
 
 /// A word from 0xff01 up skips that many zeros, and 0xff00 all that are left.
 #[inline(always)]
-fn read_square(ac: &mut &[u16], halves: &mut Halves, lane: usize) -> Result<()> {
+fn read_square(ac: &mut &[u16], halves: &mut Halves, lane: usize) -> BlockResult<()> {
     let mut position = 1;
     for (index, &word) in ac.iter().enumerate() {
         let is_run = word >= 0xff00;

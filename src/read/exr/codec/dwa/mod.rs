@@ -8,11 +8,11 @@ mod transform;
 use exr::meta::attribute::SampleType;
 
 use self::lossy::Coefficients;
-use self::rules::{Plan, Scheme};
+use self::rules::{ChannelPlan, Scheme};
 use super::block::Plane;
 use super::huffman::Huffman;
 use super::inflate::Inflate;
-use super::{Block, Buffer, Decoded, Fault, Result, interleave, predictor, rle, take};
+use super::{Block, BlockResult, Buffer, Decoded, Fault, interleave, predictor, rle, take};
 
 #[derive(Default)]
 pub struct Dwa {
@@ -24,7 +24,7 @@ pub struct Dwa {
 
 /// A block's compressed sections, each with the length that it claims to decode to.
 struct Sections<'a> {
-    plan: Plan,
+    plan: ChannelPlan,
     deflated: &'a [u8],
     ac: (&'a [u8], usize),
     ac_is_deflated: bool,
@@ -33,7 +33,7 @@ struct Sections<'a> {
 }
 
 impl<'a> Sections<'a> {
-    fn read(mut packed: &'a [u8], block: &Block<'_>) -> Result<Self> {
+    fn read(mut packed: &'a [u8], block: &Block<'_>) -> BlockResult<Self> {
         let mut fields = [0; 11];
         for field in &mut fields {
             let value = u64::from_le_bytes(take(&mut packed)?);
@@ -68,9 +68,9 @@ impl Dwa {
         block: &Block<'_>,
         output: &mut Buffer,
         each: &mut dyn FnMut(Decoded<'_>),
-    ) -> Result<()> {
+    ) -> BlockResult<()> {
         let sections = Sections::read(packed, block)?;
-        let Plan { schemes, groups } = &sections.plan;
+        let ChannelPlan { schemes, groups } = &sections.plan;
         // Where one group is all that is wanted, each row of its squares is handed on when it is done.
         // That keeps the texels in the cache, and DWAB's 256 rows out of memory.
         let is_all = |group: &Vec<usize>| block.wanted.iter().all(|index| group.contains(index));
@@ -119,7 +119,7 @@ impl Dwa {
         block: &Block<'_>,
         planes: [Plane; 3],
         output: &mut [u8],
-    ) -> Result<()> {
+    ) -> BlockResult<()> {
         let schemes = &sections.plan.schemes;
         let bytes_before = |end: usize| -> usize {
             let members = (0..end).filter(|&index| schemes[index] == scheme);
@@ -157,7 +157,7 @@ impl Dwa {
         (huffman, inflate): Coders<'_>,
         sections: &Sections<'_>,
         block: &Block<'_>,
-    ) -> Result<Coefficients<'_>> {
+    ) -> BlockResult<Coefficients<'_>> {
         let sizes =
             sections.plan.groups.iter().flatten().map(|&i| block.size_of(&block.channels[i]));
         let squares: usize = sizes.map(|(width, rows)| width.div_ceil(8) * rows.div_ceil(8)).sum();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use exr::meta::attribute::{ChannelDescription, SampleType};
 
-use crate::read::exr::codec::{Fault, Result, take};
+use crate::read::exr::codec::{BlockResult, Fault, take};
 
 const BAD_RULE: Fault = Fault::Damaged("its channel rules are not valid");
 
@@ -18,7 +18,7 @@ pub enum Scheme {
     Runs,
 }
 
-pub struct Rule<'a> {
+pub struct ChannelRule<'a> {
     suffix: &'a [u8],
     any_case: bool,
     kind: SampleType,
@@ -28,8 +28,8 @@ pub struct Rule<'a> {
 }
 
 /// The rules of blocks from before version 2, which do not state them.
-pub fn implied() -> Vec<Rule<'static>> {
-    let rule = |suffix: &'static str, kind, scheme, colour| Rule {
+pub fn implied() -> Vec<ChannelRule<'static>> {
+    let rule = |suffix: &'static str, kind, scheme, colour| ChannelRule {
         suffix: suffix.as_bytes(),
         any_case: true,
         kind,
@@ -51,7 +51,7 @@ pub fn implied() -> Vec<Rule<'static>> {
     rules
 }
 
-pub fn read<'a>(packed: &mut &'a [u8]) -> Result<Vec<Rule<'a>>> {
+pub fn read<'a>(packed: &mut &'a [u8]) -> BlockResult<Vec<ChannelRule<'a>>> {
     // The length counts its own two bytes.
     let length = u16::from_le_bytes(take(packed)?).checked_sub(2).ok_or(BAD_RULE)?;
     let mut bytes = packed.split_off(..length.into()).ok_or(Fault::SHORT)?;
@@ -63,7 +63,7 @@ pub fn read<'a>(packed: &mut &'a [u8]) -> Result<Vec<Rule<'a>>> {
         let kinds = [SampleType::U32, SampleType::F16, SampleType::F32];
         let schemes = [Scheme::Deflate, Scheme::Lossy, Scheme::Runs];
         let colours = [None, Some(0), Some(1), Some(2)];
-        rules.push(Rule {
+        rules.push(ChannelRule {
             suffix,
             any_case: flags & 1 == 1,
             kind: *kinds.get(usize::from(kind)).ok_or(BAD_RULE)?,
@@ -74,14 +74,17 @@ pub fn read<'a>(packed: &mut &'a [u8]) -> Result<Vec<Rule<'a>>> {
     if rules.len() > MOST_RULES { Err(BAD_RULE) } else { Ok(rules) }
 }
 
-pub struct Plan {
+pub struct ChannelPlan {
     /// One for each channel.
     pub schemes: Vec<Scheme>,
     /// The lossy channels in their stored order: the R, G and B of each layer, then lone ones.
     pub groups: Vec<Vec<usize>>,
 }
 
-pub fn apply(rules: &[Rule<'_>], channels: &[ChannelDescription]) -> Result<Plan> {
+pub fn apply(
+    rules: &[ChannelRule<'_>],
+    channels: &[ChannelDescription],
+) -> BlockResult<ChannelPlan> {
     let mut schemes = vec![Scheme::Deflate; channels.len()];
     let mut layers: Vec<[Option<usize>; 3]> = Vec::new();
     let mut numbers = HashMap::new();
@@ -122,5 +125,5 @@ pub fn apply(rules: &[Rule<'_>], channels: &[ChannelDescription]) -> Result<Plan
     if groups.iter().flatten().any(|&index| channels[index].sample_type == SampleType::U32) {
         return Err(BAD_RULE);
     }
-    Ok(Plan { schemes, groups })
+    Ok(ChannelPlan { schemes, groups })
 }

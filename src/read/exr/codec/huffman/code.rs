@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 
 use super::window;
 use crate::read::exr::codec::lockstep::WINDOW_BITS;
-use crate::read::exr::codec::{Fault, Result};
+use crate::read::exr::codec::{BlockResult, Fault};
 
 /// The format allows 58 bits, but it takes over 10¹¹ words to make a code longer than this.
 const LONGEST: usize = 56;
@@ -41,7 +41,7 @@ pub struct Tables {
 
 impl Tables {
     /// The word that `bits` start with and the length of its code. In rare cases the length is
-    /// more than a window holds, and only [`Code::token_at`] can tell.
+    /// more than a window holds, and only [`HuffmanCode::token_at`] can tell.
     #[inline(always)]
     pub fn guess(&self, bits: u64) -> (u16, usize) {
         let prefix = &self.prefixes[(bits >> (64 - PREFIX_BITS)) as usize];
@@ -58,7 +58,7 @@ struct Class {
     offset: u16,
 }
 
-pub struct Code {
+pub struct HuffmanCode {
     pub tables: Box<Tables>,
     /// Shortest first.
     classes: Vec<Class>,
@@ -68,17 +68,17 @@ pub struct Code {
     lengths: Vec<(u16, u8)>,
 }
 
-impl Default for Code {
+impl Default for HuffmanCode {
     fn default() -> Self {
         let tables = bytemuck::zeroed_box();
         Self { tables, classes: Vec::new(), run: (0, 0), lengths: Vec::new() }
     }
 }
 
-impl Code {
+impl HuffmanCode {
     /// Reads the lengths of the codes of `symbols`, the last of which announces runs. Returns how
     /// many bytes they took.
-    pub fn read(&mut self, packed: &[u8], symbols: RangeInclusive<usize>) -> Result<usize> {
+    pub fn read(&mut self, packed: &[u8], symbols: RangeInclusive<usize>) -> BlockResult<usize> {
         let (mut symbol, last) = symbols.into_inner();
         if symbol >= last || last > 1 << 16 {
             return Err(Fault::CODE);
@@ -113,7 +113,7 @@ impl Code {
         Ok(table_bytes)
     }
 
-    fn build(&mut self, counts: &[u64; 64], run_length: usize) -> Result<()> {
+    fn build(&mut self, counts: &[u64; 64], run_length: usize) -> BlockResult<()> {
         self.classes.clear();
         self.tables.prefixes.fill(UNCLEAR);
         let mut next_rank = [0; 64];

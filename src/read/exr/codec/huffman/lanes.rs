@@ -1,8 +1,8 @@
 //! Decodes evenly spaced stretches of a stream in lockstep, not knowing where their codes start.
 
-use super::code::{Code, Token};
-use super::{Output, window};
-use crate::read::exr::codec::Result;
+use super::code::{HuffmanCode, Token};
+use super::{HuffmanOutput, window};
+use crate::read::exr::codec::BlockResult;
 use crate::read::exr::codec::lockstep::{LANES, WINDOW_BITS, for_each_lane, pace};
 use crate::simd::vectorized;
 
@@ -18,15 +18,15 @@ const SPACINGS: std::ops::Range<usize> = 512..32768;
 const STEP_BITS: usize = STEP * 64;
 
 #[derive(bytemuck::Zeroable)]
-struct Lane {
+struct HuffmanLane {
     /// The bits from the origin, before each step and after the last.
     marks: [u32; MOST_STEPS + 1],
     /// One for each token. A run only holds its place, with its count.
     words: [[u16; STEP]; MOST_STEPS],
 }
 
-pub struct Lanes {
-    lanes: Box<[Lane; LANES]>,
+pub struct HuffmanLanes {
+    lanes: Box<[HuffmanLane; LANES]>,
     /// Which tokens of each lane are runs.
     runs: [Vec<usize>; LANES],
     /// The first bit of the byte in which the first lane starts.
@@ -34,16 +34,16 @@ pub struct Lanes {
     steps: usize,
 }
 
-impl Default for Lanes {
+impl Default for HuffmanLanes {
     fn default() -> Self {
         Self { lanes: bytemuck::zeroed_box(), runs: Default::default(), origin: 0, steps: 0 }
     }
 }
 
-impl Lanes {
+impl HuffmanLanes {
     /// Decodes from `start` on, until each lane has reached the next one's start. Returns false
     /// where too little of the stream is left for that to pay.
-    pub fn run_ahead(&mut self, code: &Code, bytes: &[u8], start: usize) -> bool {
+    pub fn run_ahead(&mut self, code: &HuffmanCode, bytes: &[u8], start: usize) -> bool {
         let bytes = bytes.get(start / 8..).unwrap_or_default();
         // The lanes stay clear of the last byte, whose padding is no code.
         let limit = (8 * bytes.len()).saturating_sub(STEP_BITS + 8);
@@ -75,7 +75,12 @@ impl Lanes {
     }
 
     /// Appends what a lane decoded from a step on.
-    pub fn copy_out(&self, lane: usize, step: usize, output: &mut Output<'_>) -> Result<()> {
+    pub fn copy_out(
+        &self,
+        lane: usize,
+        step: usize,
+        output: &mut HuffmanOutput<'_>,
+    ) -> BlockResult<()> {
         let words = self.lanes[lane].words[..self.steps].as_flattened();
         let mut next = STEP * step;
         for &run in self.runs[lane].iter().filter(|&&run| run >= STEP * step) {
@@ -91,8 +96,8 @@ impl Lanes {
 /// Returns the number of steps.
 #[inline(always)]
 fn run(
-    lanes: &mut [Lane; LANES],
-    code: &Code,
+    lanes: &mut [HuffmanLane; LANES],
+    code: &HuffmanCode,
     bytes: &[u8],
     spacing: usize,
     limit: usize,
@@ -129,11 +134,11 @@ fn run(
     }
 }
 
-impl Lane {
+impl HuffmanLane {
     /// Takes a step again, one token at a time.
     #[cold]
     #[inline(never)]
-    fn redo(&mut self, code: &Code, bytes: &[u8], step: usize, runs: &mut Vec<usize>) {
+    fn redo(&mut self, code: &HuffmanCode, bytes: &[u8], step: usize, runs: &mut Vec<usize>) {
         let mut position = self.marks[step] as usize;
         for (index, word) in (STEP * step..).zip(&mut self.words[step]) {
             let token;

@@ -3,26 +3,26 @@
 mod code;
 mod lanes;
 
-use self::code::{Code, Token};
-use self::lanes::Lanes;
+use self::code::{HuffmanCode, Token};
+use self::lanes::HuffmanLanes;
 use super::lockstep::{LANES, eight_at};
-use super::{Fault, Result};
+use super::{BlockResult, Fault};
 
 #[derive(Default)]
 pub struct Huffman {
-    code: Code,
-    lanes: Lanes,
+    code: HuffmanCode,
+    lanes: HuffmanLanes,
 }
 
 impl Huffman {
     /// Fills `words`, which the stream has to match in length.
-    pub fn decode(&mut self, mut packed: &[u8], words: &mut [u16]) -> Result<()> {
+    pub fn decode(&mut self, mut packed: &[u8], words: &mut [u16]) -> BlockResult<()> {
         let header = packed.split_off(..20).ok_or(Fault::SHORT)?.as_chunks().0;
         let [first, last, bit_count] = [0, 1, 3].map(|i| u32::from_le_bytes(header[i]) as usize);
         let table_bytes = self.code.read(packed, first..=last)?;
         let bits = packed[table_bytes..].get(..bit_count.div_ceil(8)).ok_or(Fault::SHORT)?;
 
-        let mut output = Output { words, filled: 0 };
+        let mut output = HuffmanOutput { words, filled: 0 };
         let mut position = 0;
         while self.lanes.run_ahead(&self.code, bits, position) {
             for lane in 0..LANES {
@@ -45,8 +45,8 @@ impl Huffman {
         lane: usize,
         bits: &[u8],
         mut position: usize,
-        output: &mut Output<'_>,
-    ) -> Result<usize> {
+        output: &mut HuffmanOutput<'_>,
+    ) -> BlockResult<usize> {
         for step in self.lanes.first_step_from(lane, position)..self.lanes.steps() {
             let mark = self.lanes.mark(lane, step);
             while position < mark {
@@ -61,15 +61,15 @@ impl Huffman {
     }
 }
 
-struct Output<'a> {
+struct HuffmanOutput<'a> {
     words: &'a mut [u16],
     filled: usize,
 }
 
-impl Output<'_> {
+impl HuffmanOutput<'_> {
     /// Appends a token, and passes on the position that comes with it.
     #[inline(always)]
-    fn push(&mut self, (token, end): (Token, usize)) -> Result<usize> {
+    fn push(&mut self, (token, end): (Token, usize)) -> BlockResult<usize> {
         match token {
             Token::Word(word) => self.claim(1)?[0] = word,
             Token::Run(count) => self.repeat(count)?,
@@ -77,7 +77,7 @@ impl Output<'_> {
         Ok(end)
     }
 
-    fn repeat(&mut self, count: u8) -> Result<()> {
+    fn repeat(&mut self, count: u8) -> BlockResult<()> {
         let last = self.words[..self.filled].last();
         let last = *last.ok_or(Fault::Damaged("it starts with a repetition"))?;
         self.claim(count.into())?.fill(last);
@@ -85,7 +85,7 @@ impl Output<'_> {
     }
 
     #[inline(always)]
-    fn claim(&mut self, count: usize) -> Result<&mut [u16]> {
+    fn claim(&mut self, count: usize) -> BlockResult<&mut [u16]> {
         self.filled += count;
         self.words.get_mut(self.filled - count..self.filled).ok_or(Fault::LENGTH)
     }

@@ -1,6 +1,6 @@
 //! One of deflate's canonical codes: a table for its short codes, and a search for the others.
 
-use crate::read::exr::codec::{Fault, Result};
+use crate::read::exr::codec::{BlockResult, Fault};
 
 const LONGEST: usize = 15;
 
@@ -25,7 +25,7 @@ impl Entry {
 }
 
 /// The least value of a symbol, and how many extra bits it has.
-pub type Meaning = fn(usize) -> (usize, usize);
+pub type SymbolMeaning = fn(usize) -> (usize, usize);
 
 /// `SIZE` is a power of two.
 pub struct Alphabet<const SIZE: usize> {
@@ -46,7 +46,7 @@ impl<const SIZE: usize> Default for Alphabet<SIZE> {
 
 impl<const SIZE: usize> Alphabet<SIZE> {
     #[inline]
-    pub fn build(&mut self, lengths: &[u8], meaning: Meaning) -> Result<()> {
+    pub fn build(&mut self, lengths: &[u8], meaning: SymbolMeaning) -> BlockResult<()> {
         self.counts = [0; LONGEST + 1];
         for &length in lengths {
             self.counts[usize::from(length)] += 1;

@@ -1,8 +1,8 @@
 //! The two codes of a deflate block.
 
-use super::Input;
+use super::BitReader;
 use super::alphabet::Alphabet;
-use crate::read::exr::codec::{Fault, Result};
+use crate::read::exr::codec::{BlockResult, Fault};
 
 pub const TABLE: usize = 2048;
 
@@ -18,7 +18,7 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn use_fixed(&mut self) -> Result<()> {
+    pub fn use_fixed(&mut self) -> BlockResult<()> {
         let mut lengths = [8; 288];
         lengths[144..256].fill(9);
         lengths[256..280].fill(7);
@@ -26,7 +26,7 @@ impl Code {
     }
 
     /// Reads the lengths of both codes, which are themselves in a third code.
-    pub fn read(&mut self, input: &mut Input<'_>) -> Result<()> {
+    pub fn read(&mut self, input: &mut BitReader<'_>) -> BlockResult<()> {
         const ORDER: [usize; 19] =
             [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
         let (symbols, distances) = (input.read(5) + 257, input.read(5) + 1);
@@ -52,7 +52,7 @@ impl Code {
         self.build(&lengths[..symbols], &lengths[symbols..])
     }
 
-    fn build(&mut self, symbols: &[u8], distances: &[u8]) -> Result<()> {
+    fn build(&mut self, symbols: &[u8], distances: &[u8]) -> BlockResult<()> {
         self.symbols.build(symbols, |symbol| match symbol {
             ..=END => (symbol, 0),
             257..265 => (MATCH + symbol - 254, 0),

@@ -1,12 +1,12 @@
 //! Decodes evenly spaced stretches of a block in lockstep, not knowing where their codes start.
 //! Matches are only skipped over, as what they copy may not be there yet.
 
-use super::Input;
+use super::BitReader;
 use super::code::Code;
 use super::moves::{Move, Moves};
-use super::output::Output;
+use super::output::Inflated;
 use super::replay::{MOST_MOVES, Replay};
-use crate::read::exr::codec::Result;
+use crate::read::exr::codec::BlockResult;
 use crate::read::exr::codec::lockstep::{LANES, WINDOW_BITS, eight_at, for_each_lane, pace};
 use crate::simd::vectorized;
 
@@ -59,7 +59,7 @@ impl Lanes {
 
     /// Decodes from the input's position on, until each lane has reached the next one's start.
     /// Returns false where too little of the stream is left for that to pay.
-    pub fn run_ahead(&mut self, code: &Code, input: &Input<'_>, spacing: usize) -> bool {
+    pub fn run_ahead(&mut self, code: &Code, input: &BitReader<'_>, spacing: usize) -> bool {
         let bytes = input.bytes.get(input.position / 8..).unwrap_or_default();
         let limit = bytes.len().saturating_mul(8).saturating_sub(STEP_BITS);
         let spacing = spacing.clamp(SPACINGS[0], SPACINGS[1]).min(limit / LANES);
@@ -93,8 +93,8 @@ impl Lanes {
         code: &Code,
         lane: usize,
         step: usize,
-        output: &mut Output<'_>,
-    ) -> Result<usize> {
+        output: &mut Inflated<'_>,
+    ) -> BlockResult<usize> {
         let stop = self.stops[lane].iter().copied().find(|&stop| stop >= step);
         let Memory { lanes, replay, .. } = &mut *self.memory;
         let lane = &lanes[lane];

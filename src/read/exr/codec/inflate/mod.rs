@@ -13,9 +13,9 @@ mod replay;
 use self::alphabet::Alphabet;
 use self::code::{Code, END, MATCH};
 use self::lanes::Lanes;
-use self::output::Output;
+use self::output::Inflated;
 use super::lockstep::{LANES, WINDOW_BITS, eight_at};
-use super::{Fault, Result, take};
+use super::{BlockResult, Fault, take};
 
 #[derive(Default)]
 pub struct Inflate {
@@ -25,14 +25,14 @@ pub struct Inflate {
 
 impl Inflate {
     /// Fills `bytes`, which the stream has to match in length.
-    pub fn decode(&mut self, mut packed: &[u8], bytes: &mut [u8]) -> Result<()> {
+    pub fn decode(&mut self, mut packed: &[u8], bytes: &mut [u8]) -> BlockResult<()> {
         const PRESET_DICTIONARY: u16 = 0x20;
         let header = u16::from_be_bytes(take(&mut packed)?);
         if header & (0x8f00 | PRESET_DICTIONARY) != 0x0800 || header % 31 != 0 {
             return Err(Fault::Damaged("it is not a zlib stream"));
         }
-        let mut input = Input { bytes: packed, position: 0 };
-        let mut output = Output::new(bytes);
+        let mut input = BitReader { bytes: packed, position: 0 };
+        let mut output = Inflated::new(bytes);
         loop {
             let last = input.read(1) == 1;
             match input.read(2) {
@@ -55,7 +55,7 @@ impl Inflate {
     }
 
     /// Decodes up to and including the end of a block.
-    fn block(&mut self, input: &mut Input<'_>, output: &mut Output<'_>) -> Result<()> {
+    fn block(&mut self, input: &mut BitReader<'_>, output: &mut Inflated<'_>) -> BlockResult<()> {
         let start = input.position;
         self.lanes.start_block(&self.code);
         // Only its last token tells where a block ends, so lanes reach further the longer it has run.
@@ -76,9 +76,9 @@ impl Inflate {
     fn join(
         &mut self,
         lane: usize,
-        input: &mut Input<'_>,
-        output: &mut Output<'_>,
-    ) -> Result<Reached> {
+        input: &mut BitReader<'_>,
+        output: &mut Inflated<'_>,
+    ) -> BlockResult<Reached> {
         let mut step = self.lanes.first_step_from(lane, input.position);
         // Where nearly all codes have one length, meeting takes a thousand of them.
         let mut stride = 1;
@@ -99,9 +99,9 @@ impl Inflate {
     fn decode_to(
         &self,
         target: usize,
-        input: &mut Input<'_>,
-        output: &mut Output<'_>,
-    ) -> Result<Reached> {
+        input: &mut BitReader<'_>,
+        output: &mut Inflated<'_>,
+    ) -> BlockResult<Reached> {
         while input.position < target {
             let (mut bits, refill) =
                 (input.window(), target.min(input.position + WINDOW_BITS - 15));
@@ -132,13 +132,13 @@ enum Reached {
     End,
 }
 
-struct Input<'a> {
+struct BitReader<'a> {
     bytes: &'a [u8],
     /// In bits.
     position: usize,
 }
 
-impl<'a> Input<'a> {
+impl<'a> BitReader<'a> {
     /// At least [`WINDOW_BITS`], the first of them lowest. Zeros follow the last byte.
     #[inline(always)]
     fn window(&self) -> u64 {
@@ -163,7 +163,7 @@ impl<'a> Input<'a> {
         self.bytes.get(self.position.div_ceil(8)..).unwrap_or_default()
     }
 
-    fn stored_block(&mut self) -> Result<&'a [u8]> {
+    fn stored_block(&mut self) -> BlockResult<&'a [u8]> {
         let mut rest = self.whole_bytes();
         let length = u16::from_le_bytes(take(&mut rest)?);
         if length != !u16::from_le_bytes(take(&mut rest)?) {

@@ -1,26 +1,26 @@
 //! The inflated bytes so far. Away from the end, copies go in whole strides and may overshoot.
 
-use crate::read::exr::codec::{Fault, Result};
+use crate::read::exr::codec::{BlockResult, Fault};
 
 pub const LITERAL_STRIDE: usize = 64;
 const STRIDE: usize = 32;
 
-pub struct Output<'a> {
+pub struct Inflated<'a> {
     pub bytes: &'a mut [u8],
     pub filled: usize,
 }
 
-impl<'a> Output<'a> {
+impl<'a> Inflated<'a> {
     pub fn new(bytes: &'a mut [u8]) -> Self {
         Self { bytes, filled: 0 }
     }
 
-    pub fn finish(self) -> Result<&'a [u8]> {
+    pub fn finish(self) -> BlockResult<&'a [u8]> {
         if self.filled == self.bytes.len() { Ok(self.bytes) } else { Err(Fault::LENGTH) }
     }
 
     #[inline(always)]
-    pub fn extend(&mut self, literals: &[u8]) -> Result<()> {
+    pub fn extend(&mut self, literals: &[u8]) -> BlockResult<()> {
         let room = self.bytes.get_mut(self.filled..self.filled + literals.len());
         room.ok_or(Fault::LENGTH)?.copy_from_slice(literals);
         self.filled += literals.len();
@@ -29,7 +29,7 @@ impl<'a> Output<'a> {
 
     /// The first `count` of `literals`, which hold at least a stride.
     #[inline(always)]
-    pub fn extend_from_start(&mut self, literals: &[u8], count: usize) -> Result<()> {
+    pub fn extend_from_start(&mut self, literals: &[u8], count: usize) -> BlockResult<()> {
         match self.bytes.get_mut(self.filled..self.filled + LITERAL_STRIDE) {
             Some(room) if count <= LITERAL_STRIDE => {
                 room.copy_from_slice(&literals[..LITERAL_STRIDE]);
@@ -41,7 +41,7 @@ impl<'a> Output<'a> {
     }
 
     #[inline(always)]
-    pub fn repeat(&mut self, length: usize, distance: usize) -> Result<()> {
+    pub fn repeat(&mut self, length: usize, distance: usize) -> BlockResult<()> {
         let from = self.filled.wrapping_sub(distance);
         match self.bytes.get_mut(from..self.filled + STRIDE) {
             Some(bytes) if length.wrapping_sub(1) < distance.min(STRIDE) => {
@@ -54,7 +54,7 @@ impl<'a> Output<'a> {
     }
 
     #[inline(always)]
-    fn repeat_in_steps(&mut self, length: usize, distance: usize) -> Result<()> {
+    fn repeat_in_steps(&mut self, length: usize, distance: usize) -> BlockResult<()> {
         let (mut to, end) = (self.filled, self.filled + length);
         if length == 0 || distance == 0 || distance > to {
             return Err(Fault::UNDECODABLE);

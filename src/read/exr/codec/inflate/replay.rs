@@ -5,8 +5,8 @@ use fearless_simd::prelude::*;
 
 use super::code::{Code, MATCH};
 use super::moves::Move;
-use super::output::{LITERAL_STRIDE, Output};
-use crate::read::exr::codec::Result;
+use super::output::{Inflated, LITERAL_STRIDE};
+use crate::read::exr::codec::BlockResult;
 
 pub const MOST_MOVES: usize = 8192;
 
@@ -27,14 +27,14 @@ impl Replay {
         code: &Code,
         moves: &[Move],
         seen: &[u32],
-        output: &mut Output<'_>,
-    ) -> Result<()> {
+        output: &mut Inflated<'_>,
+    ) -> BlockResult<()> {
         for (literal, made) in self.literals.iter_mut().zip(moves) {
             *literal = made.literal();
         }
         let count = self.list_matches(simd, moves);
         // A local copy stays in registers.
-        let mut local = Output { bytes: output.bytes, filled: output.filled };
+        let mut local = Inflated { bytes: output.bytes, filled: output.filled };
         let mut next = 0;
         for at in self.matches[..count].iter().map(|&at| usize::from(at)) {
             let (length, distance) = (seen[at], seen[at + 1]);

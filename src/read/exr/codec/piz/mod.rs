@@ -4,7 +4,7 @@
 mod wavelet;
 
 use super::huffman::Huffman;
-use super::{Block, Fault, Result};
+use super::{Block, BlockResult, Fault};
 
 const WORDS: usize = 1 << 16;
 
@@ -26,7 +26,7 @@ impl Piz {
         mut packed: &[u8],
         block: &Block<'_>,
         planes: &mut [u16],
-    ) -> Result<()> {
+    ) -> BlockResult<()> {
         let count = self.read_bitmap(&mut packed)?;
         let length = u32::from_le_bytes(super::take(&mut packed)?) as usize;
         huffman.decode(packed.get(..length).ok_or(Fault::SHORT)?, planes)?;
@@ -37,7 +37,7 @@ impl Piz {
             let plane = &mut planes[start..][..block.bytes_of(channel) / 2];
             let (width, height) = block.size_of(channel);
             let depth = channel.sample_type.bytes_per_sample() / 2;
-            wavelet::invert(plane, wavelet::Shape { width, height, depth }, count);
+            wavelet::invert(plane, wavelet::WaveletShape { width, height, depth }, count);
             if count < WORDS {
                 look_up(&self.words_by_number, plane);
             }
@@ -46,7 +46,7 @@ impl Piz {
     }
 
     /// Numbers the words whose bits are set, and zero. Returns how many there are.
-    fn read_bitmap(&mut self, packed: &mut &[u8]) -> Result<usize> {
+    fn read_bitmap(&mut self, packed: &mut &[u8]) -> BlockResult<usize> {
         let first = usize::from(u16::from_le_bytes(super::take(packed)?));
         let last = usize::from(u16::from_le_bytes(super::take(packed)?));
         if last >= WORDS / 8 {

@@ -9,7 +9,7 @@ use fearless_simd::{i16x16, u8x32, u16x16};
 use crate::simd::vectorized;
 
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct WaveletShape {
     pub width: usize,
     pub height: usize,
     /// Words in a sample. The two of a float are transformed apart.
@@ -18,7 +18,7 @@ pub struct Shape {
 
 /// `count` is the number of different words. With few enough, sums were kept in 16 signed bits;
 /// otherwise they wrapped.
-pub fn invert(plane: &mut [u16], shape: Shape, count: usize) {
+pub fn invert(plane: &mut [u16], shape: WaveletShape, count: usize) {
     if count <= 1 << 14 {
         vectorized!(simd => levels::<_, false>(simd, plane, shape))
     } else {
@@ -27,8 +27,8 @@ pub fn invert(plane: &mut [u16], shape: Shape, count: usize) {
 }
 
 #[inline(always)]
-fn levels<S: Simd, const WRAPS: bool>(simd: S, plane: &mut [u16], shape: Shape) {
-    let Shape { width, height, depth } = shape;
+fn levels<S: Simd, const WRAPS: bool>(simd: S, plane: &mut [u16], shape: WaveletShape) {
+    let WaveletShape { width, height, depth } = shape;
     let pitch = width * depth;
     for level in (0..width.min(height).checked_ilog2().unwrap_or(0)).rev() {
         let spacing = 1 << level;

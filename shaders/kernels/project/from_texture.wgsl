@@ -1,0 +1,59 @@
+// The projection's source for a texture. Each probe is cut into `job.tiles` regions: strips, and
+// pieces of those where there are more tiles than strips.
+
+#import kernels/project/region
+#import kernels/project/to_rows
+
+// 108 bytes for each tile of each probe. With one tile a probe, 108 bytes in all are enough.
+@group(0) @binding(2) var<storage, read_write> partials: array<Element>;
+// A view of one mip level, bound as a float texture that is not filterable.
+@group(1) @binding(0) var texels: texture_2d_array<f32>;
+
+// The host dispatches these workgroups itself, in a grid that may be folded into two dimensions.
+// Spare ones belong to a probe past the last.
+fn number_in_grid(group: Workgroup) -> u32 {
+    return group.id.y * group.grid.x + group.id.x;
+}
+
+fn find_region(group: Workgroup) -> Region {
+    let probe = number_in_grid(group) / job.tiles;
+    let tile = number_in_grid(group) % job.tiles;
+    let size = vec2(job.width, job.height);
+    let blocks = (size + BLOCK - 1u) / BLOCK;
+    let strips = min(job.tiles, blocks.x);
+    let regions = vec2(strips, job.tiles / strips);
+    let extent = (blocks + regions - 1u) / regions * BLOCK;
+    let start = vec2(tile % strips, tile / strips) * extent;
+    let end = select(vec2(0u), min(start + extent, size), probe < job.probes);
+    return Region(job.first_probe + probe, size, start, end);
+}
+
+fn load_texel(region: Region, at: vec2<u32>) -> vec3<f32> {
+    return load_finite(at, region.origin);
+}
+
+fn load_face(region: Region, at: vec2<u32>, face: u32) -> vec3<f32> {
+    let probe = region.origin;
+    let in_atlas = job.columns != 0u;
+    let columns = max(job.columns, 1u);
+    let corner = vec2(6u * (probe % columns) + face, probe / columns) * job.width;
+    return load_finite(select(at, at + corner, in_atlas), select(6u * probe + face, 0u, in_atlas));
+}
+
+// NaN and −∞ count as 0, and +∞ as 65504. The bits are tested, because compilers assume that floats
+// are finite.
+fn load_finite(at: vec2<u32>, layer: u32) -> vec3<f32> {
+    const INFINITY = vec3(0x7f800000u);
+    let bits = bitcast<vec3<u32>>(textureLoad(texels, at, layer, 0).rgb);
+    let stand_in = select(vec3(0.0), vec3(65504.0), bits == INFINITY);
+    return select(stand_in, bitcast<vec3<f32>>(bits), (bits & INFINITY) != INFINITY);
+}
+
+fn store_partial(group: Workgroup, thread: Thread, total: Element) {
+    let probe = number_in_grid(group) / job.tiles;
+    if job.tiles == 1u {
+        store_total(thread, probe, total);
+    } else if thread.index == 0u && probe < job.probes {
+        partials[number_in_grid(group)] = total;
+    }
+}

@@ -1,0 +1,51 @@
+// How a workgroup shares out its tile. The threads form teams. A team takes consecutive keys, one a
+// member in each round, and ranks them among its own keys of the same digit. A prefix sum over
+// teams and digits does the rest.
+
+#import primitives/sort/digits
+
+// Two teams share each counter word, and there are at most 8 teams.
+const TEAM_PAIRS = 4u;
+const COUNTER_WORDS = TEAM_PAIRS * RADIX;
+
+#if SUBGROUPS
+const RANK_WORDS = COUNTER_WORDS;
+
+// A subgroup, or enough small ones to make 32 threads.
+fn team_size(group: Workgroup) -> u32 {
+    return max(group.lanes, 32u);
+}
+#else
+// After the counters, each team has a word for each digit, in which its members set their bits.
+const RANK_WORDS = COUNTER_WORDS + WORKGROUP_SIZE / 32u * RADIX;
+
+fn team_size(group: Workgroup) -> u32 {
+    return 32u;
+}
+#endif
+
+// The teams' counters, then the sorted keys, then the sorted values.
+var<workgroup> stage: array<atomic<u32>, max(TILE, RANK_WORDS)>;
+
+// Each of the thread's items' place in the sorted tile.
+var<private> ranks: array<u32, ITEMS>;
+// Where in the output the thread's share of the sorted tile goes.
+var<private> destinations: array<u32, ITEMS>;
+
+fn counter_index(group: Workgroup, thread: Thread, digit: u32) -> u32 {
+    return thread.index / team_size(group) / 2u * RADIX + digit;
+}
+
+fn counter_shift(group: Workgroup, thread: Thread) -> u32 {
+    return thread.index / team_size(group) % 2u * 16u;
+}
+
+fn counter_value(group: Workgroup, thread: Thread, word: u32) -> u32 {
+    return (word >> counter_shift(group, thread)) & 0xffffu;
+}
+
+// Where in the tile the thread's item comes from.
+fn source_place(group: Workgroup, thread: Thread, item: u32) -> u32 {
+    let size = team_size(group);
+    return (thread.index / size * ITEMS + item) * size + thread.index % size;
+}

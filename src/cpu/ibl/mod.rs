@@ -1,7 +1,0 @@
-//! The kernels of image-based lighting.
-
-mod brdf;
-mod prefilter;
-
-pub(crate) use brdf::brdf;
-pub(crate) use prefilter::prefilter;

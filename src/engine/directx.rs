@@ -1,0 +1,19 @@
+//! What DirectXMath expects.
+
+use super::axes::{Axes, X, Y, Z};
+use super::{LastStep, Profile, Quantity, Textures, Units, Values};
+
+pub(super) fn profile() -> Profile {
+    Profile {
+        values: Values {
+            quantity: Quantity::Radiance,
+            last_step: LastStep::Plain,
+            condon_shortley: true,
+        },
+        units: Units::LinearOverPi,
+        panorama: Axes([Z, Y, X]),
+        cube_images: Axes([X, Y, Z]),
+        cube_container: Axes([X, Y, Z]),
+        textures: Textures::USUAL,
+    }
+}

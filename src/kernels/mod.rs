@@ -1,0 +1,41 @@
+//! A folder for each kernel. Its `mod.rs` says what it takes and gives, and runs one of its twins.
+//!
+//! `cpu.rs` gives the same bytes on every machine: vectors have sixteen lanes at every SIMD level,
+//! nothing is fused, and bands are summed in the order of their rows. `gpu.rs` only records, and all
+//! its sums, scans and sorts are the primitives'. Its shaders are in `shaders/kernels`.
+
+pub(crate) mod brdf;
+pub(crate) mod cells;
+pub(crate) mod distributions;
+#[cfg(feature = "gpu")]
+mod meter;
+pub(crate) mod prefilter;
+pub(crate) mod profiles;
+pub(crate) mod project;
+pub(crate) mod recolor;
+pub(crate) mod resample;
+pub(crate) mod select;
+pub(crate) mod survey;
+#[cfg(all(test, feature = "gpu"))]
+pub(crate) mod variants;
+
+use crate::Cancellation;
+
+/// Where kernels run.
+#[derive(Clone, Copy)]
+pub(crate) struct Processor<'a> {
+    /// `None` for the CPU.
+    #[cfg(feature = "gpu")]
+    pub gpu: Option<&'a crate::gpu::Driver<'a>>,
+    pub cancellation: &'a Cancellation,
+}
+
+impl<'a> Processor<'a> {
+    pub fn cpu(cancellation: &'a Cancellation) -> Self {
+        Self {
+            #[cfg(feature = "gpu")]
+            gpu: None,
+            cancellation,
+        }
+    }
+}

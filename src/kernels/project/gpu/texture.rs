@@ -1,0 +1,206 @@
+//! The projection of a caller's texture, to rows in a caller's buffer.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Method, PARTIAL_BYTES, nine_colours};
+use crate::Layout;
+use crate::gpu::assembler::Wgsl;
+use crate::gpu::primitives::Access::{ReadWrite, Uniform};
+use crate::gpu::primitives::{
+    Binding, Context, Count, DeviceTraits, Fusion, Kernel, PrimitiveError, Reduce, Scratch, Shader,
+};
+
+/// The columns that a workgroup reads side by side.
+const BLOCK_WIDTH: u32 = 16;
+/// The rows of a panorama that a thread loads together.
+const ROWS_AT_ONCE: u32 = 4;
+/// A workgroup takes at least this many texels of each face, which pays for its reduction.
+const LEAST_TILE: u32 = 1024;
+/// Enough to fill a large GPU with one probe, and few enough for one pass of the reduction.
+const MOST_TILES: u32 = 512;
+
+/// `Job` in `shaders/kernels/project/to_rows.wgsl`.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TextureJob {
+    pub width: u32,
+    pub height: u32,
+    pub columns: u32,
+    pub first_probe: u32,
+    pub probes: u32,
+    pub tiles: u32,
+    pub first_row: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Conversion {
+    weights: [[f32; 9]; 9],
+    padding: [u32; 3],
+    grey: [u32; 4],
+}
+
+/// Some probes of a texture that was found fit to project.
+pub(crate) struct LocatedProbes {
+    pub view: wgpu::TextureView,
+    /// With every member but `tiles`.
+    pub job: TextureJob,
+    pub layout: Layout,
+    pub grey: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct TextureProjection {
+    context: Context,
+    texture_layout: wgpu::BindGroupLayout,
+    rows_layout: wgpu::BindGroupLayout,
+    cubes: Kernel,
+    panoramas: Kernel,
+    reduce: Reduce,
+    partials: Scratch,
+}
+
+impl TextureProjection {
+    pub fn new(context: &Context) -> Self {
+        let texture = wgpu::BindGroupLayoutEntry {
+            binding: 0,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: false },
+                view_dimension: wgpu::TextureViewDimension::D2Array,
+                multisampled: false,
+            },
+            count: None,
+        };
+        let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &[texture] };
+        let texture_layout = context.device().create_bind_group_layout(&descriptor);
+        let rows_layout = context.buffer_layout(&[Uniform, Uniform, ReadWrite]);
+        let kernel =
+            |method| Kernel::new(context, shader(context.traits(), method), &[&texture_layout]);
+        Self {
+            cubes: kernel(Method::WholeCubes),
+            panoramas: kernel(Method::Panoramas),
+            reduce: Reduce::ending_in(
+                context,
+                &nine_colours(),
+                Some(&Fusion::of(to_rows(), &rows_layout)),
+            ),
+            partials: Scratch::default(),
+            context: context.clone(),
+            texture_layout,
+            rows_layout,
+        }
+    }
+
+    /// Row i of each probe becomes Σⱼ `weights[i][j]` × its radiance coefficient j.
+    pub fn record(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        probes: &LocatedProbes,
+        weights: [[f32; 9]; 9],
+        rows: &Binding,
+    ) -> Result<(), PrimitiveError> {
+        let (context, LocatedProbes { view, job, layout, grey }) = (&self.context, probes);
+        let tiles = tiles(job);
+        let groups = u64::from(tiles) * u64::from(job.probes);
+        let grid_limit = u64::from(context.limits().max_compute_workgroups_per_dimension);
+        PrimitiveError::check_limit("workgroups", groups, grid_limit.pow(2).min(1 << 31))?;
+        let partials =
+            self.partials.reserve(context, PARTIAL_BYTES * if tiles > 1 { groups } else { 1 })?;
+        let parameters = context.uniform(&TextureJob { tiles, ..*job });
+        let conversion = context.uniform(&Conversion {
+            weights,
+            padding: [0; 3],
+            grey: [u32::from(*grey), 0, 0, 0],
+        });
+        let texture = context.device().create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.texture_layout,
+            entries: &[wgpu::BindGroupEntry {
+                binding: 0,
+                resource: wgpu::BindingResource::TextureView(view),
+            }],
+        });
+        context.in_pass(encoder, "shbake probes", |pass| {
+            let kernel = if *layout == Layout::Panorama { &self.panoramas } else { &self.cubes };
+            kernel.set(context, pass, &[&parameters, &conversion, &partials, rows])?;
+            pass.set_bind_group(1, &texture, &[]);
+            let [x, y] = context.grid(groups as u32);
+            pass.dispatch_workgroups(x, y, 1);
+            if tiles == 1 {
+                return Ok(());
+            }
+            let resources =
+                context.bind_buffers(&self.rows_layout, &[&parameters, &conversion, rows]);
+            self.reduce.record_fused(
+                pass,
+                &partials,
+                &resources,
+                Count::in_each_of(job.probes, tiles),
+            )
+        })
+    }
+}
+
+/// A number that the strips divide, or that divides them, so that no tile is empty.
+fn tiles(job: &TextureJob) -> u32 {
+    let wanted = (job.width * job.height).div_ceil(LEAST_TILE).min(MOST_TILES);
+    let strips = job.width.div_ceil(BLOCK_WIDTH);
+    if wanted < strips {
+        strips.div_ceil(strips.div_ceil(wanted))
+    } else {
+        wanted / strips * strips
+    }
+}
+
+fn source() -> Wgsl {
+    Wgsl::file("kernels/project/from_texture")
+        .set("ALWAYS_DIRECT", true)
+        .set("ENDS_A_REDUCTION", false)
+        .set("BLOCK_WIDTH", BLOCK_WIDTH)
+        .set("ROWS_AT_ONCE", ROWS_AT_ONCE)
+}
+
+fn shader(traits: DeviceTraits, method: Method) -> Shader {
+    let wgsl = super::kernel(traits, "kernels/project/project", source(), &[method]);
+    Shader::new("shbake project texture", wgsl, &[Uniform, Uniform, ReadWrite, ReadWrite])
+}
+
+fn to_rows() -> Wgsl {
+    Wgsl::file("kernels/project/to_rows").set("ENDS_A_REDUCTION", true)
+}
+
+/// What `wgsl/project.wgsl` holds.
+#[cfg(test)]
+pub(crate) fn standalone() -> Wgsl {
+    let methods = [Method::Panoramas, Method::WholeCubes];
+    super::kernel(DeviceTraits::LEAST, "kernels/project/standalone", source(), &methods)
+}
+
+#[cfg(test)]
+pub(crate) fn variants(traits: DeviceTraits) -> [Shader; 3] {
+    let reduce = crate::gpu::primitives::reduce::shader(traits, &nine_colours(), Some(to_rows()));
+    [shader(traits, Method::Panoramas), shader(traits, Method::WholeCubes), reduce]
+}
+
+#[test]
+fn structs_have_one_layout_in_rust_and_wgsl() {
+    use crate::gpu::checks::{assert_layout, struct_layout};
+    assert_layout!(&standalone(), TextureJob as Job { width, height, columns, first_probe, probes, tiles, first_row });
+    let (size, members) = struct_layout(&standalone(), "Conversion");
+    assert_eq!(size, size_of::<Conversion>());
+    assert_eq!(members[1], ("grey".into(), std::mem::offset_of!(Conversion, grey)));
+}
+
+#[test]
+fn the_shipped_projection_is_current() {
+    let origin = "// Assembled from shaders/kernels/project, so make changes there.";
+    let text = format!("{origin}\n{}\n", standalone().assemble().trim_end());
+    if std::env::var_os("SHBAKE_WRITE_WGSL").is_some() {
+        std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/project.wgsl"), &text).unwrap();
+    }
+    assert!(
+        text == crate::wgsl::PROJECT,
+        "renew wgsl/project.wgsl: run this test with SHBAKE_WRITE_WGSL=1"
+    );
+}

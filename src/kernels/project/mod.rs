@@ -1,0 +1,64 @@
+//! Projection to spherical harmonics.
+
+mod cpu;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
+
+use glam::DVec3;
+
+use super::Processor;
+use crate::Result;
+use crate::sphere::Mapping;
+use crate::texels::{Texels, for_each_of, until_settled};
+
+/// On the GPU each row takes a partial, so this keeps memory flat however many probes there are.
+const ROWS_AT_ONCE: u32 = 1 << 15;
+
+/// The `bands²` coefficients of clean texels, in the map's own primaries.
+pub(crate) fn project(
+    on: Processor<'_>,
+    texels: &dyn Texels,
+    mapping: &Mapping,
+    bands: usize,
+) -> Result<Vec<DVec3>> {
+    Ok(together(on, &[texels], mapping, bands)?.remove(0))
+}
+
+/// The same for each probe of an array. Those that ask to be read again are, so their scale may have
+/// changed by the time that this returns.
+pub(crate) fn project_all(
+    on: Processor<'_>,
+    probes: &[&dyn Texels],
+    mapping: &Mapping,
+    bands: usize,
+) -> Result<Vec<Vec<DVec3>>> {
+    let mut all = Vec::new();
+    for some in probes.chunks((ROWS_AT_ONCE / mapping.height).max(1) as usize) {
+        let alike = || some.chunk_by(|a, b| a.format() == b.format());
+        let project =
+            || alike().map(|alike| together(on, alike, mapping, bands)).collect::<Result<Vec<_>>>();
+        all.extend(until_settled(project)?.concat());
+    }
+    Ok(all)
+}
+
+/// The probes have one format.
+fn together(
+    on: Processor<'_>,
+    probes: &[&dyn Texels],
+    mapping: &Mapping,
+    bands: usize,
+) -> Result<Vec<Vec<DVec3>>> {
+    on.cancellation.check()?;
+    #[cfg(feature = "gpu")]
+    if let Some(driver) = on.gpu {
+        let kernel =
+            gpu::BandProjection::new(driver.workshop, mapping, probes.len() as u32, bands)?;
+        driver.stream("project", &crate::texels::Stack(probes), mapping, |encoder, batch| {
+            kernel.record(encoder, batch)
+        })?;
+        driver.submit("reduce", |encoder| kernel.record_reduction(encoder))?;
+        return Ok(kernel.coefficients(&driver.read(&kernel.totals, kernel.total_count())?));
+    }
+    for_each_of(probes, |_, texels| cpu::project(texels, mapping, bands))
+}

@@ -1,0 +1,144 @@
+//! A map with its luminance clamped or its sun painted out. As with bad texels, this happens on
+//! the decoding threads, so that no kernel of either back end has to know of it.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::cone::Cone;
+use crate::Result;
+use crate::simd::vectorized;
+use crate::texels::Meter;
+use crate::texels::{Band, SampleFormat, Samples, Sink, Texels};
+use crate::texels::{FloatRun, runs};
+
+/// Where a sun was, and the colour to put there, in the map's own primaries.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hole {
+    pub cone: Cone,
+    pub fill: [f32; 3],
+}
+
+/// Without a limit or a hole, the source passes through untouched.
+pub(crate) struct Edited<'a> {
+    source: &'a dyn Texels,
+    meter: &'a Meter,
+    limit: Option<f32>,
+    hole: Option<Hole>,
+    /// For each band's first row, its light before the clamp and after.
+    light: Mutex<BTreeMap<u32, [f64; 2]>>,
+}
+
+impl<'a> Edited<'a> {
+    /// The hole is painted first, and the clamp follows.
+    pub fn new(
+        source: &'a dyn Texels,
+        meter: &'a Meter,
+        hole: Option<Hole>,
+        limit: Option<f32>,
+    ) -> Self {
+        Self { source, meter, limit, hole, light: Mutex::default() }
+    }
+
+    pub fn limit(&self) -> Option<f32> {
+        self.limit
+    }
+
+    /// The share of the light that the clamp took from the last whole stream.
+    pub fn removed_share(&self) -> f64 {
+        let light = self.light.lock().unwrap_or_else(PoisonError::into_inner);
+        let [before, after] = [0, 1].map(|i| light.values().map(|band| band[i]).sum::<f64>());
+        if before > 0.0 { (1.0 - after / before).max(0.0) } else { 0.0 }
+    }
+
+    fn changes_nothing(&self) -> bool {
+        self.limit.is_none() && self.hole.is_none()
+    }
+
+    /// Edits a band into packed floats, and returns its light before the clamp and after.
+    #[inline(always)]
+    fn edit(&self, band: &Band<'_>, floats: &mut [f32]) -> [f64; 2] {
+        let (width, mut run, mut light) = (band.width as usize, FloatRun::new(), [0.0; 2]);
+        for (y, row) in band.row_range().zip(floats.chunks_exact_mut(3 * width)) {
+            let hole = self.hole.filter(|hole| hole.cone.may_touch(self.meter, y));
+            if self.limit.is_none() && hole.is_none() {
+                for (channel, plane) in row.chunks_exact_mut(width).enumerate() {
+                    band.widen(channel, 0, y, plane);
+                }
+                continue;
+            }
+            let span = self.meter.mapping.span(y);
+            if span.len() < width {
+                row.fill(0.0);
+            }
+            for columns in runs(span) {
+                run.place(columns, y);
+                run.load(self.meter, band);
+                if let Some(hole) = &hole {
+                    paint(&mut run, self.meter, hole);
+                }
+                if let Some(limit) = self.limit {
+                    run.find_solid_angles(self.meter);
+                    light[0] += run.light();
+                    clamp(&mut run, limit);
+                    light[1] += run.light();
+                }
+                for (plane, values) in row.chunks_exact_mut(width).zip(&run.rgb) {
+                    plane[run.x as usize..][..run.count()].copy_from_slice(&values[..run.count()]);
+                }
+            }
+        }
+        light
+    }
+}
+
+/// Scales all three channels alike, which keeps the hue. A texel without luminance becomes black,
+/// as the negative ring that a sharpening filter leaves would outweigh what remains of its sun.
+#[inline(always)]
+fn clamp(run: &mut FloatRun, limit: f32) {
+    for i in 0..run.count() {
+        let unclamped = f32::from(run.luminance[i] > 0.0);
+        let scale = if run.luminance[i] > limit { limit / run.luminance[i] } else { unclamped };
+        run.luminance[i] *= scale;
+        for channel in 0..3 {
+            run.rgb[channel][i] *= scale;
+        }
+    }
+}
+
+#[inline(always)]
+fn paint(run: &mut FloatRun, meter: &Meter, hole: &Hole) {
+    let Some(distances) = hole.cone.distances(run, meter) else { return };
+    for i in (0..run.count()).filter(|&i| distances[i] <= hole.cone.reach) {
+        for channel in 0..3 {
+            run.rgb[channel][i] = hole.fill[channel];
+        }
+        run.luminance[i] = meter.luminance_of(hole.fill);
+    }
+}
+
+impl Texels for Edited<'_> {
+    fn size(&self) -> (u32, u32) {
+        self.source.size()
+    }
+
+    fn format(&self) -> SampleFormat {
+        if self.changes_nothing() { self.source.format() } else { SampleFormat::Float }
+    }
+
+    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
+        if self.changes_nothing() {
+            return self.source.stream(sink);
+        }
+        let idle = Mutex::new(Vec::<Vec<f32>>::new());
+        let idle_buffers = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+        self.source.stream(&|band| {
+            let mut floats = idle_buffers().pop().unwrap_or_default();
+            floats.resize(3 * band.width as usize * band.rows as usize, 0.0);
+            let light = vectorized!(_ => self.edit(&band, &mut floats));
+            self.light.lock().unwrap_or_else(PoisonError::into_inner).insert(band.first_row, light);
+            sink(Band::packed(band.first_row, band.width, Samples::Float(&floats)))?;
+            idle_buffers().push(floats);
+            Ok(())
+        })
+    }
+}
