@@ -16,8 +16,7 @@ fn join_tiles(group: Workgroup, invocation: Invocation) {
     store_total(thread, probe, workgroup_reduce(group, thread, total));
 }
 
-// The projection's source for a texture. Each probe is cut into `job.tiles` regions: strips, and
-// pieces of those where there are more tiles than strips.
+// The projection's source for a texture. Each probe is cut into `job.tiles` tiles, one a workgroup.
 
 // 108 bytes for each tile of each probe. With one tile a probe, 108 bytes in all are enough.
 @group(0) @binding(2) var<storage, read_write> partials: array<Element>;
@@ -30,25 +29,37 @@ fn number_in_grid(group: Workgroup) -> u32 {
     return group.id.y * group.grid.x + group.id.x;
 }
 
-fn find_region(group: Workgroup) -> Region {
+struct ProbeTile {
+    // Among the texture's.
+    probe: u32,
+    // Among the probe's.
+    number: u32,
+    exists: bool,
+}
+
+fn find_tile(group: Workgroup) -> ProbeTile {
     let probe = number_in_grid(group) / job.tiles;
-    let tile = number_in_grid(group) % job.tiles;
+    return ProbeTile(job.first_probe + probe, number_in_grid(group) % job.tiles, probe < job.probes);
+}
+
+// A panorama's tiles are strips, and pieces of those where there are more tiles than strips.
+fn find_region(group: Workgroup) -> Region {
+    let tile = find_tile(group);
     let size = vec2(job.width, job.height);
-    let blocks = (size + BLOCK - 1u) / BLOCK;
-    let strips = min(job.tiles, blocks.x);
+    let row = vec2(WORKGROUP_SIZE, 1u);
+    let rows = (size + row - 1u) / row;
+    let strips = min(job.tiles, rows.x);
     let regions = vec2(strips, job.tiles / strips);
-    let extent = (blocks + regions - 1u) / regions * BLOCK;
-    let start = vec2(tile % strips, tile / strips) * extent;
-    let end = select(vec2(0u), min(start + extent, size), probe < job.probes);
-    return Region(job.first_probe + probe, size, start, end);
+    let extent = (rows + regions - 1u) / regions * row;
+    let start = vec2(tile.number % strips, tile.number / strips) * extent;
+    return Region(tile.probe, size, start, select(vec2(0u), min(start + extent, size), tile.exists));
 }
 
 fn load_texel(region: Region, at: vec2<u32>) -> vec3<f32> {
     return load_finite(at, region.origin);
 }
 
-fn load_face(region: Region, at: vec2<u32>, face: u32) -> vec3<f32> {
-    let probe = region.origin;
+fn load_face(probe: u32, at: vec2<u32>, face: u32) -> vec3<f32> {
     let in_atlas = job.columns != 0u;
     let columns = max(job.columns, 1u);
     let corner = vec2(6u * (probe % columns) + face, probe / columns) * job.width;
@@ -73,53 +84,16 @@ fn store_partial(group: Workgroup, thread: Thread, total: Element) {
     }
 }
 
-// A workgroup's share of a probe. Its threads stand in a block, and each walks down its own columns.
-
-const BLOCK_WIDTH = 16u;
-
-const BLOCK = vec2(BLOCK_WIDTH, WORKGROUP_SIZE / BLOCK_WIDTH);
+// A workgroup's share of a probe. Its threads stand side by side, and each walks down its own columns.
 
 struct Region {
     // What the source needs to find the region's texels again.
     origin: u32,
-    // Of the whole image, or of one face where a cube's are read together.
+    // Of the whole image.
     size: vec2<u32>,
     // The first column and row, and those after the last.
     start: vec2<u32>,
     end: vec2<u32>,
-}
-
-fn place_in_block(thread: Thread) -> vec2<u32> {
-    return vec2(thread.index % BLOCK.x, thread.index / BLOCK.x);
-}
-
-// Who is running. A kernel declares
-// `@compute @workgroup_size(WORKGROUP_SIZE) fn main(group: Workgroup, invocation: Invocation)`
-// and starts with `let thread = locate(group, invocation);`.
-
-const WORKGROUP_SIZE = 256u;
-
-// What is the same for all threads. It has a struct of its own because WebGPU allows a barrier only
-// under conditions that it can prove uniform, and takes a struct as a whole.
-struct Workgroup {
-    @builtin(workgroup_id) id: vec3<u32>,
-    // Direct3D 12 can give 0 for this in an indirect dispatch.
-    @builtin(num_workgroups) grid: vec3<u32>,
-}
-
-struct Invocation {
-    @builtin(local_invocation_index) index: u32,
-}
-
-struct Thread {
-    // The thread's place in the order of reductions and scans. It need not be the local index.
-    index: u32,
-    // Its place in its subgroup, or 0 without subgroups.
-    lane: u32,
-}
-
-fn locate(group: Workgroup, invocation: Invocation) -> Thread {
-    return Thread(invocation.index, 0u);
 }
 
 // From a probe's total to its nine rows in an engine's convention.
@@ -262,6 +236,35 @@ result[25] = a[25] + b[25];
 result[26] = a[26] + b[26];
 return result; }
 
+// Who is running. A kernel declares
+// `@compute @workgroup_size(WORKGROUP_SIZE) fn main(group: Workgroup, invocation: Invocation)`
+// and starts with `let thread = locate(group, invocation);`.
+
+const WORKGROUP_SIZE = 256u;
+
+// What is the same for all threads. It has a struct of its own because WebGPU allows a barrier only
+// under conditions that it can prove uniform, and takes a struct as a whole.
+struct Workgroup {
+    @builtin(workgroup_id) id: vec3<u32>,
+    // Direct3D 12 can give 0 for this in an indirect dispatch.
+    @builtin(num_workgroups) grid: vec3<u32>,
+}
+
+struct Invocation {
+    @builtin(local_invocation_index) index: u32,
+}
+
+struct Thread {
+    // The thread's place in the order of reductions and scans. It need not be the local index.
+    index: u32,
+    // Its place in its subgroup, or 0 without subgroups.
+    lane: u32,
+}
+
+fn locate(group: Workgroup, invocation: Invocation) -> Thread {
+    return Thread(invocation.index, 0u);
+}
+
 // The projection to spherical harmonics, of a file's bands and of a caller's textures alike. A
 // workgroup adds up one region of one probe in registers, and reduces that to a partial.
 
@@ -275,7 +278,7 @@ fn project_panoramas(group: Workgroup, invocation: Invocation) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn project_cubes(group: Workgroup, invocation: Invocation) {
     let thread = locate(group, invocation);
-    add_cube(thread, find_region(group));
+    add_cube(thread, find_tile(group));
     store_partial(group, thread, workgroup_reduce(group, thread, nine_coefficients()));
 }
 
@@ -412,6 +415,7 @@ struct Scanned {
 // threads, and the threads that share a slot take turns.
 
 const SLOT_COUNT = 32u;
+const NUMBERS = 27u;
 
 const SLOT_TURNS = WORKGROUP_SIZE / SLOT_COUNT;
 const SLOT_RUNS = 16u;
@@ -445,15 +449,15 @@ fn workgroup_reduce(group: Workgroup, thread: Thread, value: Element) -> Element
     } else {
         fill_slots(thread.index / SLOT_TURNS, thread.index % SLOT_TURNS, value);
     }
-    for (var level = 1u; (SLOT_COUNT >> level) > 0u; level++) {
-        let pairs = SLOT_COUNT >> level;
-        if thread.index < pairs {
-            let left = select(thread.index << level, thread.index, COMMUTATIVE);
-            let right = left + select(1u << (level - 1u), pairs, COMMUTATIVE);
-            workgroup_slots[left] = combine(workgroup_slots[left], workgroup_slots[right]);
+    // A long array whose numbers are each combined alone has a thread for each.
+    if thread.index < NUMBERS {
+        var total = workgroup_slots[0][thread.index];
+        for (var slot = 1u; slot < SLOT_COUNT; slot++) {
+            total = combine_numbers(total, workgroup_slots[slot][thread.index]);
         }
-        workgroupBarrier();
+        workgroup_slots[0][thread.index] = total;
     }
+    workgroupBarrier();
     return workgroup_slots[0];
 }
 
@@ -483,13 +487,16 @@ fn workgroup_scan(group: Workgroup, thread: Thread, value: Element) -> Scanned {
     return Scanned(combine(before, within_slot), total);
 }
 
+alias Number = f32;
+fn combine_numbers(a: Number, b: Number) -> Number { return a + b; }
+
 // Three bands of a panorama, integrated exactly over each texel.
 //
 // With x = sin θ cos φ, y = cos θ and z = sin θ sin φ, each polynomial is a sum of functions of θ
 // times functions of φ. So a thread adds up five moments in θ down its column, and weighs them with
 // the column's means over φ just once.
 
-const ROWS_AT_ONCE = 4u;
+const ROWS_AT_ONCE = 16u;
 
 // For the rows that the workgroup is at, a texel's ∫ dω of cos θ, sin θ, sin θ cos θ and sin²θ, and
 // its solid angle. They are 0 below the region.
@@ -505,24 +512,23 @@ struct Moments {
 }
 
 fn add_panorama(thread: Thread, region: Region) {
-    let place = place_in_block(thread);
     for (var top = region.start.y; top < region.end.y; top += WORKGROUP_SIZE) {
         let rows = min(region.end.y - top, WORKGROUP_SIZE);
         workgroupBarrier(); // The rows above may still be in use.
         integrate_row(thread.index, top + thread.index, region.size, thread.index < rows);
         workgroupBarrier();
-        for (var x = region.start.x + place.x; x < region.end.x; x += BLOCK.x) {
-            add_column(walk_down(region, vec2(x, top), place.y, rows), x, region.size.x);
+        for (var x = region.start.x + thread.index; x < region.end.x; x += WORKGROUP_SIZE) {
+            add_column(walk_down(region, vec2(x, top), rows), x, region.size.x);
         }
     }
 }
 
-fn walk_down(region: Region, top: vec2<u32>, first: u32, rows: u32) -> Moments {
+fn walk_down(region: Region, top: vec2<u32>, rows: u32) -> Moments {
     var moments = Moments();
-    for (var row = first; row < rows; row += ROWS_AT_ONCE * BLOCK.y) {
+    for (var row = 0u; row < rows; row += ROWS_AT_ONCE) {
         // With no test between the loads, they are all in flight at once.
         { const i = 0u;
-            let own = row + i * BLOCK.y;
+            let own = row + i;
             let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
             let integrals = row_integrals[own];
             moments.of_one += radiance * row_solid_angles[own];
@@ -531,7 +537,7 @@ fn walk_down(region: Region, top: vec2<u32>, first: u32, rows: u32) -> Moments {
             moments.of_sin_cos += radiance * integrals.z;
             moments.of_sin_sin += radiance * integrals.w;
         }{ const i = 1u;
-            let own = row + i * BLOCK.y;
+            let own = row + i;
             let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
             let integrals = row_integrals[own];
             moments.of_one += radiance * row_solid_angles[own];
@@ -540,7 +546,7 @@ fn walk_down(region: Region, top: vec2<u32>, first: u32, rows: u32) -> Moments {
             moments.of_sin_cos += radiance * integrals.z;
             moments.of_sin_sin += radiance * integrals.w;
         }{ const i = 2u;
-            let own = row + i * BLOCK.y;
+            let own = row + i;
             let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
             let integrals = row_integrals[own];
             moments.of_one += radiance * row_solid_angles[own];
@@ -549,7 +555,115 @@ fn walk_down(region: Region, top: vec2<u32>, first: u32, rows: u32) -> Moments {
             moments.of_sin_cos += radiance * integrals.z;
             moments.of_sin_sin += radiance * integrals.w;
         }{ const i = 3u;
-            let own = row + i * BLOCK.y;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 4u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 5u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 6u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 7u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 8u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 9u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 10u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 11u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 12u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 13u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 14u;
+            let own = row + i;
+            let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
+            let integrals = row_integrals[own];
+            moments.of_one += radiance * row_solid_angles[own];
+            moments.of_cos += radiance * integrals.x;
+            moments.of_sin += radiance * integrals.y;
+            moments.of_sin_cos += radiance * integrals.z;
+            moments.of_sin_sin += radiance * integrals.w;
+        }{ const i = 15u;
+            let own = row + i;
             let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
             let integrals = row_integrals[own];
             moments.of_one += radiance * row_solid_angles[own];
@@ -644,26 +758,41 @@ fn triangle_solid_angle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, volume: f32) -
 // Three bands of a cube whose faces are all at hand. A thread takes a texel of each face at once, as
 // the six share a solid angle and lie in opposite pairs.
 
-fn add_cube(thread: Thread, region: Region) {
-    let first = region.start + place_in_block(thread);
-    for (var x = first.x; x < region.end.x; x += BLOCK.x) {
-        for (var y = first.y; y < region.end.y; y += BLOCK.y) {
-            add_six_texels(region, vec2(x, y));
+// Whether all faces are large enough for the series, which frees registers for more threads.
+const LARGE_FACES = false;
+
+// A place for each thread.
+const BLOCK = vec2(16u, WORKGROUP_SIZE / 16u);
+
+// A tile is every job.tiles-th block, so that all workgroups move through memory together.
+fn add_cube(thread: Thread, tile: ProbeTile) {
+    let blocks = (vec2(job.width) + BLOCK - 1u) / BLOCK;
+    let in_block = vec2(thread.index % BLOCK.x, thread.index / BLOCK.x);
+    let step = vec2(job.tiles % blocks.x, job.tiles / blocks.x);
+    var block = vec2(tile.number % blocks.x, tile.number / blocks.x);
+    while tile.exists && block.y < blocks.y {
+        add_six_texels(tile.probe, block * BLOCK + in_block);
+        block += step;
+        if block.x >= blocks.x {
+            block = vec2(block.x - blocks.x, block.y + 1u);
         }
     }
 }
 
-fn add_six_texels(region: Region, at: vec2<u32>) {
-    let size = region.size.x;
+// A place past the face's edge gets no weight. A branch in its place is measurably slower.
+fn add_six_texels(probe: u32, place: vec2<u32>) {
+    let size = job.width;
+    let at = min(place, vec2(size - 1u));
     let mirrored = size - 1u - at;
-    let plus_x = load_face(region, at, 0u);
-    let minus_x = load_face(region, vec2(at.x, mirrored.y), 1u);
-    let plus_y = load_face(region, at, 2u);
-    let minus_y = load_face(region, vec2(mirrored.x, at.y), 3u);
-    let plus_z = load_face(region, at, 4u);
-    let minus_z = load_face(region, vec2(at.x, mirrored.y), 5u);
+    let plus_x = load_face(probe, at, 0u);
+    let minus_x = load_face(probe, vec2(at.x, mirrored.y), 1u);
+    let plus_y = load_face(probe, at, 2u);
+    let minus_y = load_face(probe, vec2(mirrored.x, at.y), 3u);
+    let plus_z = load_face(probe, at, 4u);
+    let minus_z = load_face(probe, vec2(at.x, mirrored.y), 5u);
     let centre = texel_centre(at, size, size);
-    let solid_angle = texel_solid_angle(centre, size);
+    let covered = select(texel_solid_angle(centre, size), small_texel_solid_angle(centre, size), LARGE_FACES);
+    let solid_angle = select(0.0, covered, all(at == place));
     add_light(plus_x + minus_x, plus_x - minus_x, face_direction(0u, centre), solid_angle);
     add_light(plus_y + minus_y, plus_y - minus_y, face_direction(2u, centre), solid_angle);
     add_light(plus_z + minus_z, plus_z - minus_z, face_direction(4u, centre), solid_angle);
@@ -698,13 +827,17 @@ fn rectangle_solid_angle(centre: vec2<f32>, half_size: vec2<f32>) -> f32 {
         + triangle_solid_angle(low, vec3(low.x, high.y, 1.0), high, volume);
 }
 
+fn texel_solid_angle(centre: vec2<f32>, size: u32) -> f32 {
+    if size < SERIES_FROM_SIZE {
+        return rectangle_solid_angle(centre, vec2(1.0 / f32(size)));
+    }
+    return small_texel_solid_angle(centre, size);
+}
+
 // At a distance r the Jacobian is J = r⁻³. Its mean over a small square of area A is J + A/24 ∇²J,
 // and ∇²J = r⁻⁵ (9 − 15 r⁻²).
-fn texel_solid_angle(centre: vec2<f32>, size: u32) -> f32 {
+fn small_texel_solid_angle(centre: vec2<f32>, size: u32) -> f32 {
     let half_side = 1.0 / f32(size);
-    if size < SERIES_FROM_SIZE {
-        return rectangle_solid_angle(centre, vec2(half_side));
-    }
     let inverse_distance = inverseSqrt(1.0 + dot(centre, centre));
     let q = inverse_distance * inverse_distance;
     let area = 4.0 * half_side * half_side;

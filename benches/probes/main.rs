@@ -11,9 +11,11 @@ mod gpu;
 mod scenes;
 
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use shbake::gpu::primitives::{Context, ContextOptions};
 use shbake::gpu::probes::{PROBE_SIZE, Projector};
+use shbake::gpu::wgpu::CommandEncoder;
 use shbake::write::Convention;
 
 use cub::Cub;
@@ -23,6 +25,8 @@ use scenes::{Kind, Scene};
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 const RUNS: u32 = 41;
+/// Between two timestamps, which hides what those cost. PyTorch's sum is timed in this way too.
+const CALLS_IN_A_ROW: u32 = 10;
 
 fn main() -> Result<()> {
     let gpu = Gpu::open()?;
@@ -38,9 +42,9 @@ fn main() -> Result<()> {
     );
     println!("Medians of {RUNS} runs.\n");
     println!(
-        "| Source | µs | No subgroups, µs | GB/s | Plain sum, GB/s | Share | Off the CPU by |"
+        "| Source | µs | No subgroups, µs | In a row, µs | Plain sum, µs | Share | In a row | Off the CPU by |"
     );
-    println!("|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|");
     for (name, kind, size) in [
         ("cube of 256²", Kind::Cube, 256),
         ("cube of 2048²", Kind::Cube, 2048),
@@ -51,23 +55,44 @@ fn main() -> Result<()> {
         let scene = Scene::new(&gpu, kind, size)?;
         let output = gpu.buffer(PROBE_SIZE * scene.on_cpu.len() as u64);
         let (mut error, mut seconds) = (0.0, Vec::new());
-        for projector in [&context, &shared].map(Projector::new) {
-            seconds.push(gpu.time(&[], |encoder| {
-                projector.record(encoder, &scene.source(), output.slice(..), Convention::default())
-            })?);
+        for (context, calls) in [(&context, 1), (&shared, 1), (&context, CALLS_IN_A_ROW)] {
+            let projector = Projector::new(context);
+            let record = |encoder: &mut CommandEncoder| {
+                (0..calls).try_for_each(|_| {
+                    projector.record(
+                        encoder,
+                        &scene.source(),
+                        output.slice(..),
+                        Convention::default(),
+                    )
+                })
+            };
+            seconds.push(time_when_warm(&gpu, record)? / f64::from(calls));
             error = scene.error(&gpu.download(&output)?).max(error);
         }
         assert!(error < 1e-5, "{name} is off the CPU by {error}");
-        let rate = scene.bytes as f64 / seconds[0] / 1e9;
+        let [alone, shared, in_a_row] = [0, 1, 2].map(|index| seconds[index] * 1e6);
         // A smaller texture stays in the cache, so its time is not one of bandwidth.
         let plain = (scene.bytes > 1 << 27).then(|| plain_sum(scene.bytes as u32)).flatten();
-        let share = plain.map_or("- | -".into(), |plain| {
-            format!("{:.0} | {:.0}%", scene.bytes as f64 / plain / 1e9, 100.0 * plain / seconds[0])
+        let shares = plain.map(|seconds| seconds * 1e6).map_or("- | - | -".into(), |plain| {
+            format!("{plain:.1} | {:.0}% | {:.0}%", 100.0 * plain / alone, 100.0 * plain / in_a_row)
         });
-        let [fast, shared] = [seconds[0] * 1e6, seconds[1] * 1e6];
-        println!("| {name} | {fast:.1} | {shared:.1} | {rate:.0} | {share} | {error:.0e} |");
+        println!("| {name} | {alone:.1} | {shared:.1} | {in_a_row:.1} | {shares} | {error:.0e} |");
     }
     Ok(())
+}
+
+/// A GPU that has been idle, as while a scene is made, runs at a fifth of its clock until it is busy.
+fn time_when_warm(
+    gpu: &Gpu,
+    job: impl Fn(&mut CommandEncoder) -> shbake::Result<()>,
+) -> Result<f64> {
+    gpu.time(&[], &job)?; // This compiles the pipelines.
+    let ([from, to], started) = ([(); 2].map(|()| gpu.buffer(256 << 20)), Instant::now());
+    while started.elapsed() < Duration::from_secs(1) {
+        gpu.time(&[[&from, &to]], &job)?;
+    }
+    gpu.time(&[], job)
 }
 
 /// The seconds of the faster of CUB's and PyTorch's sums of so many bytes.

@@ -9,14 +9,22 @@ const SRGB_GAMMA: f64 = 2.4;
 const SRGB_GAIN: f64 = 1.055;
 const SRGB_OFFSET: f64 = 0.055;
 
-/// The inverse of [`Curve::SRGB`].
-pub(crate) fn to_srgb(linear: f64) -> f64 {
-    if linear <= SRGB_KNEE / SRGB_SLOPE {
-        SRGB_SLOPE * linear
-    } else {
-        SRGB_GAIN * libm::pow(linear, 1.0 / SRGB_GAMMA) - SRGB_OFFSET
-    }
+/// The inverse of [`Curve::SRGB`], in the precision of its argument.
+macro_rules! to_srgb {
+    ($name:ident, $float:ty) => {
+        pub(crate) fn $name(linear: $float) -> $float {
+            let [slope, knee, gamma, gain, offset] =
+                [SRGB_SLOPE, SRGB_KNEE, SRGB_GAMMA, SRGB_GAIN, SRGB_OFFSET].map(|x| x as $float);
+            if linear <= knee / slope {
+                slope * linear
+            } else {
+                gain * libm::Libm::<$float>::pow(linear, 1.0 / gamma) - offset
+            }
+        }
+    };
 }
+to_srgb!(to_srgb, f64);
+to_srgb!(to_srgb_f32, f32);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Curve {

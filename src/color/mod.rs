@@ -5,7 +5,7 @@ pub(crate) mod primaries;
 
 use glam::DVec3;
 
-pub(crate) use curve::{Curve, to_srgb};
+pub(crate) use curve::{Curve, to_srgb, to_srgb_f32};
 
 /// CIE Y of each primary.
 pub(crate) const LUMINANCE: DVec3 = DVec3::new(0.2126, 0.7152, 0.0722);

@@ -8,7 +8,7 @@ use naga::{Module, TypeInner};
 use rayon::prelude::*;
 
 use super::assembler::{Wgsl, all_files};
-use super::primitives::{DeviceTraits, Shader, reflect, variants};
+use super::primitives::{DeviceTraits, MOST_BUFFERS, Shader, reflect, variants};
 use crate::kernels;
 
 fn every_variant() -> Vec<(Shader, DeviceTraits)> {
@@ -52,6 +52,8 @@ fn every_variant_translates_and_fits_its_device() {
             })
             .sum();
         assert!(used <= traits.memory, "{label}: {used} bytes of workgroup memory");
+        let bound = module.global_variables.iter().filter(|(_, global)| global.binding.is_some());
+        assert!(bound.count() <= MOST_BUFFERS as usize, "{label} has too many buffers");
 
         // The projection of textures is the one shader that is never dispatched indirectly and needs it.
         let reads_grid = wgsl.assemble().contains("@builtin(num_workgroups)");

@@ -3,7 +3,7 @@
 use wgpu::{Backend, DeviceType, Dx12Compiler, Features};
 
 use super::Workshop;
-use super::primitives::{Context, ContextOptions};
+use super::primitives::{Context, ContextOptions, MOST_BUFFERS};
 use super::queue::DeviceFault;
 use crate::{Adapter, Error, ErrorKind, Result};
 
@@ -109,6 +109,9 @@ fn open_on(adapter: &wgpu::Adapter, no_subgroups: bool) -> Result<Workshop> {
         required_limits: wgpu::Limits {
             max_buffer_size: most.max_buffer_size,
             max_storage_buffer_binding_size: most.max_storage_buffer_binding_size,
+            max_storage_buffers_per_shader_stage: most
+                .max_storage_buffers_per_shader_stage
+                .min(MOST_BUFFERS),
             ..wgpu::Limits::default().or_worse_values_from(&most)
         },
         memory_hints: wgpu::MemoryHints::MemoryUsage,

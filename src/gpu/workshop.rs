@@ -72,17 +72,18 @@ impl Workshop {
     }
 
     /// Records one dispatch, with whole buffers bound to group 0 from binding 0 up.
-    pub fn dispatch(
+    pub fn dispatch<const DIMENSIONS: usize>(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         kernel: &Kernel,
         buffers: &[&Buffer],
-        [x, y]: [u32; 2],
+        grid: [u32; DIMENSIONS],
     ) -> Result<()> {
+        let [x, y, z] = std::array::from_fn(|axis| grid.get(axis).copied().unwrap_or(1));
         let bindings = Vec::from_iter(buffers.iter().copied().map(Binding::whole));
         Ok(self.context.in_pass(encoder, kernel.label(), |pass| {
             kernel.set(&self.context, pass, &Vec::from_iter(&bindings))?;
-            pass.dispatch_workgroups(x, y, 1);
+            pass.dispatch_workgroups(x, y, z);
             Ok(())
         })?)
     }

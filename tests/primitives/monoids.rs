@@ -104,6 +104,16 @@ pub fn sum_floats<const N: usize>() -> Twin<[f32; N]> {
     }
 }
 
+pub fn max_integers<const N: usize>() -> Twin<[i32; N]> {
+    Twin {
+        name: "max of several i32",
+        monoid: Monoid::max::<[i32; N]>(),
+        identity: [i32::MIN; N],
+        combine: |a, b| from_fn(|part| a[part].max(b[part])),
+        random: |rng| from_fn(|_| rng.i32(..)),
+    }
+}
+
 /// Maps x ↦ ax + b, which do not commute. An odd a forgets nothing that came before it.
 pub fn affine() -> Twin<[u32; 2]> {
     let source = "struct Element { scale: u32, shift: u32 }

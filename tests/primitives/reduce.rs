@@ -53,6 +53,7 @@ fn built_in_monoids() -> Outcome {
 
 fn arrays_through_three_levels() -> Outcome {
     on_both_paths(|rig| {
+        check(rig, &monoids::max_integers::<64>(), &[1, 700]);
         check(rig, &monoids::sum_floats::<9>(), &around([256, 512, 65_536, 512 * 512]))
     })
 }

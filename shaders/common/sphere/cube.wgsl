@@ -29,13 +29,17 @@ fn rectangle_solid_angle(centre: vec2<f32>, half_size: vec2<f32>) -> f32 {
         + triangle_solid_angle(low, vec3(low.x, high.y, 1.0), high, volume);
 }
 
+fn texel_solid_angle(centre: vec2<f32>, size: u32) -> f32 {
+    if size < SERIES_FROM_SIZE {
+        return rectangle_solid_angle(centre, vec2(1.0 / f32(size)));
+    }
+    return small_texel_solid_angle(centre, size);
+}
+
 // At a distance r the Jacobian is J = r⁻³. Its mean over a small square of area A is J + A/24 ∇²J,
 // and ∇²J = r⁻⁵ (9 − 15 r⁻²).
-fn texel_solid_angle(centre: vec2<f32>, size: u32) -> f32 {
+fn small_texel_solid_angle(centre: vec2<f32>, size: u32) -> f32 {
     let half_side = 1.0 / f32(size);
-    if size < SERIES_FROM_SIZE {
-        return rectangle_solid_angle(centre, vec2(half_side));
-    }
     let inverse_distance = inverseSqrt(1.0 + dot(centre, centre));
     let q = inverse_distance * inverse_distance;
     let area = 4.0 * half_side * half_side;

@@ -1,5 +1,4 @@
-// The projection's source for a texture. Each probe is cut into `job.tiles` regions: strips, and
-// pieces of those where there are more tiles than strips.
+// The projection's source for a texture. Each probe is cut into `job.tiles` tiles, one a workgroup.
 
 #import kernels/project/region
 #import kernels/project/to_rows
@@ -15,25 +14,37 @@ fn number_in_grid(group: Workgroup) -> u32 {
     return group.id.y * group.grid.x + group.id.x;
 }
 
-fn find_region(group: Workgroup) -> Region {
+struct ProbeTile {
+    // Among the texture's.
+    probe: u32,
+    // Among the probe's.
+    number: u32,
+    exists: bool,
+}
+
+fn find_tile(group: Workgroup) -> ProbeTile {
     let probe = number_in_grid(group) / job.tiles;
-    let tile = number_in_grid(group) % job.tiles;
+    return ProbeTile(job.first_probe + probe, number_in_grid(group) % job.tiles, probe < job.probes);
+}
+
+// A panorama's tiles are strips, and pieces of those where there are more tiles than strips.
+fn find_region(group: Workgroup) -> Region {
+    let tile = find_tile(group);
     let size = vec2(job.width, job.height);
-    let blocks = (size + BLOCK - 1u) / BLOCK;
-    let strips = min(job.tiles, blocks.x);
+    let row = vec2(WORKGROUP_SIZE, 1u);
+    let rows = (size + row - 1u) / row;
+    let strips = min(job.tiles, rows.x);
     let regions = vec2(strips, job.tiles / strips);
-    let extent = (blocks + regions - 1u) / regions * BLOCK;
-    let start = vec2(tile % strips, tile / strips) * extent;
-    let end = select(vec2(0u), min(start + extent, size), probe < job.probes);
-    return Region(job.first_probe + probe, size, start, end);
+    let extent = (rows + regions - 1u) / regions * row;
+    let start = vec2(tile.number % strips, tile.number / strips) * extent;
+    return Region(tile.probe, size, start, select(vec2(0u), min(start + extent, size), tile.exists));
 }
 
 fn load_texel(region: Region, at: vec2<u32>) -> vec3<f32> {
     return load_finite(at, region.origin);
 }
 
-fn load_face(region: Region, at: vec2<u32>, face: u32) -> vec3<f32> {
-    let probe = region.origin;
+fn load_face(probe: u32, at: vec2<u32>, face: u32) -> vec3<f32> {
     let in_atlas = job.columns != 0u;
     let columns = max(job.columns, 1u);
     let corner = vec2(6u * (probe % columns) + face, probe / columns) * job.width;

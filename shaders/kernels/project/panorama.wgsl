@@ -24,25 +24,24 @@ struct Moments {
 }
 
 fn add_panorama(thread: Thread, region: Region) {
-    let place = place_in_block(thread);
     for (var top = region.start.y; top < region.end.y; top += WORKGROUP_SIZE) {
         let rows = min(region.end.y - top, WORKGROUP_SIZE);
         workgroupBarrier(); // The rows above may still be in use.
         integrate_row(thread.index, top + thread.index, region.size, thread.index < rows);
         workgroupBarrier();
-        for (var x = region.start.x + place.x; x < region.end.x; x += BLOCK.x) {
-            add_column(walk_down(region, vec2(x, top), place.y, rows), x, region.size.x);
+        for (var x = region.start.x + thread.index; x < region.end.x; x += WORKGROUP_SIZE) {
+            add_column(walk_down(region, vec2(x, top), rows), x, region.size.x);
         }
     }
 }
 
-fn walk_down(region: Region, top: vec2<u32>, first: u32, rows: u32) -> Moments {
+fn walk_down(region: Region, top: vec2<u32>, rows: u32) -> Moments {
     var moments = Moments();
-    for (var row = first; row < rows; row += ROWS_AT_ONCE * BLOCK.y) {
+    for (var row = 0u; row < rows; row += ROWS_AT_ONCE) {
         // With no test between the loads, they are all in flight at once.
         #unroll
         for (var i = 0u; i < ROWS_AT_ONCE; i++) {
-            let own = row + i * BLOCK.y;
+            let own = row + i;
             let radiance = load_texel(region, top + vec2(0u, min(own, rows - 1u)));
             let integrals = row_integrals[own];
             moments.of_one += radiance * row_solid_angles[own];

@@ -21,7 +21,7 @@ fn project_panoramas(group: Workgroup, invocation: Invocation) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn project_cubes(group: Workgroup, invocation: Invocation) {
     let thread = locate(group, invocation);
-    add_cube(thread, find_region(group));
+    add_cube(thread, find_tile(group));
     store_partial(group, thread, workgroup_reduce(group, thread, nine_coefficients()));
 }
 #endif

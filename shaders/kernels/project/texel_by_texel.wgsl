@@ -11,9 +11,8 @@
 
 // The nine coefficients from `first` on.
 fn add_texels(thread: Thread, region: Region, first: u32) -> Element {
-    let start = region.start + place_in_block(thread);
-    for (var x = start.x; x < region.end.x; x += BLOCK.x) {
-        for (var y = start.y; y < region.end.y; y += BLOCK.y) {
+    for (var x = region.start.x + thread.index; x < region.end.x; x += WORKGROUP_SIZE) {
+        for (var y = region.start.y; y < region.end.y; y++) {
             let radiance = load_texel(region, vec2(x, y));
 #if MORE_BANDS
             add_nine_terms(radiance, vec2(x, y), first);

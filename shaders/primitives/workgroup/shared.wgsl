@@ -3,6 +3,10 @@
 
 #import primitives/workgroup/operations
 #const SLOT_COUNT
+#if BY_NUMBERS
+#import <numbers> // combine_numbers
+#const NUMBERS
+#endif
 
 const SLOT_TURNS = WORKGROUP_SIZE / SLOT_COUNT;
 const SLOT_RUNS = 16u;
@@ -36,6 +40,17 @@ fn workgroup_reduce(group: Workgroup, thread: Thread, value: Element) -> Element
     } else {
         fill_slots(thread.index / SLOT_TURNS, thread.index % SLOT_TURNS, value);
     }
+#if BY_NUMBERS
+    // A long array whose numbers are each combined alone has a thread for each.
+    if thread.index < NUMBERS {
+        var total = workgroup_slots[0][thread.index];
+        for (var slot = 1u; slot < SLOT_COUNT; slot++) {
+            total = combine_numbers(total, workgroup_slots[slot][thread.index]);
+        }
+        workgroup_slots[0][thread.index] = total;
+    }
+    workgroupBarrier();
+#else
     for (var level = 1u; (SLOT_COUNT >> level) > 0u; level++) {
         let pairs = SLOT_COUNT >> level;
         if thread.index < pairs {
@@ -45,6 +60,7 @@ fn workgroup_reduce(group: Workgroup, thread: Thread, value: Element) -> Element
         }
         workgroupBarrier();
     }
+#endif
     return workgroup_slots[0];
 }
 

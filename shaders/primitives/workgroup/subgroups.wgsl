@@ -5,6 +5,9 @@
 
 var<workgroup> subgroup_totals: array<Element, WORKGROUP_SIZE / 8u>;
 
+#if BY_NUMBERS
+#import primitives/workgroup/by_numbers
+#else
 // The combination of every thread's value, in thread 0 only.
 fn workgroup_reduce(group: Workgroup, thread: Thread, value: Element) -> Element {
     var total = subgroup_reduce(group, value);
@@ -20,6 +23,7 @@ fn workgroup_reduce(group: Workgroup, thread: Thread, value: Element) -> Element
     }
     return total;
 }
+#endif
 
 fn workgroup_scan(group: Workgroup, thread: Thread, value: Element) -> Scanned {
     let own_subgroup = thread.index / group.lanes;

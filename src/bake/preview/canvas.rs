@@ -12,7 +12,7 @@ use glam::{IVec2, Vec2, Vec3};
 use image::{ImageFormat, Rgb, RgbImage};
 use rayon::prelude::*;
 
-use crate::color::to_srgb;
+use crate::color::to_srgb_f32;
 
 /// sRGB from 0 to 1.
 pub type Color = Vec3;
@@ -26,7 +26,7 @@ pub const LINE_HEIGHT: i32 = 19;
 
 /// Linear light as a colour. Reinhard's curve takes 1 to a light grey, and clips nothing.
 pub fn tone_map(light: Vec3) -> Color {
-    light.map(|linear| to_srgb((1.0 - 1.0 / (1.0 + linear.max(0.0))).into()) as f32)
+    light.map(|linear| to_srgb_f32(1.0 - 1.0 / (1.0 + linear.max(0.0))))
 }
 
 pub struct Canvas(RgbImage);

@@ -25,6 +25,7 @@ pub(crate) struct Wgsl {
     root: Fragment,
     given: BTreeMap<&'static str, Fragment>,
     values: BTreeMap<&'static str, String>,
+    uniforms_in_storage: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +64,7 @@ impl Wgsl {
 
     fn new(origin: Origin) -> Self {
         let root = Fragment { origin, prefix: Renaming::default() };
-        Self { root, given: BTreeMap::new(), values: BTreeMap::new() }
+        Self { root, given: BTreeMap::new(), values: BTreeMap::new(), uniforms_in_storage: false }
     }
 
     /// A value for `#const` and `#if`: a number, a `bool`, or an enum's variant.
@@ -92,6 +93,12 @@ impl Wgsl {
     pub fn prefixed(mut self, prefix: &'static str, names: &'static [&'static str]) -> Self {
         self.root.prefix = Renaming(prefix, names);
         self
+    }
+
+    /// Whether the files' uniforms are declared as read-only storage, which has the same layout.
+    #[must_use]
+    pub fn uniforms_in_storage(self, uniforms_in_storage: bool) -> Self {
+        Self { uniforms_in_storage, ..self }
     }
 
     /// Whether none of it is a caller's.
@@ -182,6 +189,9 @@ impl<'a> Assembly<'a> {
             }
         }
         assert!(conditions.is_empty(), "{path} leaves an #if open");
+        if self.wgsl.uniforms_in_storage {
+            text = text.replace("var<uniform>", "var<storage, read>");
+        }
         (unroll::unroll(&text, &|name| self.value(name)), imports)
     }
 

@@ -6,6 +6,9 @@ use super::{Access, Binding, Context, PrimitiveError};
 use crate::gpu::assembler::Wgsl;
 use crate::gpu::queue::catching;
 
+/// Of all kinds together, in any one kernel of this crate.
+pub(crate) const MOST_BUFFERS: u32 = 16;
+
 /// WGSL with one entry point, and the buffers that it declares in group 0, from binding 0 up.
 #[derive(Clone, Debug)]
 pub(crate) struct Shader {
@@ -78,7 +81,8 @@ impl Kernel {
 
     fn compile(&self, context: &Context) -> wgpu::ComputePipeline {
         let (device, label) = (context.device(), Some(self.shader.label));
-        let source = wgpu::ShaderSource::Wgsl(self.shader.wgsl.assemble().into());
+        let wgsl = self.shader.wgsl.clone().uniforms_in_storage(avoids_uniforms(device));
+        let source = wgpu::ShaderSource::Wgsl(wgsl.assemble().into());
         let checked = !self.shader.is_trusted || context.options().runtime_checks;
         // SAFETY: the checks are off only for a shader that keeps the promise of `Shader::new`.
         let module = unsafe {
@@ -139,14 +143,24 @@ impl Context {
     }
 }
 
+/// Lavapipe 22 compiles a shader anew at each dispatch, to inline its uniforms, and never frees those
+/// copies. It leaves storage buffers alone.
+fn avoids_uniforms(device: &wgpu::Device) -> bool {
+    device.adapter_info().device_type == wgpu::DeviceType::Cpu
+        && device.limits().max_storage_buffers_per_shader_stage >= MOST_BUFFERS
+}
+
 fn buffer_layout(device: &wgpu::Device, buffers: &[Access]) -> wgpu::BindGroupLayout {
+    let has_uniforms = !avoids_uniforms(device);
     let entry = |(binding, access): (u32, &Access)| wgpu::BindGroupLayoutEntry {
         binding,
         visibility: wgpu::ShaderStages::COMPUTE,
         ty: wgpu::BindingType::Buffer {
             ty: match access {
-                Access::Uniform => wgpu::BufferBindingType::Uniform,
-                Access::Read => wgpu::BufferBindingType::Storage { read_only: true },
+                Access::Uniform if has_uniforms => wgpu::BufferBindingType::Uniform,
+                Access::Uniform | Access::Read => {
+                    wgpu::BufferBindingType::Storage { read_only: true }
+                }
                 Access::ReadWrite => wgpu::BufferBindingType::Storage { read_only: false },
             },
             has_dynamic_offset: false,

@@ -33,7 +33,7 @@ pub use context::{Context, ContextOptions, WorkgroupPath};
 pub use count::Count;
 pub use error::PrimitiveError;
 pub use fusion::Fusion;
-pub(crate) use kernel::{Kernel, Shader};
+pub(crate) use kernel::{Kernel, MOST_BUFFERS, Shader};
 pub use monoid::{Monoid, Numbers};
 pub(crate) use proof::Proof;
 pub use reduce::Reduce;

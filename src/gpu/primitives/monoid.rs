@@ -31,8 +31,8 @@ pub struct Monoid {
     pub(super) commutative: bool,
     /// The operation, where it works on each number alone and so has a subgroup built-in.
     pub(super) operation: Option<Operation>,
-    /// The elements are single integers.
-    integer: bool,
+    /// The type of each number, where there is such an operation.
+    pub(super) scalar: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,17 @@ pub(super) enum Operation {
     Add,
     Min,
     Max,
+}
+
+impl Operation {
+    /// The expression for this part of `a` and of `b`.
+    pub fn on(self, part: &str) -> String {
+        match self {
+            Self::Add => format!("a{part} + b{part}"),
+            Self::Min => format!("min(a{part}, b{part})"),
+            Self::Max => format!("max(a{part}, b{part})"),
+        }
+    }
 }
 
 impl Monoid {
@@ -57,7 +68,7 @@ impl Monoid {
     pub(crate) fn of(wgsl: Wgsl) -> Result<Self, PrimitiveError> {
         let check = "fn monoid_check(a: Element) -> Element { return combine(a, identity()); }";
         let layout = ElementLayout::of(&(wgsl.assemble() + check))?;
-        Ok(Self { wgsl, layout, commutative: false, operation: None, integer: false })
+        Ok(Self { wgsl, layout, commutative: false, operation: None, scalar: "" })
     }
 
     /// Promises that `combine(a, b)` equals `combine(b, a)`, which makes a reduction faster.
@@ -93,7 +104,7 @@ impl Monoid {
 
     /// Whether regrouping and reordering the elements cannot change a result, and atomics can add.
     pub(super) fn is_integer_sum(&self) -> bool {
-        self.integer && self.operation == Some(Operation::Add)
+        self.operation == Some(Operation::Add) && self.layout.size == 4 && self.scalar != "f32"
     }
 
     fn of_numbers<T: Numbers>(operation: Operation, identity_bits: &str) -> Self {
@@ -114,11 +125,7 @@ impl Monoid {
         let layout = ElementLayout { size: 4 * count as u32, parts };
         // An infinity is not allowed in a constant expression, so the bits go through a variable.
         let identity = layout.each_part(|_| format!("{part}(bitcast<{scalar}>(bits))"));
-        let combine = layout.each_part(|part| match operation {
-            Operation::Add => format!("a{part} + b{part}"),
-            Operation::Min => format!("min(a{part}, b{part})"),
-            Operation::Max => format!("max(a{part}, b{part})"),
-        });
+        let combine = layout.each_part(|part| operation.on(part));
         Self {
             wgsl: Wgsl::generated(format!(
                 "alias Element = {element};\n\
@@ -128,7 +135,7 @@ impl Monoid {
             layout,
             commutative: true,
             operation: Some(operation),
-            integer: count == 1 && scalar != "f32",
+            scalar,
         }
     }
 }

@@ -29,7 +29,9 @@ impl Page {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("shbake parameters"),
             size,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            usage: wgpu::BufferUsages::UNIFORM
+                | wgpu::BufferUsages::STORAGE
+                | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
         Self { buffer, used: 0, offsets: HashMap::new() }

@@ -38,6 +38,15 @@ impl DeviceTraits {
                 .each_part(|part| format!("subgroup{built_in}(value{part}{argument})"));
             format!("fn {name}(value: Element{parameter}) -> Element {{ {body} }}\n")
         };
+        let numbers = monoid.layout.parts.len() as u32;
+        let by_numbers = monoid.operation.filter(|_| numbers >= 8).map(|operation| {
+            format!(
+                "alias Number = {};\nfn combine_numbers(a: Number, b: Number) -> Number {{ return {}; }}\n",
+                monoid.scalar,
+                operation.on("")
+            )
+        });
+        let (is_by_numbers, eighth) = (by_numbers.is_some(), numbers.div_ceil(8));
         let lanes = [
             Some(on_parts("shuffle_xor", ", by: u32", "ShuffleXor", ", by")),
             Some(on_parts("shuffle_up", ", by: u32", "ShuffleUp", ", by")),
@@ -47,10 +56,16 @@ impl DeviceTraits {
         Wgsl::file(path)
             .give("monoid", monoid.wgsl.clone())
             .give("lanes", Wgsl::generated(lanes.into_iter().flatten().collect()))
+            .give("numbers", Wgsl::generated(by_numbers.unwrap_or_default()))
             .set("SUBGROUPS", self.path == WorkgroupPath::Subgroups)
             .set("ALWAYS_DIRECT", false)
             .set("BUILT_IN_REDUCE", reduce.is_some())
             .set("BUILT_IN_SCAN", scans)
+            .set("BY_NUMBERS", is_by_numbers)
+            .set("NUMBERS", numbers)
+            .set("NUMBERS_HALF", 4 * eighth)
+            .set("NUMBERS_QUARTER", 2 * eighth)
+            .set("NUMBERS_EIGHTH", eighth)
             .set("COMMUTATIVE", monoid.commutative)
             .set("SLOT_COUNT", self.slots(monoid))
             .set("LOOK_BACK_IGNORED", if self.force_fallback { 2u32 } else { 0 })

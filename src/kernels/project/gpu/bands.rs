@@ -16,6 +16,9 @@ use crate::sh::basis;
 use crate::sphere::{Mapping, PanoramaWeights, Projection};
 use crate::{Error, Result};
 
+/// A batch has too few tiles to fill a GPU, so each is shared out. Eight bands need all of these.
+const GROUPS_A_TILE: u32 = 8;
+
 /// Record every batch and then the reduction, and read the totals.
 pub(crate) struct BandProjection<'a> {
     workshop: &'a Workshop,
@@ -24,9 +27,10 @@ pub(crate) struct BandProjection<'a> {
     bands: usize,
     /// One for every nine coefficients.
     layers: u32,
+    strips_across: u32,
     kernel: Arc<Kernel>,
     reduce: Arc<Reduce>,
-    all_rows: Buffer,
+    strips: Buffer,
     tables: Option<Buffer>,
     partials: Buffer,
     /// Those of each probe, layer after layer.
@@ -42,6 +46,7 @@ impl<'a> BandProjection<'a> {
     ) -> Result<Self> {
         let (context, monoid) = (&workshop.context, nine_colours());
         let layers = (bands * bands).div_ceil(9) as u32;
+        let strips_across = mapping.width.div_ceil(WORKGROUP_SIZE).min(GROUPS_A_TILE / layers);
         let total_bytes = u64::from(layers * probes) * PARTIAL_BYTES;
         Ok(Self {
             workshop,
@@ -49,24 +54,28 @@ impl<'a> BandProjection<'a> {
             probes,
             bands,
             layers,
+            strips_across,
             kernel: workshop.kernel(shader(context.traits(), mapping.projection, bands)),
             reduce: workshop
                 .keep(monoid.wgsl(), || Ok::<_, Error>(Reduce::new(context, &monoid)))?,
-            all_rows: workshop.constants("rows", &[probes * mapping.height]),
+            strips: workshop.constants("strips", &[probes * mapping.height, strips_across]),
             tables: (bands > 3).then(|| workshop.constants("tables", &tables(mapping, bands))),
-            partials: workshop.storage("partials", total_bytes * u64::from(mapping.height)),
+            partials: workshop
+                .storage("partials", total_bytes * u64::from(mapping.height * strips_across)),
             totals: workshop.storage("coefficients", total_bytes),
         })
     }
 
     pub fn record(&self, encoder: &mut CommandEncoder, batch: &Batch<'_>) -> Result<()> {
-        let mut buffers = batch.buffers_and(&[&self.all_rows, &self.partials]);
+        let mut buffers = batch.buffers_and(&[&self.strips, &self.partials]);
         buffers.extend(&self.tables);
-        self.workshop.dispatch(encoder, &self.kernel, &buffers, [batch.tile_count(), self.layers])
+        let grid = [batch.tile_count(), self.layers, self.strips_across];
+        self.workshop.dispatch(encoder, &self.kernel, &buffers, grid)
     }
 
     pub fn record_reduction(&self, encoder: &mut CommandEncoder) -> Result<()> {
-        let count = Count::in_each_of(self.layers * self.probes, self.mapping.height);
+        let count =
+            Count::in_each_of(self.layers * self.probes, self.mapping.height * self.strips_across);
         Ok(self.reduce.record(encoder, self.partials.slice(..), self.totals.slice(..), count)?)
     }
 
@@ -94,10 +103,8 @@ pub(crate) fn shader(traits: DeviceTraits, projection: Projection, bands: usize)
     let more_bands = bands > 3;
     let is_separable = projection == Projection::Panorama && !more_bands;
     let method = if is_separable { Method::Panoramas } else { Method::TexelByTexel };
-    // A tile has few rows, so the threads stand side by side.
     let source = Wgsl::file("kernels/project/from_bands")
         .set("TEXEL_GROUP", 0u32)
-        .set("BLOCK_WIDTH", WORKGROUP_SIZE)
         .set("ROWS_AT_ONCE", if traits.is_brief { 1u32 } else { 4 });
     let wgsl = super::kernel(traits, "kernels/project/project", source, &[method])
         .set("PROJECTION", projection)

@@ -8,12 +8,13 @@ use crate::gpu::assembler::Wgsl;
 use crate::gpu::primitives::Access::{ReadWrite, Uniform};
 use crate::gpu::primitives::{
     Binding, Context, Count, DeviceTraits, Fusion, Kernel, PrimitiveError, Reduce, Scratch, Shader,
+    WORKGROUP_SIZE,
 };
 
-/// The columns that a workgroup reads side by side.
-const BLOCK_WIDTH: u32 = 16;
+/// `SERIES_FROM_SIZE` in `shaders/common/sphere/cube.wgsl`.
+const LARGE_FACE: u32 = 64;
 /// The rows of a panorama that a thread loads together.
-const ROWS_AT_ONCE: u32 = 4;
+const ROWS_AT_ONCE: u32 = 16;
 /// A workgroup takes at least this many texels of each face, which pays for its reduction.
 const LEAST_TILE: u32 = 1024;
 /// Enough to fill a large GPU with one probe, and few enough for one pass of the reduction.
@@ -54,8 +55,9 @@ pub(crate) struct TextureProjection {
     context: Context,
     texture_layout: wgpu::BindGroupLayout,
     rows_layout: wgpu::BindGroupLayout,
-    cubes: Kernel,
     panoramas: Kernel,
+    small_cubes: Kernel,
+    large_cubes: Kernel,
     reduce: Reduce,
     partials: Scratch,
 }
@@ -75,11 +77,12 @@ impl TextureProjection {
         let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &[texture] };
         let texture_layout = context.device().create_bind_group_layout(&descriptor);
         let rows_layout = context.buffer_layout(&[Uniform, Uniform, ReadWrite]);
-        let kernel =
-            |method| Kernel::new(context, shader(context.traits(), method), &[&texture_layout]);
+        let [panoramas, small_cubes, large_cubes] = shaders(context.traits())
+            .map(|shader| Kernel::new(context, shader, &[&texture_layout]));
         Self {
-            cubes: kernel(Method::WholeCubes),
-            panoramas: kernel(Method::Panoramas),
+            panoramas,
+            small_cubes,
+            large_cubes,
             reduce: Reduce::ending_in(
                 context,
                 &nine_colours(),
@@ -101,7 +104,7 @@ impl TextureProjection {
         rows: &Binding,
     ) -> Result<(), PrimitiveError> {
         let (context, LocatedProbes { view, job, layout, grey }) = (&self.context, probes);
-        let tiles = tiles(job);
+        let tiles = tiles(job, *layout);
         let groups = u64::from(tiles) * u64::from(job.probes);
         let grid_limit = u64::from(context.limits().max_compute_workgroups_per_dimension);
         PrimitiveError::check_limit("workgroups", groups, grid_limit.pow(2).min(1 << 31))?;
@@ -122,7 +125,11 @@ impl TextureProjection {
             }],
         });
         context.in_pass(encoder, "shbake probes", |pass| {
-            let kernel = if *layout == Layout::Panorama { &self.panoramas } else { &self.cubes };
+            let kernel = match layout {
+                Layout::Panorama => &self.panoramas,
+                _ if job.width < LARGE_FACE => &self.small_cubes,
+                _ => &self.large_cubes,
+            };
             kernel.set(context, pass, &[&parameters, &conversion, &partials, rows])?;
             pass.set_bind_group(1, &texture, &[]);
             let [x, y] = context.grid(groups as u32);
@@ -142,28 +149,35 @@ impl TextureProjection {
     }
 }
 
-/// A number that the strips divide, or that divides them, so that no tile is empty.
-fn tiles(job: &TextureJob) -> u32 {
-    let wanted = (job.width * job.height).div_ceil(LEAST_TILE).min(MOST_TILES);
-    let strips = job.width.div_ceil(BLOCK_WIDTH);
-    if wanted < strips {
-        strips.div_ceil(strips.div_ceil(wanted))
-    } else {
-        wanted / strips * strips
+fn tiles(job: &TextureJob, layout: Layout) -> u32 {
+    let texels = job.width * job.height;
+    if layout != Layout::Panorama {
+        return texels.div_ceil(LEAST_TILE).min(MOST_TILES);
     }
+    // Each thread has more loads in flight here, so half as many fill the GPU.
+    let wanted = texels.div_ceil(WORKGROUP_SIZE * ROWS_AT_ONCE).min(MOST_TILES / 2);
+    let strips = job.width.div_ceil(WORKGROUP_SIZE);
+    // Tiles past the last whole row of strips would be empty.
+    if wanted > strips { wanted / strips * strips } else { wanted }
 }
 
 fn source() -> Wgsl {
     Wgsl::file("kernels/project/from_texture")
         .set("ALWAYS_DIRECT", true)
         .set("ENDS_A_REDUCTION", false)
-        .set("BLOCK_WIDTH", BLOCK_WIDTH)
+        .set("LARGE_FACES", false)
         .set("ROWS_AT_ONCE", ROWS_AT_ONCE)
 }
 
-fn shader(traits: DeviceTraits, method: Method) -> Shader {
-    let wgsl = super::kernel(traits, "kernels/project/project", source(), &[method]);
-    Shader::new("shbake project texture", wgsl, &[Uniform, Uniform, ReadWrite, ReadWrite])
+/// For panoramas, small cubes and large ones.
+fn shaders(traits: DeviceTraits) -> [Shader; 3] {
+    [(Method::Panoramas, false), (Method::WholeCubes, false), (Method::WholeCubes, true)].map(
+        |(method, large)| {
+            let source = source().set("LARGE_FACES", large);
+            let wgsl = super::kernel(traits, "kernels/project/project", source, &[method]);
+            Shader::new("shbake project texture", wgsl, &[Uniform, Uniform, ReadWrite, ReadWrite])
+        },
+    )
 }
 
 fn to_rows() -> Wgsl {
@@ -178,9 +192,9 @@ pub(crate) fn standalone() -> Wgsl {
 }
 
 #[cfg(test)]
-pub(crate) fn variants(traits: DeviceTraits) -> [Shader; 3] {
+pub(crate) fn variants(traits: DeviceTraits) -> Vec<Shader> {
     let reduce = crate::gpu::primitives::reduce::shader(traits, &nine_colours(), Some(to_rows()));
-    [shader(traits, Method::Panoramas), shader(traits, Method::WholeCubes), reduce]
+    shaders(traits).into_iter().chain([reduce]).collect()
 }
 
 #[test]
