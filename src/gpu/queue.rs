@@ -93,12 +93,12 @@ pub(super) fn submit<E: From<DeviceFault>>(
         let mut encoder = device.create_command_encoder(&Default::default());
         record(&mut encoder).map(|()| encoder.finish())
     })??;
-    Ok(catching(device, || drop(queue.submit([commands])))?)
+    Ok(catching(device, || _ = queue.submit([commands]))?)
 }
 
 /// Lets wgpu call the callbacks of all that has finished.
 pub(super) fn poll(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<(), DeviceFault> {
-    catching(device, || drop(queue.submit([])))
+    catching(device, || _ = queue.submit([]))
 }
 
 /// A buffer that will be mapped once the submissions that use it are done.
