@@ -15,7 +15,7 @@ use crate::{Adjustments, Light, Result, Sh};
 
 /// Changes to a map's light, in the order in which they apply. The default changes nothing.
 ///
-/// The options of every job hold one, and lend it their dot:
+/// The options of every job hold one, those of `ibl` in their `light`, and lend it their dot:
 ///
 /// ```
 /// use shbake::{BakeOptions, ConvertOptions, Layout};

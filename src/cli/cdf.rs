@@ -42,12 +42,12 @@ pub fn run(args: &CdfArgs, console: &Console) -> Outcome {
             let mut options = TableOptions::default();
             (options.width, options.edits) = (args.size, job.edits);
             options.axes = args.axes.convention().axes(job.map.shape().layout);
-            if options.exposure != 0.0 {
+            if options.exposure != 0.0 && !options.extract_sun {
                 console.unused("--exposure", "the tables hold probabilities");
             }
             let made = job.baker.sampling_tables(&job.map, &options)?;
             job.report(&made.report, made.sun, made.clamped);
-            note_sun(made.sun, job.name, console);
+            note_sun(made.sun, options.axes, job.name, console);
             Ok(job.outputs[0].write(&made.tables.to_bytes())?)
         },
     )

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use shbake::write::{Engine, Replace, write_all};
+use shbake::write::{Axes, Engine, Replace, write_all};
 use shbake::{Baker, ConvertOptions, Image, Layout};
 
 use super::console::Console;
@@ -82,7 +82,7 @@ pub fn run(args: &ConvertArgs, console: &Console) -> Outcome {
             (options.engine, options.edits) = (args.engine, job.edits);
             let converted = job.baker.convert(&job.map, &options)?;
             job.report(&converted.report, converted.sun, converted.clamped);
-            note_sun(converted.sun, job.name, console);
+            note_sun(converted.sun, Axes::default(), job.name, console);
             let file = |(output, image)| Ok((output, format.encode(&job.baker, image)?));
             let files =
                 job.outputs.iter().zip(&converted.images).map(file).collect::<Outcome<Vec<_>>>()?;

@@ -1,12 +1,13 @@
 //! `shbake info`: what is in a map.
 
+use shbake::Light;
 use shbake::lights::Info;
 use shbake::write::Output;
 
 use super::console::Console;
 use super::failure::Outcome;
 use super::files::{FileFlags, Files};
-use super::flags::{ReportFormat, note_sun};
+use super::flags::ReportFormat;
 use super::one_map::MapArgs;
 
 const CLIPPED: &str = "the brightest texels look clipped, so a sun in this map is far too weak; \
@@ -26,7 +27,6 @@ pub fn run(args: &InfoArgs, console: &Console) -> Outcome {
     args.map.run("describe", (&FileFlags::default(), &[]), Files::text, console, |job| {
         let info = job.baker.info_after(&job.map, &job.edits)?;
         job.report(&info.report, info.extracted_sun, info.clamped);
-        note_sun(info.extracted_sun, job.name, console);
         let text = match args.format {
             ReportFormat::Table => table(&info),
             ReportFormat::Json => info.to_json(),
@@ -35,7 +35,7 @@ pub fn run(args: &InfoArgs, console: &Console) -> Outcome {
     })
 }
 
-fn table(Info { format, color_space, shape, statistics: s, .. }: &Info) -> String {
+fn table(Info { format, color_space, shape, statistics: s, extracted_sun, .. }: &Info) -> String {
     let vector = |values: [f32; 3]| values.map(figure).join("  ");
     let mut rows = vec![
         ("format".to_owned(), format.clone()),
@@ -56,14 +56,21 @@ fn table(Info { format, color_space, shape, statistics: s, .. }: &Info) -> Strin
         ("bad texels".into(), bad),
         ("brightest direction".into(), vector(s.brightest_direction)),
     ]);
-    match s.sun {
-        None => rows.push(("sun".into(), "none".into())),
-        Some(sun) => rows.extend([
-            ("sun".into(), format!("{:.1}% of the light", 100.0 * s.sun_share)),
-            ("  direction".into(), vector(sun.direction)),
-            ("  irradiance".into(), vector(sun.irradiance)),
-            ("  angular radius".into(), format!("{:.2}°", sun.angular_radius_degrees)),
-        ]),
+    let mut add_sun = |name: &str, words: String, sun: Option<Light>| {
+        rows.push((name.into(), words));
+        rows.extend(sun.into_iter().flat_map(|sun| {
+            [
+                ("  direction".into(), vector(sun.direction)),
+                ("  irradiance".into(), vector(sun.irradiance)),
+                ("  angular radius".into(), format!("{:.2}°", sun.angular_radius_degrees)),
+            ]
+        }));
+    };
+    let share =
+        s.sun.map_or("none".into(), |_| format!("{:.1}% of the light", 100.0 * s.sun_share));
+    add_sun("sun", share, s.sun);
+    if extracted_sun.is_some() {
+        add_sun("extracted sun", "not part of the figures above".into(), *extracted_sun);
     }
     rows.extend(s.looks_clipped.then(|| ("hint".into(), CLIPPED.into())));
     rows.iter().map(|(name, value)| format!("{name:<21}{value}\n")).collect()

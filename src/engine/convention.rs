@@ -7,7 +7,7 @@ use super::values::{LastStep, Values};
 use super::{Axes, Engine, Quantity, Textures};
 use crate::sh::check_bands;
 use crate::sh::rotate::Rotation;
-use crate::{Error, ErrorKind, Layout, Light, Result, Sh};
+use crate::{Error, Layout, Light, Result, Sh};
 
 /// The meaning of exported numbers: shbake's own (the default), an [`Engine`]'s, or a custom one.
 ///
@@ -144,13 +144,9 @@ impl RowEncoder {
     pub fn rows(&self, sh: &Sh) -> Result<Vec<[f32; 3]>> {
         // Adding zero turns −0 into 0.
         let rows = self.encode(&sh.to_f64()).into_iter().map(|row| row.as_vec3() + 0.0);
-        rows.map(|row| if row.is_finite() { Ok(row.to_array()) } else { Err(not_finite()) })
+        rows.map(|row| if row.is_finite() { Ok(row.to_array()) } else { Err(Error::too_bright()) })
             .collect()
     }
-}
-
-pub(crate) fn not_finite() -> Error {
-    Error::new(ErrorKind::NotFinite, "the light is not finite in float32; lower the exposure")
 }
 
 /// `count` rows that are zero, but for ones in the row `index`.

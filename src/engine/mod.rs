@@ -19,7 +19,7 @@ mod unity;
 
 pub use axes::Axes;
 pub use convention::Convention;
-pub(crate) use convention::{not_finite, one_hot};
+pub(crate) use convention::one_hot;
 pub use light::ExportedLight;
 use light::Units;
 pub use textures::TexelFormat;

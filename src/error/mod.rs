@@ -90,6 +90,11 @@ impl Error {
         Self::new(ErrorKind::Corrupt, format!("{cause}; download or export the file again"))
     }
 
+    pub(crate) fn too_bright() -> Self {
+        let advice = "the light is too bright for float32; lower ";
+        Self::new(ErrorKind::NotFinite, message!(advice, Setting::Exposure.set()))
+    }
+
     pub(crate) fn truncated() -> Self {
         Self::corrupt("the file is truncated")
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::color::{LUMINANCE, within_gamut};
 use crate::sphere::Mapping;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Negative luminance that adds up to less than this share of the light simply counts as black.
 const NOTABLE_DEBT: f64 = 1e-4;
@@ -30,8 +30,7 @@ pub(crate) fn recolor(texels: &mut [[f32; 3]], mapping: &Mapping, matrix: DMat3)
         return Ok(());
     }
     if !texels.par_iter().all(|&texel| Vec3::from(texel).is_finite()) {
-        let message = "the light is too bright for float32; lower the exposure";
-        return Err(Error::new(ErrorKind::NotFinite, message));
+        return Err(Error::too_bright());
     }
     let has_debts = texels.par_iter().any(|&texel| LUMINANCE.dot(widen(texel)) < 0.0);
     let scale = if has_debts { repay(texels, mapping) } else { 1.0 };

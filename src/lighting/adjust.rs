@@ -5,7 +5,7 @@ use glam::{DMat3, Vec3};
 use super::{Light, Lighting, Probe};
 use crate::sh::Window;
 use crate::sh::rotate::{Rotation, euler};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Changes to baked light. The default changes nothing.
 ///
@@ -75,7 +75,7 @@ impl Adjustments {
                 sh = sh.transformed(rotation);
             }
             if !sh.is_finite() {
-                return Err(too_bright());
+                return Err(Error::too_bright());
             }
             let window_width = self.window.map(|window| sh.window(window)).transpose()?;
             let saturation = self.dering.then(|| sh.desaturate());
@@ -94,14 +94,10 @@ impl Adjustments {
         let direction = euler(self.rotate) * Vec3::from(light.direction).as_dvec3();
         light.direction = direction.as_vec3().to_array();
         light.irradiance = light.irradiance.map(|value| (f64::from(value) * self.gain()) as f32);
-        if light.is_finite() { Ok(light) } else { Err(too_bright()) }
+        if light.is_finite() { Ok(light) } else { Err(Error::too_bright()) }
     }
 
     fn gain(&self) -> f64 {
         libm::exp2(f64::from(self.exposure))
     }
-}
-
-fn too_bright() -> Error {
-    Error::new(ErrorKind::NotFinite, "the light is too bright for float32; lower the exposure")
 }

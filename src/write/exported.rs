@@ -1,8 +1,8 @@
 //! Light after its conversion, which is all that a format sees.
 
 use super::{Axes, Convention, ExportedLight};
+use crate::Error;
 use crate::engine::Values;
-use crate::engine::not_finite;
 use crate::{Light, Lighting, Result, Shape};
 
 /// A convention as it applies to one map.
@@ -23,7 +23,7 @@ impl ExportFrame {
 
     pub fn light(self, light: &Light) -> Result<ExportedLight> {
         let exported = self.convention.light(light, self.source.layout);
-        if light.is_finite() { Ok(exported) } else { Err(not_finite()) }
+        if light.is_finite() { Ok(exported) } else { Err(Error::too_bright()) }
     }
 
     /// One line on the source and the frame.

@@ -64,7 +64,10 @@ fn every_command_takes_every_edit() -> Outcome {
     assert!(
         (vector(&lights[1]["irradiance"]).y / (16.0 * std::f64::consts::PI) - 1.0).abs() < 1e-4
     );
-    let luminance = &run("info --format=json").json()["luminance"];
+    let info = run("info --format=json").json();
+    assert!(is_turned_sun(&info["extracted_sun"]) && info["looks_clipped"] == false);
+    run("cdf --axes=x,y,-z -o out.cdf").said(&[", 0.99", "in the axes x,y,-z"]);
+    let luminance = &info["luminance"];
     assert!(
         ["minimum", "maximum"]
             .iter()

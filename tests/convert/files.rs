@@ -139,7 +139,7 @@ fn wrong_calls_write_nothing() -> Outcome {
         ("sky.hdr --to panorama --size 70000 -o a.exr", 2, "from 2 to 65536"),
         ("sky.hdr --to panorama --vertical -o a.exr", 2, "--vertical"),
         ("sky.hdr --to cross --exposure nan -o a.exr", 2, "finite"),
-        ("sky.hdr --to cross --exposure 200 -o a.exr", 1, "lower the exposure"),
+        ("sky.hdr --to cross --exposure 200 -o a.exr", 1, "lower --exposure"),
         ("sky.hdr --to faces -o -", 2, "needs files"),
         ("sky.sh9 --to cross -o a.exr", 2, "no texels"),
         ("sky.hdr --to cross -o sky.hdr", 2, "also an input"),

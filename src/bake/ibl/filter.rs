@@ -109,7 +109,7 @@ fn textures(
 ) -> Result<Filtered> {
     let layer = run.only_layer()?;
     let meter = layer.meter();
-    let light = options.light.apply(run, layer, &meter, options.light.bands)?;
+    let light = options.light.edits.apply(run, layer, &meter, options.light.bands)?;
     let (probe, clamped) = (Probe { sh: light.harmonics(run)?, sun: light.sun() }, light.clamped());
     let axes = Storage::of(options).sampler_axes(options, run.environment.shape.layout);
     let turn =

@@ -72,7 +72,7 @@ impl Info {
         let figures = &self.statistics;
         let percentiles =
             figures.percentiles.iter().map(|(percent, level)| (percent.to_string(), short(level)));
-        let report = serde_json::json!({
+        let mut report = serde_json::json!({
             "version": 1,
             "format": self.format,
             "source": StoredShape::new(self.shape),
@@ -90,6 +90,9 @@ impl Info {
             "sun_share": short(figures.sun_share),
             "looks_clipped": figures.looks_clipped,
         });
+        if let Some(sun) = self.extracted_sun {
+            report["extracted_sun"] = short(StoredLight::new(sun));
+        }
         format!("{report:#}\n")
     }
 }
@@ -110,7 +113,9 @@ impl Baker {
                 let layer = run.only_layer()?;
                 let meter = layer.meter();
                 let map = edits.apply(run, layer, &meter, 1)?;
-                let statistics = statistics(run, &map.rest, &meter)?.posed(edits)?;
+                let mut statistics = statistics(run, &map.rest, &meter)?.posed(edits)?;
+                // A clamp makes a flat top of its own.
+                statistics.looks_clipped &= edits.clamp.is_none() || layer.is_clipped();
                 let sun = map.posed_sun()?;
                 Ok((statistics, sun, map.clamped()))
             })?;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use shbake::lights::{Clamp, Clamped};
+use shbake::write::Axes;
 use shbake::{Edits, Light};
 
 use crate::cli::console::Console;
@@ -56,9 +57,10 @@ impl EditFlags {
 }
 
 /// For a command whose output has no place for the sun that it took out.
-pub fn note_sun(sun: Option<Light>, input: &Path, console: &Console) {
+pub fn note_sun(sun: Option<Light>, axes: Axes, input: &Path, console: &Console) {
     if let Some(Light { direction, irradiance, .. }) = sun {
-        console.note(input, format!("the sun that was taken out is toward {direction:?}, with an irradiance of {irradiance:?}"));
+        let direction = axes.apply(direction);
+        console.note(input, format!("the sun that was taken out is toward {direction:?} in the axes {axes}, with an irradiance of {irradiance:?}"));
     }
 }
 

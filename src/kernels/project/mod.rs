@@ -33,7 +33,8 @@ pub(crate) fn project_all(
     bands: usize,
 ) -> Result<Vec<Vec<DVec3>>> {
     let mut all = Vec::new();
-    for some in probes.chunks((ROWS_AT_ONCE / mapping.height).max(1) as usize) {
+    let rows = ROWS_AT_ONCE as usize / (bands * bands).div_ceil(9);
+    for some in probes.chunks((rows / mapping.height as usize).max(1)) {
         let alike = || some.chunk_by(|a, b| a.format() == b.format());
         let project =
             || alike().map(|alike| together(on, alike, mapping, bands)).collect::<Result<Vec<_>>>();
