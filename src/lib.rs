@@ -33,6 +33,7 @@ mod error;
 pub mod gpu;
 mod kernels;
 mod lighting;
+mod memory;
 mod names;
 mod read;
 mod sampling;

@@ -121,10 +121,29 @@ fn the_cpu_gives_the_same_bytes_everywhere() -> Outcome {
             folder,
         ];
         Ran::expect(scratch.command(&flags).env("SHBAKE_SIMD", simd), 0);
+        let (sample, folder) =
+            (crate::support::in_project("assets/sun_and_sky.exr"), format!("{folder}/bc6h"));
+        let flags = [
+            "ibl",
+            "--device=cpu",
+            "--only=skybox",
+            "--skybox-size=128",
+            "--texel-format=bc6h",
+            "--threads",
+            threads,
+            "--out-dir",
+            &folder,
+        ];
+        Ran::expect(scratch.command(&flags).arg(sample).env("SHBAKE_SIMD", simd), 0);
     }
-    for name in
-        ["brdf.exr", "diffuse/py.exr", "specular_m0/nx.exr", "specular_m1/pz.exr", "manifest.json"]
-    {
+    for name in [
+        "brdf.exr",
+        "diffuse/py.exr",
+        "specular_m0/nx.exr",
+        "specular_m1/pz.exr",
+        "manifest.json",
+        "bc6h/skybox.ktx2",
+    ] {
         assert!(scratch.read(format!("a/{name}")) == scratch.read(format!("b/{name}")), "{name}");
     }
     Ok(())

@@ -73,7 +73,7 @@ fn bc6h_keeps_a_suns_light() -> Outcome {
             store(&sky, |options| options.texel_format = Some(TexelFormat::Bc6h));
         let mirror = &BakedFolder::open(scratch.path("")).unwrap().specular[0];
         let error = relative_error(light(mirror.size, &mirror.texels), sky.light());
-        assert!(error < 0.02 && (error < 0.011 || !warnings.is_empty()), "{z}: {error}");
+        assert!(error < 0.01 && warnings.is_empty(), "{z}: {error}");
     }
     Ok(())
 }

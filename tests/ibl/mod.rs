@@ -1,5 +1,6 @@
 //! Prefiltered cubemaps, the BRDF table, and the files that hold them.
 
+mod bc6h;
 mod brdf;
 mod commands;
 mod convolution;
@@ -12,6 +13,7 @@ use crate::support::{self, Trial};
 
 pub fn all() -> Vec<Trial> {
     support::joined([
+        bc6h::all(),
         brdf::all(),
         commands::all(),
         convolution::all(),

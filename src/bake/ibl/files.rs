@@ -1,7 +1,5 @@
 //! From the textures as floats to named files and their manifest.
 
-use std::borrow::Cow;
-
 use rayon::prelude::*;
 
 use super::intensity::intensity;
@@ -11,7 +9,7 @@ use crate::sphere::cube::FACE_FILE_NAMES;
 use crate::write::Export;
 use crate::write::image::exr::{self, Precision};
 use crate::write::manifest::{FilesEntry, MANIFEST, Manifest, TextureEntry};
-use crate::write::texture::{Packed, Packing, babylon, dds, ktx1, ktx2};
+use crate::write::texture::{Excess, Packed, Packing, babylon, dds, ktx1, ktx2, peak};
 use crate::{Baker, Cancellation, Error, Result, Setting, Warning, WarningKind, message};
 
 const TEXTURES: [Part; 4] = [Part::Specular, Part::Diffuse, Part::Skybox, Part::Brdf];
@@ -132,11 +130,17 @@ impl Ibl {
             Part::Skybox => (self.skybox.as_slice(), 6, 1),
             _ => (self.brdf.as_slice(), 1, 1),
         };
+        let is_light = |texels: &[[f32; 3]]| {
+            texels
+                .as_flattened()
+                .iter()
+                .fold(true, |all, value| all & (0.0..=f32::MAX).contains(value))
+        };
         let is_whole = |(level, mip): (usize, &Mip)| {
             mip.size.is_power_of_two()
                 && mip.size == mips[0].size >> level
                 && mip.texels.len() as u128 == faces * u128::from(mip.size).pow(2)
-                && mip.texels.as_flattened().iter().all(|value| (0.0..=f32::MAX).contains(value))
+                && mip.texels.par_chunks(1 << 16).all(is_light)
         };
         if mips.len() == count && mips.iter().enumerate().all(is_whole) {
             return Ok(mips);
@@ -160,17 +164,22 @@ impl Ibl {
         let (files, warning) = match packing {
             Some(packing) => {
                 let gain = if part == Part::Brdf { 1.0 } else { 1.0 / intensity };
-                // Packing spreads a sun that is too bright. A skybox lights nothing, so it clips.
-                let largest = if part == Part::Skybox { packing.largest() } else { f32::MAX };
-                let mut mips = Vec::from_iter(mips.iter().map(|mip| mip.scaled(gain, largest)));
-                if storage == Storage::Babylon && part == Part::Skybox {
-                    mips = mips[0].with_smaller_mips().into_iter().map(Cow::Owned).collect();
-                }
-                let packed = Packed::new(&mips, packing, cancellation)?;
-                let file = self.contain(storage, part, &packed, intensity)?;
+                let excess = if part == Part::Skybox { Excess::Clipped } else { Excess::Spread };
+                let packed = if storage == Storage::Babylon && part == Part::Skybox {
+                    let mips = mips[0].scaled(gain, packing.largest()).with_smaller_mips();
+                    Packed::new(&mips, 1.0, packing, excess, cancellation)?
+                } else {
+                    Packed::new(mips, gain, packing, excess, cancellation)?
+                };
+                let overflows = excess == Excess::Spread
+                    && f64::from(peak(&mips[0].texels)) * gain > packing.largest().into();
+                let warning = warning_for(part, &packed, overflows);
                 (
-                    vec![(storage.texture_name(part, name), file)],
-                    warning_for(part, &mips[0], &packed),
+                    vec![(
+                        storage.texture_name(part, name),
+                        self.contain(storage, part, packed, intensity)?,
+                    )],
+                    warning,
                 )
             }
             None => {
@@ -202,7 +211,7 @@ impl Ibl {
         &self,
         storage: Storage,
         part: Part,
-        packed: &Packed,
+        packed: Packed,
         intensity: f64,
     ) -> Result<Vec<u8>> {
         // An engine has one intensity for a texture and the harmonics inside it.
@@ -211,23 +220,22 @@ impl Ibl {
             self.options.convention.coefficients(&sh, self.lighting.source.layout)
         };
         Ok(match storage {
-            Storage::Container(Container::Dds) => dds::write(packed),
+            Storage::Container(Container::Dds) => dds::write(&packed),
             Storage::Container(_) => ktx2::write(packed),
-            Storage::Babylon => babylon::write(packed, &rows()?),
+            Storage::Babylon => babylon::write(&packed, &rows()?),
             Storage::Filament => {
                 let sh: String = rows()?.iter().map(|[r, g, b]| format!("{r} {g} {b}\n")).collect();
-                ktx1::write(packed, (part == Part::Specular).then_some(&sh))
+                ktx1::write(&packed, (part == Part::Specular).then_some(&sh))
             }
         })
     }
 }
 
-fn warning_for(part: Part, sharpest: &Mip, packed: &Packed) -> Option<Warning> {
+fn warning_for(part: Part, packed: &Packed, overflows: bool) -> Option<Warning> {
     if packed.change.abs() < NOTABLE_LOSS {
         return None;
     }
-    let peak = sharpest.texels.as_flattened().iter().copied().fold(0.0, f32::max);
-    let remedy = match peak > packed.packing.largest() {
+    let remedy = match overflows {
         true => message!(Setting::ExtractSun.set(), " or ", Setting::Clamp.set()),
         false => {
             message!(Setting::Container.to(["ktx2"]), " ", Setting::TexelFormat.to(["rgba16f"]))

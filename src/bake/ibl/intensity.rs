@@ -1,11 +1,8 @@
 //! The power of two that brings a map's general level into a texel format's range.
 
-use glam::Vec3;
-use rayon::prelude::*;
-
 use super::Mip;
 use crate::color::LUMINANCE;
-use crate::write::texture::Packing;
+use crate::write::texture::{Packing, peak};
 
 /// What the stored texels are to be multiplied by. `lit` gives the general level, and `all` has to
 /// fit.
@@ -19,9 +16,7 @@ pub(super) fn intensity(lit: &Mip, all: &[&Mip], packing: Packing) -> f64 {
         _ => (1.0 / 1024.0, 16.0),
     };
     let level = LUMINANCE.dot(lit.mean());
-    let overflows = |mip: &&Mip| {
-        mip.texels.par_iter().any(|&rgb| Vec3::from(rgb).max_element() > packing.largest())
-    };
+    let overflows = |mip: &&Mip| peak(&mip.texels) > packing.largest();
     if level > 0.0 && level < dimmest || level > brightest && all.iter().any(overflows) {
         // Within what a float holds, either way up.
         libm::exp2(libm::log2(level).ceil().clamp(-126.0, 126.0))

@@ -12,11 +12,11 @@ use crate::read::BABYLON_MAGIC;
 
 /// `polynomial` is in the order of `SphericalPolynomial.FromArray`.
 pub(crate) fn write(cube: &Packed, polynomial: &[[f32; 3]]) -> Vec<u8> {
-    let faces = cube.mips.par_iter().enumerate().flat_map(|(mip, faces)| {
-        faces.par_iter().map(move |face| {
+    let faces = (0..cube.mips.len()).into_par_iter().flat_map(|mip| {
+        (0..cube.face_count).into_par_iter().map(move |face| {
             let (size, mut png) = (cube.size >> mip, Vec::new());
             let written = PngEncoder::new(&mut png).write_image(
-                &flipped(face, size),
+                &flipped(cube.face(mip, face), size),
                 size,
                 size,
                 ExtendedColorType::Rgba8,

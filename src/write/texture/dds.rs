@@ -12,7 +12,7 @@ pub(crate) fn write(texture: &Packed) -> Vec<u8> {
         Packing::Bc6h => DxgiFormat::BC6H_UF16,
         Packing::Rgbd => unreachable!("only Babylon's container holds RGBD"),
     };
-    let is_cubemap = texture.face_count() == 6;
+    let is_cubemap = texture.face_count == 6;
     let mut dds = Dds::new_dxgi(NewDxgiParams {
         height: texture.size,
         width: texture.size,
@@ -26,10 +26,11 @@ pub(crate) fn write(texture: &Packed) -> Vec<u8> {
         alpha_mode: AlphaMode::Unknown,
     })
     .expect("the size and the formats are valid");
-    let faces = 0..texture.face_count() as usize;
-    let by_face = faces.flat_map(|face| texture.mips.iter().map(move |mip| mip[face].as_slice()));
-    dds.data = by_face.collect::<Vec<_>>().concat();
-    let mut file = Vec::new();
+    let (mut file, length) = (Vec::new(), std::mem::take(&mut dds.data).len());
     dds.write(&mut file).expect("memory can be written to");
+    file.reserve_exact(length);
+    for face in 0..texture.face_count {
+        (0..texture.mips.len()).for_each(|mip| file.extend_from_slice(texture.face(mip, face)));
+    }
     file
 }

@@ -12,13 +12,13 @@ pub(crate) fn write(cube: &Packed, sh: Option<&str>) -> Vec<u8> {
     let keys = sh.map(|text| key_and_value("sh", text.as_bytes())).unwrap_or_default();
     // Filament reads the internal format from the fields of the type and the base format too.
     let formats = [GL_R11F_G11F_B10F, 1, GL_RGB, GL_R11F_G11F_B10F, GL_R11F_G11F_B10F];
-    let shape = [cube.size, cube.size, 0, 0, cube.face_count(), cube.mips.len() as u32];
+    let shape = [cube.size, cube.size, 0, 0, cube.face_count, cube.mips.len() as u32];
     let header = [&[ENDIANNESS][..], &formats, &shape, &[keys.len() as u32]].concat();
     let mut file = IDENTIFIER.to_vec();
     file.extend(header.into_iter().flat_map(u32::to_le_bytes).chain(keys));
-    for faces in &cube.mips {
-        file.extend((faces[0].len() as u32).to_le_bytes());
-        faces.iter().for_each(|face| file.extend_from_slice(face));
+    for (mip, faces) in cube.mips.iter().enumerate() {
+        file.extend((cube.face(mip, 0).len() as u32).to_le_bytes());
+        file.extend_from_slice(faces);
     }
     file
 }

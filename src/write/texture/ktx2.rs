@@ -5,9 +5,11 @@ use rayon::prelude::*;
 
 use super::{Packed, Packing, ktx1};
 
-const ZSTD_LEVEL: i32 = 3;
+/// One thread has to compress a whole mip. From this size up, level 2 takes level 3's place: it is two to
+/// six times as fast, and a photograph comes out 6% larger.
+const LARGE_MIP_BYTES: usize = 32 << 20;
 
-pub(crate) fn write(texture: &Packed) -> Vec<u8> {
+pub(crate) fn write(mut texture: Packed) -> Vec<u8> {
     let format = match texture.packing {
         Packing::Rgba16F => Format::R16G16B16A16_SFLOAT,
         Packing::Rgb9E5 => Format::E5B9G9R9_UFLOAT_PACK32,
@@ -20,11 +22,11 @@ pub(crate) fn write(texture: &Packed) -> Vec<u8> {
     let descriptor = [&(4 + block.len() as u32).to_le_bytes(), block.as_slice()].concat();
     let keys = ktx1::key_and_value("KTXwriter", b"shbake\0");
     // One frame for each mip, as some loaders read no further.
-    let compress = |faces: &Vec<Vec<u8>>| {
-        let bytes = faces.concat();
-        (zrip::compress(&bytes, ZSTD_LEVEL).expect("the level is valid"), bytes.len())
+    let compress = |bytes: Vec<u8>| {
+        let level = if bytes.len() < LARGE_MIP_BYTES { 3 } else { 2 };
+        (zrip::compress(&bytes, level).expect("the level is valid"), bytes.len())
     };
-    let mips: Vec<_> = texture.mips.par_iter().map(compress).collect();
+    let mips: Vec<_> = texture.mips.par_drain(..).map(compress).collect();
 
     let descriptor_start = Header::LENGTH + mips.len() * LevelIndex::LENGTH;
     let keys_start = descriptor_start + descriptor.len();
@@ -35,7 +37,7 @@ pub(crate) fn write(texture: &Packed) -> Vec<u8> {
         pixel_height: texture.size,
         pixel_depth: 0,
         layer_count: 0,
-        face_count: texture.face_count(),
+        face_count: texture.face_count,
         level_count: mips.len() as u32,
         supercompression_scheme: Some(SupercompressionScheme::Zstandard),
         index: Index {

@@ -1,13 +1,14 @@
 //! Textures with mips, in the formats that GPUs sample and the containers that engines load.
 
 pub(crate) mod babylon;
-mod bc6h;
 pub(crate) mod dds;
 pub(crate) mod ktx1;
 pub(crate) mod ktx2;
+mod packed;
 mod packing;
 mod spread;
 
+pub(crate) use packed::{Excess, Packed};
 pub(crate) use packing::Packing;
 
 use std::borrow::Cow;
@@ -16,8 +17,8 @@ use std::f64::consts::PI;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+use crate::simd::vectorized;
 use crate::sphere::cube;
-use crate::{Cancellation, Result};
 
 /// One level of a square texture or of a cube.
 #[derive(Clone, PartialEq)]
@@ -49,24 +50,17 @@ impl Mip {
     /// A cube's mean over the sphere.
     pub(crate) fn mean(&self) -> DVec3 {
         let faces = self.texels.par_chunks((self.size * self.size) as usize);
-        let lights: Vec<_> = faces.map(|face| light(face, self.size)).collect();
+        let lights: Vec<_> = faces.map(|face| light(face, 0, self.size)).collect();
         // A texel at a face's centre has a solid angle of (2 / size)².
         lights.iter().sum::<DVec3>() / (PI * f64::from(self.size * self.size))
     }
 
-    /// This times `gain`, where no channel may pass `largest`. Texels that do are
-    /// scaled down whole, which keeps their hue.
+    /// This with its texels [`scaled`].
     pub(crate) fn scaled(&self, gain: f64, largest: f32) -> Cow<'_, Self> {
-        let fits = |rgb: &[f32; 3]| Vec3::from(*rgb).max_element() <= largest;
-        if gain == 1.0 && self.texels.par_iter().all(fits) {
-            return Cow::Borrowed(self);
+        match scaled(&self.texels, gain, largest) {
+            Cow::Borrowed(_) => Cow::Borrowed(self),
+            Cow::Owned(texels) => Cow::Owned(Self { texels, ..*self }),
         }
-        let texel = |&rgb: &[f32; 3]| {
-            let rgb = Vec3::from(rgb).as_dvec3();
-            let gain = gain.min(f64::from(largest) / rgb.max_element());
-            (rgb * gain).as_vec3().min(Vec3::splat(largest)).to_array()
-        };
-        Cow::Owned(Self { texels: self.texels.par_iter().map(texel).collect(), ..*self })
     }
 
     /// This cube and its halvings down to one texel, each with the same light.
@@ -94,60 +88,39 @@ impl Mip {
     }
 }
 
-/// A texture's bytes, ready for a container.
-pub(crate) struct Packed {
-    pub packing: Packing,
-    pub size: u32,
-    /// For each mip, each face.
-    pub mips: Vec<Vec<Vec<u8>>>,
-    /// The most that a channel of a mip's light has changed by, as a share of its strongest one.
-    pub change: f64,
+/// In proportion to the ∫ RGB dω of some rows of a face.
+fn light(rows: &[[f32; 3]], first_row: u32, size: u32) -> DVec3 {
+    let (mut areas, mut sums) = (vec![0.0; size as usize], [DVec3::ZERO; 4]);
+    vectorized!(_ => for (y, row) in (first_row..).zip(rows.chunks(size as usize)) {
+        for (x, area) in areas.iter_mut().enumerate() {
+            *area = cube::relative_area(x as u32, y, size);
+        }
+        // Four sums, so that each addition need not wait for the last.
+        for (texels, areas) in row.chunks(4).zip(areas.chunks(4)) {
+            for ((sum, &rgb), &area) in sums.iter_mut().zip(texels).zip(areas) {
+                *sum += Vec3::from(rgb).as_dvec3() * f64::from(area);
+            }
+        }
+    });
+    sums.iter().sum()
 }
 
-impl Packed {
-    pub fn new(
-        mips: &[Cow<'_, Mip>],
-        packing: Packing,
-        cancellation: &Cancellation,
-    ) -> Result<Self> {
-        let (packed, changes): (Vec<_>, Vec<f64>) =
-            mips.par_iter().map(|mip| pack(mip, packing, cancellation)).unzip();
-        cancellation.check()?;
-        Ok(Self {
-            packing,
-            size: mips[0].size,
-            mips: packed,
-            change: changes.into_iter().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0),
-        })
+/// Texels times `gain`, where no channel may pass `largest`. Those that do are scaled down whole, which
+/// keeps their hue.
+fn scaled(texels: &[[f32; 3]], gain: f64, largest: f32) -> Cow<'_, [[f32; 3]]> {
+    if gain == 1.0 && peak(texels) <= largest {
+        return Cow::Borrowed(texels);
     }
-
-    pub fn face_count(&self) -> u32 {
-        self.mips[0].len() as u32
-    }
-}
-
-fn pack(mip: &Mip, packing: Packing, cancellation: &Cancellation) -> (Vec<Vec<u8>>, f64) {
-    let size = mip.size;
-    let spread = spread::within(mip, packing.largest());
-    let faces = spread
-        .par_chunks((size * size) as usize)
-        .zip(mip.texels.par_chunks((size * size) as usize));
-    let (faces, light): (Vec<_>, Vec<_>) = faces
-        .map(|(spread, original)| {
-            let bytes = packing.pack(spread, size, cancellation);
-            let light = [light(original, size), light(&packing.unpack(&bytes, size), size)];
-            (bytes, light)
-        })
-        .unzip();
-    let [before, after] = [0, 1].map(|i| light.iter().map(|face| face[i]).sum::<DVec3>());
-    let change = (after - before) / before.max_element().max(f64::MIN_POSITIVE);
-    (faces, change[change.abs().max_position()])
-}
-
-/// In proportion to a face's ∫ RGB dω.
-fn light(face: &[[f32; 3]], size: u32) -> DVec3 {
-    let texel = |(i, &rgb): (u32, &[f32; 3])| {
-        Vec3::from(rgb).as_dvec3() * f64::from(cube::relative_area(i % size, i / size, size))
+    let texel = |&rgb: &[f32; 3]| {
+        let rgb = Vec3::from(rgb).as_dvec3();
+        let gain = gain.min(f64::from(largest) / rgb.max_element());
+        (rgb * gain).as_vec3().min(Vec3::splat(largest)).to_array()
     };
-    (0..).zip(face).map(texel).sum()
+    texels.iter().map(texel).collect()
+}
+
+/// The highest channel of texels that are not negative, which order as their bits do.
+pub(crate) fn peak(texels: &[[f32; 3]]) -> f32 {
+    let bits = bytemuck::cast_slice::<_, i32>(texels);
+    f32::from_bits(vectorized!(_ => bits.iter().fold(0, |most, &own| own.max(most))) as u32)
 }

@@ -3,9 +3,9 @@
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-use super::bc6h;
-use crate::Cancellation;
-use crate::read::{r11g11b10, rgb9e5};
+use crate::kernels::bc6h::encode_rows;
+use crate::read::{bc6h, r11g11b10, rgb9e5};
+use crate::simd::widen_halves;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Packing {
@@ -41,46 +41,64 @@ impl Packing {
         }
     }
 
-    /// A square face, whose values are from 0 to [`Self::largest`].
-    pub(super) fn pack(self, face: &[[f32; 3]], size: u32, cancellation: &Cancellation) -> Vec<u8> {
-        let words = |pack: fn([f32; 3]) -> u32| {
-            face.iter().flat_map(|&rgb| pack(rgb).to_le_bytes()).collect()
-        };
+    /// Of some rows of a face. BC6H takes whole blocks.
+    pub(super) fn bytes(self, width: usize, rows: usize) -> usize {
         match self {
-            Self::Rgba16F => halves(face.iter()).into_iter().flat_map(f16::to_le_bytes).collect(),
-            Self::Rgb9E5 => words(to_rgb9e5),
-            Self::R11G11B10 => words(|[r, g, b]| {
-                small_float(r, 6) | small_float(g, 6) << 11 | small_float(b, 5) << 22
-            }),
-            Self::Bc6h => bc6h::encode(face, size as usize, cancellation),
-            Self::Rgbd => words(to_rgbd),
+            Self::Rgba16F => 8 * width * rows,
+            Self::Bc6h => 16 * width.div_ceil(4) * rows.div_ceil(4),
+            _ => 4 * width * rows,
         }
     }
 
-    /// What a GPU would read from a packed face.
-    pub(super) fn unpack(self, bytes: &[u8], size: u32) -> Vec<[f32; 3]> {
-        let words = bytes.as_chunks::<4>().0.iter().map(|&word| u32::from_le_bytes(word));
-        let widen = |bits: u16| f16::from_bits(bits).to_f32();
+    /// A strip of a face, whose values are from 0 to [`Self::largest`]. `level` is about the mean of the
+    /// face's strongest channel.
+    pub(super) fn pack(self, strip: &[[f32; 3]], size: usize, level: f32, bytes: &mut [u8]) {
+        fn words(strip: &[[f32; 3]], bytes: &mut [u8], pack: impl Fn([f32; 3]) -> u32) {
+            for (word, &rgb) in bytes.as_chunks_mut().0.iter_mut().zip(strip) {
+                *word = pack(rgb).to_le_bytes();
+            }
+        }
         match self {
             Self::Rgba16F => {
-                let texel = |bytes: &[u8; 8]| {
-                    [0, 2, 4].map(|at| widen(u16::from_le_bytes([bytes[at], bytes[at + 1]])))
+                let mut halves = vec![[f16::ZERO; 3]; strip.len()];
+                halves.as_flattened_mut().convert_from_f32_slice(strip.as_flattened());
+                for (texel, &[r, g, b]) in bytes.as_chunks_mut::<8>().0.iter_mut().zip(&halves) {
+                    *texel = bytemuck::cast([r, g, b, f16::ONE].map(f16::to_le_bytes));
+                }
+            }
+            Self::Rgb9E5 => words(strip, bytes, to_rgb9e5),
+            Self::R11G11B10 => words(strip, bytes, |[r, g, b]| {
+                small_float(r, 6) | small_float(g, 6) << 11 | small_float(b, 5) << 22
+            }),
+            Self::Bc6h => encode_rows(strip, size, level, bytes.as_chunks_mut().0),
+            Self::Rgbd => words(strip, bytes, to_rgbd),
+        }
+    }
+
+    /// What a GPU would read from a packed strip of so many texels.
+    pub(super) fn unpack(self, bytes: &[u8], size: usize, count: usize) -> Vec<[f32; 3]> {
+        let words = bytes.as_chunks::<4>().0.iter().map(|&word| u32::from_le_bytes(word));
+        let halves: Vec<[u16; 3]> = match self {
+            Self::Rgb9E5 => return words.map(rgb9e5).collect(),
+            Self::Rgbd => return words.map(from_rgbd).collect(),
+            Self::R11G11B10 => words.map(r11g11b10).collect(),
+            Self::Rgba16F => {
+                let texel = |&[r0, r1, g0, g1, b0, b1, ..]: &[u8; 8]| {
+                    [[r0, r1], [g0, g1], [b0, b1]].map(u16::from_le_bytes)
                 };
                 bytes.as_chunks().0.iter().map(texel).collect()
             }
-            Self::Rgb9E5 => words.map(rgb9e5).collect(),
-            Self::R11G11B10 => words.map(|word| r11g11b10(word).map(widen)).collect(),
-            Self::Bc6h => bc6h::decode(bytes, size as usize),
-            Self::Rgbd => words.map(from_rgbd).collect(),
-        }
+            Self::Bc6h => {
+                let blocks = Vec::from_iter(bytes.chunks(16).map(|block| bc6h(block, false)));
+                let rows = (0..count / size)
+                    .flat_map(|y| blocks.iter().map(move |block| &block[4 * y..][..size.min(4)]));
+                rows.flatten().copied().collect()
+            }
+        };
+        let mut texels = vec![[0.0; 3]; count];
+        widen_halves(halves.as_flattened(), texels.as_flattened_mut());
+        texels
     }
-}
-
-fn halves<'a>(texels: impl Iterator<Item = &'a [f32; 3]>) -> Vec<f16> {
-    let floats: Vec<[f32; 4]> = texels.map(|&[r, g, b]| [r, g, b, 1.0]).collect();
-    let mut halves = vec![f16::ZERO; 4 * floats.len()];
-    halves.convert_from_f32_slice(floats.as_flattened());
-    halves
 }
 
 fn power_of_two(exponent: i32) -> f32 {
