@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench ibl`
 
+#[expect(dead_code, reason = "memory is not measured here")]
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -7,10 +7,9 @@
 mod support;
 
 use std::path::Path;
-use std::process::Command;
 
 use ddsfile::{AlphaMode, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams};
-use support::{Result, seconds, shbake, write_sky};
+use support::{Result, seconds, seconds_and_memory, shbake, write_sky};
 
 fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -38,11 +37,8 @@ fn main() -> Result<()> {
 }
 
 fn row(name: &str, count: u32, folder: &Path, arguments: &[&str]) -> Result<()> {
-    let call = shbake(folder, arguments);
-    let mut measured = Command::new("time");
-    measured.current_dir(folder).args(["-f", "%M"]).arg(call.get_program()).args(arguments);
-    let (on_gpu, said) = seconds(measured.args(["-q", "--device=gpu"]), 3)?;
-    let peak = said.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0;
+    let (on_gpu, peak) =
+        seconds_and_memory(shbake(folder, arguments).args(["-q", "--device=gpu"]), 3)?;
     let (on_cpu, _) = seconds(shbake(folder, arguments).arg("--device=cpu"), 3)?;
     println!("| {name} | {count} | {on_gpu:.2} | {peak:.0} | {on_cpu:.2} |");
     Ok(())

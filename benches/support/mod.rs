@@ -63,6 +63,15 @@ pub fn seconds(command: &mut Command, runs: usize) -> Result<(f64, String)> {
     Ok((times[runs / 2], said))
 }
 
+/// As [`seconds`], with the peak MiB of the last run by GNU time.
+pub fn seconds_and_memory(command: &Command, runs: usize) -> Result<(f64, f64)> {
+    let mut measured = Command::new("time");
+    measured.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
+    let (time, said) =
+        seconds(measured.current_dir(command.get_current_dir().unwrap_or(".".as_ref())), runs)?;
+    Ok((time, said.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0))
+}
+
 /// The whole-process seconds on a hardware GPU and its kernels' times, as two cells of a table.
 pub fn on_gpu(command: &mut Command) -> Result<String> {
     if DeviceOptions::default().adapters().iter().all(|adapter| adapter.software) {

@@ -69,6 +69,16 @@ impl Mapping {
         mapping
     }
 
+    /// The same map with so many texels across each of its own, and how many of those the outer ones
+    /// lack. The halves of OpenEXR's outer texels lie on the grid of an ordinary cube, if `split` is even.
+    pub fn split(&self, split: u32) -> (Self, u32) {
+        if self.projection == Projection::EdgeCube {
+            return (Self::cube(split * self.steps_across()), split / 2);
+        }
+        let texel_area = self.texel_area / f64::from(split * split);
+        (Self { width: self.width * split, height: self.height * split, texel_area, ..*self }, 0)
+    }
+
     pub fn texel_count(&self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }

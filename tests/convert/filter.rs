@@ -20,6 +20,8 @@ pub fn all() -> Vec<Trial> {
         cubes_and_quarter_turns_are_copied_exactly,
         halving_a_panorama_takes_means_by_area,
         an_engine_gets_the_same_light_from_both_maps,
+        an_enlarged_gradient_has_no_steps,
+        large_maps_stream_with_their_light_in_place,
         threads_do_not_change_a_byte,
     ]
 }
@@ -216,6 +218,57 @@ fn an_engine_gets_the_same_light_from_both_maps() -> Outcome {
                 Vec::from_iter(rows.into_iter().map(|row| Vec3::from(row).as_dvec3()))
             });
             scene::assert_close(&after, &before, 1e-3, engine.name());
+        }
+    }
+    Ok(())
+}
+
+/// The true steps are below 0.004, and those of the sources' texels up to 0.1.
+fn an_enlarged_gradient_has_no_steps() -> Outcome {
+    let axis = DVec3::new(0.6, 0.0, -0.8);
+    for grid in [
+        of_size(Panorama, 64),
+        of_size(Strip, 16),
+        Grid::new(ExrCube, 17, 102),
+        of_size(Octahedral, 32),
+    ] {
+        let source =
+            Map { grid, texels: grid.paint(|d| DVec3::splat(1.0 + 0.5 * d.dot(axis)), 0.0) };
+        let result = source.convert(Strip, 256, |options| options.vertical = true);
+        let value = |x: u32, y: u32| f64::from(result.texels[(y * 256 + x) as usize][0]);
+        for (x, y) in result.grid.texels().filter(|&(x, y)| x > 0 && y % 256 > 0) {
+            // A panorama has nothing past its poles to blend with.
+            let d = result.grid.centre(x, y).unwrap();
+            let step =
+                (value(x, y) - value(x - 1, y)).abs().max((value(x, y) - value(x, y - 1)).abs());
+            let is_at_pole = grid.layout == Panorama && d.y.abs() > 0.995;
+            assert!(step < 0.012 || is_at_pole, "{grid:?} at ({x}, {y}): {step}");
+            assert!((value(x, y) - 1.0 - 0.5 * d.dot(axis)).abs() < 0.03, "{grid:?} at ({x}, {y})");
+        }
+    }
+    Ok(())
+}
+
+/// Large enough for tiles to be made while the map streams, most of them eight texels at a time.
+fn large_maps_stream_with_their_light_in_place() -> Outcome {
+    let (rng, grid) = (&mut Rng::with_seed(7), of_size(Panorama, 2048));
+    let mut texels = grid.paint(|d| DVec3::new(0.0, 2.0 + d.x, 2.0 + d.y), 0.0);
+    for y in (0..1024).step_by(31) {
+        texels[y * 2048 + rng.usize(..2048)][0] = 1e5;
+    }
+    let source = Map { grid, texels };
+    for (size, angles) in [(512, [0.0; 3]), (250, [40.0, -25.0, 110.0]), (130, [10.0, 0.0, 0.0])] {
+        let result = source
+            .convert(Strip, size, |options| (options.rotate, options.vertical) = (angles, true));
+        let ((before, toward), (after, found)) = (source.moments(), result.moments());
+        assert!((after / before - 1.0).abs() < 1e-3, "{size}: {}", after / before);
+        assert!((euler(angles) * toward / before).distance(found / after) < 2e-3, "{size}");
+        for ((x, y), texel) in result.grid.texels().zip(&result.texels) {
+            let d = euler(angles).transpose() * result.grid.centre(x, y).unwrap();
+            let off = (f64::from(texel[1]) - 2.0 - d.x)
+                .abs()
+                .max((f64::from(texel[2]) - 2.0 - d.y).abs());
+            assert!(off < 0.004, "{size} at ({x}, {y}): {off}");
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ use super::lights::Clamped;
 use super::workload::Workload;
 use super::{Baker, Edits, Report};
 use crate::kernels::recolor::recolor;
-use crate::kernels::resample::resample;
+use crate::kernels::resample::resample_smoothly;
 use crate::texels::{SampleFormat, Texels};
 use crate::write::Engine;
 use crate::write::image::exr::Precision;
@@ -78,7 +78,8 @@ pub struct Converted {
 
 impl Baker {
     /// Gives a map another layout or size. Each new texel is the mean of the light that it covers,
-    /// so even a sun of one texel keeps its energy. This job always runs on the CPU.
+    /// so even a sun of one texel keeps its energy, and an enlarged map is interpolated.
+    /// This job always runs on the CPU.
     ///
     /// ```
     /// use shbake::{Baker, ConvertOptions, Environment, Layout, ReadOptions};
@@ -104,7 +105,7 @@ impl Baker {
             let [layer] = &run.layers[..] else { return Err(several_maps(run.layers.len())) };
             let meter = layer.meter();
             let map = options.apply(run, layer, &meter, 1)?;
-            let mut texels = resample(
+            let mut texels = resample_smoothly(
                 &map.rest,
                 &environment.mapping,
                 turn,

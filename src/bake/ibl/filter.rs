@@ -1,7 +1,5 @@
 //! From a map to the textures as floats.
 
-use std::collections::BTreeMap;
-
 use glam::DMat3;
 
 use super::storage::{Storage, roughnesses};
@@ -11,7 +9,7 @@ use crate::bake::workload::Workload;
 use crate::kernels::brdf::{BRDF_SIZE, brdf};
 use crate::kernels::prefilter::{Lobe, Tree, prefilter};
 use crate::kernels::recolor::recolor;
-use crate::kernels::resample::resample;
+use crate::kernels::resample::{is_enlargement, resample, resample_smoothly};
 use crate::lights::Clamped;
 use crate::sh::rotate::euler;
 use crate::sphere::Mapping;
@@ -140,27 +138,33 @@ fn cubes(
 ) -> Result<Vec<Mip>> {
     let rough = wanted.iter().filter(|&&(_, roughness)| roughness > 0.0);
     let lobes: Vec<_> = rough.map(|&(size, roughness)| Lobe::new(size, roughness)).collect();
-    let leaves_across = (!lobes.is_empty()).then(|| Tree::leaves_across_for(&lobes));
-    let mirrors = wanted.iter().filter(|&&(_, roughness)| roughness == 0.0).map(|&(size, _)| size);
-    let mut sharp = BTreeMap::new();
-    for size in mirrors.chain(leaves_across) {
-        if let std::collections::btree_map::Entry::Vacant(entry) = sharp.entry(size) {
-            entry.insert(resample(
-                texels,
-                &run.environment.mapping,
-                turn,
-                &Mapping::cube(size),
-                run.processor.cancellation,
-            )?);
-        }
+    let (source, cancellation) = (&run.environment.mapping, run.processor.cancellation);
+    let mut mips = Vec::<Mip>::new();
+    for &(size, roughness) in wanted {
+        let texels = match mirror_of(&mips, size) {
+            _ if roughness > 0.0 => Vec::new(),
+            Some(same) => same.texels.clone(),
+            None => resample_smoothly(texels, source, turn, &Mapping::cube(size), cancellation)?,
+        };
+        mips.push(Mip { size, roughness, texels });
+    }
+    if lobes.is_empty() {
+        return Ok(mips);
     }
 
-    let tree = leaves_across.map(|size| Tree::new(&sharp[&size], size));
-    let convolved = tree.map(|tree| prefilter(run.processor, &tree, &lobes));
-    let mut convolved = convolved.transpose()?.into_iter().flatten();
-    let mip = |&(size, roughness): &(u32, f32)| {
-        let texels = if roughness > 0.0 { convolved.next() } else { sharp.get(&size).cloned() };
-        Mip { size, roughness, texels: texels.expect("each was made above") }
+    let leaves = Mapping::cube(Tree::leaves_across_for(&lobes));
+    // A mirror that was smoothed would blur the lobes.
+    let tree = match mirror_of(&mips, leaves.width).filter(|_| !is_enlargement(source, &leaves)) {
+        Some(mirror) => Tree::new(&mirror.texels, leaves.width),
+        None => Tree::new(&resample(texels, source, turn, &leaves, cancellation)?, leaves.width),
     };
-    Ok(wanted.iter().map(mip).collect())
+    let rough = mips.iter_mut().filter(|mip| mip.roughness > 0.0);
+    rough
+        .zip(prefilter(run.processor, &tree, &lobes)?)
+        .for_each(|(mip, texels)| mip.texels = texels);
+    Ok(mips)
+}
+
+fn mirror_of(mips: &[Mip], size: u32) -> Option<&Mip> {
+    mips.iter().find(|mip| mip.size == size && mip.roughness == 0.0)
 }

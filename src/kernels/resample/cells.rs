@@ -1,29 +1,20 @@
-//! The source in memory, on a grid that suits the target.
+//! The source on a grid that suits the target.
 //!
 //! A source much finer than the target is summed into blocks as it streams, so memory follows the
 //! target's size. A coarse one is split up, so that the sphere is nearly flat within each cell.
 
 use glam::{DVec2, Vec4};
-use rayon::prelude::*;
 
-use crate::Result;
-use crate::simd::vectorized;
 use crate::sphere::Geometry;
 use crate::sphere::RUN;
 use crate::sphere::{Mapping, Projection};
-use crate::texels::map_bands;
-use crate::texels::{Band, Texels};
+use crate::texels::Band;
 
 /// Blocks stay this much finer than the target's texels, so that they add little blur.
 const CELLS_ACROSS_TEXEL: f64 = 2.0;
 
-pub(super) struct SourceCells {
-    pub grid: Grid,
-    /// Mean RGB, and the solid angle of a unit of the chart's area, up to a common factor.
-    pub rows: Vec<Vec<Vec4>>,
-    /// The chart's y at the top of each row, and at the bottom of the last.
-    pub row_edges: Vec<f64>,
-}
+/// Mean RGB, and the solid angle of a unit of the chart's area, up to a common factor.
+pub(super) type CellRow = Vec<Vec4>;
 
 /// A cell is `block` texels of `fine` across, and a texel of the source is `split` of them.
 #[derive(Clone, Copy)]
@@ -36,27 +27,8 @@ pub(super) struct Grid {
     overhang: u32,
 }
 
-impl SourceCells {
-    pub fn read(texels: &dyn Texels, source: &Mapping, target: &Mapping) -> Result<Self> {
-        let grid = Grid::new(source, target);
-        let bands = map_bands(texels, |band| vectorized!(_ => grid.cells_of(&band)))?;
-        let mut rows: Vec<Vec<Vec4>> = Vec::new();
-        for (index, part) in bands.into_iter().flatten() {
-            match rows.get_mut(index as usize) {
-                Some(row) => row.iter_mut().zip(part).for_each(|(sum, part)| *sum += part),
-                None => rows.push(part),
-            }
-        }
-        if grid.block > 1 {
-            rows.par_iter_mut().enumerate().for_each(|(y, row)| grid.average(y as u32, row));
-        }
-        let row_edges = (0..=rows.len() as u32).map(|row| grid.row_edge(row)).collect();
-        Ok(Self { grid, rows, row_edges })
-    }
-}
-
 impl Grid {
-    fn new(source: &Mapping, target: &Mapping) -> Self {
+    pub fn new(source: &Mapping, target: &Mapping) -> Self {
         // Enough for a cell's weight to be even within 0.2%. A panorama's chart has equal areas.
         let least_width = match source.projection {
             Projection::Panorama => 1,
@@ -64,15 +36,9 @@ impl Grid {
             _ => 1024,
         };
         let split = u32::div_ceil(least_width, source.width);
-        let (split, overhang, fine) = if source.projection == Projection::EdgeCube {
-            // Its texels' halves lie on the grid of an ordinary cube.
-            let half = split.div_ceil(2);
-            (2 * half, half, Mapping::cube(2 * half * source.steps_across()))
-        } else {
-            let (width, height) = (source.width * split, source.height * split);
-            let texel_area = source.texel_area / f64::from(split * split);
-            (split, 0, Mapping { width, height, texel_area, ..*source })
-        };
+        let split =
+            split.next_multiple_of(1 + u32::from(source.projection == Projection::EdgeCube));
+        let (fine, overhang) = source.split(split);
         let fineness = (fine.texel_count() as f64 / target.texel_count() as f64).sqrt();
         let widest_block = source.width / least_width.max(256);
         let block = ((fineness / CELLS_ACROSS_TEXEL) as u32).min(widest_block).max(1);
@@ -93,8 +59,17 @@ impl Grid {
         self.face_height().div_ceil(self.block)
     }
 
-    /// A panorama's chart has −cos θ for its y. The others count rows.
-    fn row_edge(&self, row: u32) -> f64 {
+    pub fn row_count(&self) -> u32 {
+        self.fine.height / self.face_height() * self.rows_in_face()
+    }
+
+    /// The rows of `fine` in a row of cells. The last of a face may have fewer.
+    pub fn fine_rows_in(&self, row: u32) -> u32 {
+        self.block.min(self.face_height() - row % self.rows_in_face() * self.block)
+    }
+
+    /// The chart's y at the top of a row. That of a panorama is −cos θ, and the others count rows.
+    pub fn row_edge(&self, row: u32) -> f64 {
         if self.fine.projection != Projection::Panorama {
             return f64::from(row);
         }
@@ -102,9 +77,10 @@ impl Grid {
         -self.fine.direction_at(DVec2::new(0.0, f64::from(y))).y
     }
 
-    /// Rows of cells with their numbers. Blocks are left as sums, which may be partial.
+    /// Rows of cells, each with its number and how many rows of `fine` it has. Blocks are left as sums,
+    /// which may be partial.
     #[inline(always)]
-    fn cells_of(&self, band: &Band<'_>) -> Vec<(u32, Vec<Vec4>)> {
+    pub fn cells_of(&self, band: &Band<'_>) -> Vec<(u32, u32, CellRow)> {
         let width = self.fine.width as usize;
         let row_of = |y: u32| {
             y / self.face_height() * self.rows_in_face() + y % self.face_height() / self.block
@@ -112,7 +88,7 @@ impl Grid {
         let mut planes = [(); 4].map(|()| vec![0.0; width]);
         let mut sums = [(); 4].map(|()| vec![0.0; if self.block > 1 { width } else { 0 }]);
         let mut geometry = Geometry::new();
-        let mut rows = Vec::new();
+        let (mut rows, mut summed) = (Vec::new(), 0);
         let (mut next, end) = (band.first_row, self.first_fine_row(band.row_range().end));
         for y in self.first_fine_row(next)..end {
             if y == self.first_fine_row(next) {
@@ -122,8 +98,12 @@ impl Grid {
             self.weigh(y, &mut geometry, &mut planes[3]);
             let [red, green, blue, weights] = &planes;
             if self.block == 1 {
-                let texel = |x: usize| Vec4::new(red[x], green[x], blue[x], weights[x]);
-                rows.push((y, (0..width).map(texel).collect()));
+                let texels = red.iter().zip(green).zip(blue).zip(weights);
+                rows.push((
+                    y,
+                    1,
+                    texels.map(|(((&r, &g), &b), &w)| Vec4::new(r, g, b, w)).collect(),
+                ));
                 continue;
             }
             for (sums, values) in sums[..3].iter_mut().zip(&planes) {
@@ -132,8 +112,9 @@ impl Grid {
                 }
             }
             sums[3].iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+            summed += 1;
             if y + 1 == end || row_of(y + 1) != row_of(y) {
-                rows.push((row_of(y), self.sum_across(&sums)));
+                rows.push((row_of(y), std::mem::take(&mut summed), self.sum_across(&sums)));
                 sums.iter_mut().for_each(|sums| sums.fill(0.0));
             }
         }
@@ -181,8 +162,8 @@ impl Grid {
     }
 
     /// Turns a row of sums into means. The last block of a row or a face may be a short one.
-    fn average(&self, row: u32, cells: &mut [Vec4]) {
-        let rows = self.block.min(self.face_height() - row % self.rows_in_face() * self.block);
+    pub fn average(&self, row: u32, cells: &mut [Vec4]) {
+        let rows = self.fine_rows_in(row);
         for (cell, x) in cells.iter_mut().zip((0..).step_by(self.block as usize)) {
             let weight = match self.fine.projection {
                 Projection::Panorama => 1.0,

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use super::cells::SourceCells;
+use super::cells::Grid;
 use crate::sphere::cube::{self, FACES};
 use crate::sphere::{Mapping, Projection};
 
@@ -26,7 +26,7 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    pub fn new(SourceCells { grid, .. }: &SourceCells) -> Self {
+    pub fn new(grid: &Grid) -> Self {
         let face = |face: &cube::Face| {
             [face.right, -face.right, face.down, -face.down].map(|side| face.normal + side).into()
         };
@@ -38,6 +38,11 @@ impl Atlas {
         let (cells_per_texel, rows_in_face) =
             (1.0 / f64::from(grid.block), f64::from(grid.rows_in_face()));
         Self { fine: grid.fine, cells_per_texel, rows_in_face, borders }
+    }
+
+    /// For a panorama, its cells in a whole turn.
+    pub fn cells_around(&self) -> Option<f64> {
+        (self.fine.projection == Projection::Panorama).then(|| 2.0 * self.radius())
     }
 
     /// The square of the distance to the nearest pole, about which great circles look bent.

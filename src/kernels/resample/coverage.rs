@@ -3,15 +3,15 @@
 //! As in a font rasteriser, each edge notes how the covered area changes from one cell of a row to
 //! the next, and a running sum along the row then gives each cell's area.
 
-use glam::{DVec2, DVec4};
+use glam::{DVec2, DVec4, Vec4};
 
-use super::cells::SourceCells;
+use super::window::CellWindow;
 
 /// A share of a polygon's area that rounding alone can give to a cell that it only touches.
-const NOISE: f64 = 1e-9;
+pub(super) const NOISE: f64 = 1e-9;
 
 pub(super) struct Coverage<'a> {
-    cells: &'a SourceCells,
+    cells: &'a CellWindow<'a>,
     /// For each row of the polygon's box, one value for each column and one to spare.
     changes: Vec<f64>,
     /// The last row that was looked up, which is seldom far from the next.
@@ -19,7 +19,7 @@ pub(super) struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
-    pub fn new(cells: &'a SourceCells) -> Self {
+    pub fn new(cells: &'a CellWindow<'a>) -> Self {
         Self { cells, changes: Vec::new(), row: 0 }
     }
 
@@ -40,8 +40,6 @@ impl<'a> Coverage<'a> {
         let (left, right) = (self.column_at(low.x), self.column_at(high.x));
         let (top, bottom) = (self.row_at(low.y), self.row_at(high.y));
         let rows = &self.cells.rows[top..=bottom];
-        let weighted =
-            |cell: glam::Vec4, area: f64| cell.with_w(1.0).as_dvec4() * (f64::from(cell.w) * area);
         if left == right && top == bottom {
             return weighted(rows[0][left], area.abs());
         }
@@ -72,7 +70,8 @@ impl<'a> Coverage<'a> {
         (x as u32 as usize).min(self.cells.rows[0].len() - 1)
     }
 
-    fn row_at(&mut self, y: f64) -> usize {
+    #[inline(always)]
+    pub fn row_at(&mut self, y: f64) -> usize {
         let edges = &self.cells.row_edges[..self.cells.rows.len()];
         while self.row > 0 && edges[self.row] > y {
             self.row -= 1;
@@ -82,6 +81,12 @@ impl<'a> Coverage<'a> {
         }
         self.row
     }
+}
+
+/// What an area of a cell adds to [`Coverage::integrate`].
+#[inline(always)]
+pub(super) fn weighted(cell: Vec4, area: f64) -> DVec4 {
+    cell.with_w(1.0).as_dvec4() * (f64::from(cell.w) * area)
 }
 
 /// Notes an edge in each row that it crosses. `edges` are the bounds of the rows.

@@ -11,26 +11,26 @@ use super::chart::Atlas;
 use crate::sphere::{Mapping, Projection, cube};
 
 /// The most that an edge may turn within one step, in radians.
-const BEND: f64 = 0.02;
+pub(super) const BEND: f64 = 0.02;
 
 /// Steps need not follow the bend all the way to a pole, as the area there is small.
 const MOST_STEPS: u32 = 32;
 
 pub(super) struct Corner {
-    direction: DVec3,
-    chart: usize,
+    pub direction: DVec3,
+    pub chart: usize,
     /// Where it lies in that chart.
     pub point: DVec2,
     /// The square of the longest step that can end here.
-    reach: f64,
+    pub reach: f64,
 }
 
 pub(super) struct Outliner<'a> {
-    target: &'a Mapping,
-    to_source: DMat3,
-    atlas: &'a Atlas,
+    pub target: &'a Mapping,
+    pub to_source: DMat3,
+    pub atlas: &'a Atlas,
     /// The steps that the target's own curves need.
-    least_steps: u32,
+    pub least_steps: u32,
 }
 
 impl<'a> Outliner<'a> {
@@ -46,20 +46,12 @@ impl<'a> Outliner<'a> {
         Self { target, to_source, atlas, least_steps }
     }
 
-    /// Whether a row's top corners are not the bottom ones of the row before.
-    pub fn starts_face(&self, y: u32) -> bool {
-        self.target.projection == Projection::Cube && y.is_multiple_of(self.target.width)
-    }
-
-    /// The corners along the top (0) or the bottom (1) of a row.
-    pub fn corners(&self, y: u32, side: u32, corners: &mut Vec<Corner>) {
-        corners.clear();
-        corners.extend((0..=self.target.width).map(|x| {
-            let direction = self.direction(y, DVec2::new(x.into(), side.into()));
-            let chart = self.atlas.chart_of(direction);
-            let reach = self.atlas.straightness(direction) * (BEND * BEND);
-            Corner { direction, chart, point: self.atlas.project(chart, direction), reach }
-        }));
+    /// The corner at the left of a column, at the top (0) or the bottom (1) of a row.
+    pub fn corner(&self, x: u32, y: u32, side: u32) -> Corner {
+        let direction = self.direction(y, DVec2::new(x.into(), side.into()));
+        let chart = self.atlas.chart_of(direction);
+        let reach = self.atlas.straightness(direction) * (BEND * BEND);
+        Corner { direction, chart, point: self.atlas.project(chart, direction), reach }
     }
 
     /// The direction through a point whose y counts from the top of a row.
@@ -73,16 +65,6 @@ impl<'a> Outliner<'a> {
             self.target.direction_at(point + DVec2::Y * f64::from(row))
         };
         self.to_source * direction
-    }
-
-    /// Whether the corners' points are all that there is to a texel's outline, as most often.
-    #[inline]
-    pub fn is_plain_quad(&self, corners: [&Corner; 4]) -> bool {
-        self.least_steps == 1
-            && (0..4).all(|i| {
-                let (from, to) = (corners[i], corners[(i + 1) % 4]);
-                from.chart == to.chart && length_squared(from, to) < from.reach.min(to.reach)
-            })
     }
 
     /// Gives `take` the outline of the texel (x, y), or those of its parts. `corners` run clockwise
