@@ -19,6 +19,7 @@ pub fn all() -> Vec<Trial> {
     let mut trials = every_way![
         real_maps_match_brute_force,
         a_constant_map_stays_constant,
+        narrow_lobes_keep_a_gradient,
         a_sun_leaves_a_smooth_lobe_in_every_layout,
         an_extracted_sun_stays_in_the_skybox_alone,
     ];
@@ -95,6 +96,23 @@ impl Expected {
     }
 }
 
+/// Narrow lobes span the fewest cells, so their sums are the least sure.
+fn narrow_lobes_keep_a_gradient(way: Way) -> Outcome {
+    let sky = Sky::paint(Layout::Panorama, 1024, |d| 1.0 + d);
+    for blur in [0.01, 0.13] {
+        let ibl = bake(way, &sky.environment(), |options| {
+            (options.parts, options.skybox_size) = (Some(vec![Part::Skybox]), Some(64));
+            options.skybox_blur = blur;
+        });
+        for (i, &rgb) in ibl.skybox.unwrap().texels.iter().enumerate() {
+            // A lobe this narrow flattens the gradient by under 1%.
+            let off = (wide(rgb) - 1.0 - patch(64, i).0).abs().max_element();
+            assert!(off < 0.012, "{blur} at {i}: {off}");
+        }
+    }
+    Ok(())
+}
+
 fn real_maps_match_brute_force(way: Way) -> Outcome {
     static EXPECTED: [OnceLock<Vec<Expected>>; 2] = [const { OnceLock::new() }; 2];
     for (name, expected) in REAL_MAPS.into_iter().zip(&EXPECTED) {
@@ -116,7 +134,7 @@ fn real_maps_match_brute_force(way: Way) -> Outcome {
                 100.0 * error,
                 100.0 * drift
             );
-            assert!(error <= 0.02 && drift <= 0.02, "{name} {mip:?}");
+            assert!(error <= 0.005 && drift <= 0.005, "{name} {mip:?}");
         }
         for sharp in [&ibl.specular[0], ibl.skybox.as_ref().unwrap()] {
             assert!(relative_error(light(sharp.size, &sharp.texels), sky.light()) <= 0.005);

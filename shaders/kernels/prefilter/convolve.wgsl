@@ -32,26 +32,26 @@ fn locate(face: u32, across: u32, point: vec2<f32>) -> vec4<f32> {
     return vec4(on_face(face, p), side) * inverseSqrt(1.0 + dot(p, p));
 }
 
-// A node's light and solid angle under the lobe.
+// A node's light under the lobe.
 //
 // At a chord r the lobe is (n·l)⁺ q², with n·l = 1 − r²/2 and q = 1 / (1 + s r²) for its steepness s.
 // Light that lies about its centroid with a mean squared distance σ² gets q² + σ²/4 ∇²q² to second
 // order. In the plane ∇²q² = 4 s q³ (4 − 6q), which gives the factor `extent`.
-fn weigh(node: Node, normal: vec3<f32>) -> vec4<f32> {
+fn weigh(node: Node, normal: vec3<f32>) -> vec3<f32> {
     let steepness = (1.0 - job.alpha * job.alpha) / (4.0 * job.alpha * job.alpha);
     let chord_squared = dot(normal - node.centre, normal - node.centre);
     let q = 1.0 / (1.0 + steepness * chord_squared);
     let extent = 1.0 + node.spread * steepness * q * (4.0 - 6.0 * q);
-    return max(1.0 - 0.5 * chord_squared, 0.0) * q * q * extent * vec4(node.light, node.solid_angle);
+    return max(1.0 - 0.5 * chord_squared, 0.0) * q * q * extent * node.light;
 }
 
 // The sum over the cells that stand for one root, as seen from anywhere in the `tile`, which is a
 // centre and a radius.
-fn walk(root: u32, tile: vec4<f32>, normal: vec3<f32>) -> vec4<f32> {
+fn walk(root: u32, tile: vec4<f32>, normal: vec3<f32>) -> vec3<f32> {
     let face = root / (ROOTS_ACROSS * ROOTS_ACROSS);
     var cell = vec2(root, root / ROOTS_ACROSS) % ROOTS_ACROSS;
     var depth = 0u;
-    var sum = vec4(0.0);
+    var sum = vec3(0.0);
     loop {
         let across = ROOTS_ACROSS << depth;
         let place = locate(face, across, vec2<f32>(cell) + 0.5);
@@ -93,12 +93,12 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) o
     }
 
     let normal = locate(face, job.size, first + min(vec2<f32>(own.xy), vec2(last))).xyz;
-    var sum = vec4(0.0);
+    var sum = vec3(0.0);
     for (var root = 0u; root < 6u * ROOTS_ACROSS * ROOTS_ACROSS; root++) {
         sum += walk(root, vec4(centre, radius), normal);
     }
     let at = 3u * ((group.x * TILE + own.y) * TILE + own.x);
     for (var channel = 0u; channel < 3u; channel++) {
-        results[at + channel] = sum[channel] / sum.w;
+        results[at + channel] = sum[channel];
     }
 }

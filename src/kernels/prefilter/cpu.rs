@@ -30,7 +30,7 @@ pub(super) fn prefilter(
                 tile(tree, lobe, number, chosen)
             }
         });
-        lobe.untile(tiles.collect::<Vec<_>>().as_flattened())
+        lobe.untile(tiles.collect::<Vec<_>>().as_flattened(), tree)
     };
     let cubes = lobes.par_iter().map(cube).collect();
     cancellation.check().map(|()| cubes)
@@ -107,7 +107,7 @@ impl Walk<'_> {
 fn weigh(nodes: &[Node], normals: [Vec3; AT_ONCE], alpha: f32) -> [[f32; 3]; AT_ONCE] {
     let [x, y, z] = [0, 1, 2].map(|axis| normals.map(|normal| normal[axis]));
     let steepness = (1.0 - alpha * alpha) / (4.0 * alpha * alpha);
-    let [mut r, mut g, mut b, mut total] = [[0.0; AT_ONCE]; 4];
+    let [mut r, mut g, mut b] = [[0.0; AT_ONCE]; 3];
     for node in nodes {
         let spread = node.spread * steepness;
         for i in 0..AT_ONCE {
@@ -122,8 +122,7 @@ fn weigh(nodes: &[Node], normals: [Vec3; AT_ONCE], alpha: f32) -> [[f32; 3]; AT_
             r[i] += weight * node.light[0];
             g[i] += weight * node.light[1];
             b[i] += weight * node.light[2];
-            total[i] += weight * node.solid_angle;
         }
     }
-    std::array::from_fn(|i| [r[i] / total[i], g[i] / total[i], b[i] / total[i]])
+    std::array::from_fn(|i| [r[i], g[i], b[i]])
 }

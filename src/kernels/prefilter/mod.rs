@@ -7,6 +7,9 @@
 //! Nothing is sampled. Every texel of the map counts towards every result, through a tree of cells:
 //! a cell that is small beside its distance stands for all its texels, at their centroid. A sun is
 //! thus exactly where it is, with all its light, and leaves neither fireflies nor ghosts.
+//!
+//! The sum is divided by the lobe's exact integral, as one over the cells would lean toward the light
+//! with their centroids. The map's even floor is left out of the tree, so a constant map stays constant.
 
 mod cpu;
 #[cfg(feature = "gpu")]
@@ -14,6 +17,10 @@ pub(crate) mod gpu;
 mod tree;
 
 pub(crate) use tree::{Node, ROOTS_ACROSS, Tree};
+
+use std::f64::consts::PI;
+
+use glam::Vec3;
 
 use super::Processor;
 use crate::Result;
@@ -47,8 +54,19 @@ impl Lobe {
         6 * self.tiles_across().pow(2)
     }
 
-    /// The six faces, one below the other, from tiles in the order of face, row and column.
-    pub fn untile(self, tiles: &[[f32; 3]]) -> Vec<[f32; 3]> {
+    /// Of the kernels' (1 − u/2) / (1 + s·u)², where u is the squared chord and s = (1 − α²)/4α². With
+    /// dω = π du from 0 to 2, that is π (1/s − ln(1 + 2s)/2s²).
+    fn integral(self) -> f64 {
+        let s = (1.0 / (f64::from(self.alpha) * f64::from(self.alpha)) - 1.0) / 4.0;
+        PI * if s < 1e-5 {
+            1.0 - 4.0 * s / 3.0
+        } else {
+            1.0 / s - libm::log1p(2.0 * s) / (2.0 * s * s)
+        }
+    }
+
+    /// The six faces, one below the other, from tiles of sums in the order of face, row and column.
+    pub fn untile(self, tiles: &[[f32; 3]], tree: &Tree) -> Vec<[f32; 3]> {
         let (across, run) = (self.tiles_across(), self.size.min(TILE) as usize);
         let mut texels = Vec::with_capacity(6 * (self.size * self.size) as usize);
         for (face, y) in (0..6).flat_map(|face| (0..self.size).map(move |y| (face, y))) {
@@ -58,6 +76,10 @@ impl Lobe {
                     .extend_from_slice(&tiles[((tile * TILE + y % TILE) * TILE) as usize..][..run]);
             }
         }
+        let scale = (1.0 / self.integral()) as f32;
+        texels
+            .iter_mut()
+            .for_each(|texel| *texel = (Vec3::from(*texel) * scale + tree.floor).into());
         texels
     }
 }
@@ -81,7 +103,7 @@ pub(crate) fn prefilter(
                     driver.read::<[f32; 3]>(&kernel.results, (tiles * TILE * TILE) as usize)?,
                 );
             }
-            Ok(lobe.untile(&texels))
+            Ok(lobe.untile(&texels, tree))
         };
         return lobes.iter().map(cube).collect();
     }

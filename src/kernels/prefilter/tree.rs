@@ -26,6 +26,8 @@ pub(crate) struct Node {
 /// Level after level from the roots down, each as six faces of rows.
 pub(crate) struct Tree {
     pub leaves_across: u32,
+    /// The radiance that all texels have in common, which the nodes leave out.
+    pub floor: Vec3,
     pub nodes: Vec<Node>,
 }
 
@@ -52,13 +54,18 @@ impl Tree {
             .into_par_iter()
             .map(|i| mapping.solid_angle(i % size, i / size) as f32);
         let areas: Vec<f32> = areas.collect();
+        let widen = |(least, most): (Vec3, Vec3), &rgb: &[f32; 3]| {
+            (least.min(rgb.into()), most.max(rgb.into()))
+        };
+        let (least, most) = texels.iter().fold((Vec3::MAX, Vec3::MIN), widen);
+        let floor = Vec3::ZERO.clamp(least, most);
         let mut nodes = bytemuck::zeroed_vec::<Node>(Self::start_of(2 * size));
         nodes[Self::start_of(size)..].par_iter_mut().zip(texels).enumerate().for_each(
             |(i, (node, &rgb))| {
                 let (i, solid_angle) = (i as u32, areas[i % areas.len()]);
                 let centre = mapping.direction(i % size, i / size).as_vec3().to_array();
                 *node = Node {
-                    light: rgb.map(|value| value * solid_angle),
+                    light: ((Vec3::from(rgb) - floor) * solid_angle).into(),
                     solid_angle,
                     centre,
                     spread: 0.0,
@@ -75,7 +82,7 @@ impl Tree {
                 *parent = merge([0, 1, pitch, pitch + 1].map(|offset| children[first + offset]));
             });
         }
-        Self { leaves_across: size, nodes }
+        Self { leaves_across: size, floor, nodes }
     }
 }
 
