@@ -55,20 +55,25 @@ impl NewShape {
     }
 
     /// The shape's images, from the texels of the mapping.
-    pub fn unfold(&self, texels: Vec<[f32; 3]>, precision: Precision) -> Result<Vec<Image>> {
+    pub fn unfold(&self, mut texels: Vec<[f32; 3]>, precision: Precision) -> Result<Vec<Image>> {
         let Shape { layout, width, height } = self.shape;
         let image = |texels| Image { width, texels, precision };
         let size = self.mapping.width as usize;
-        let faces = texels.chunks_exact(size * size);
         let cells = match (layout, width > height) {
-            (Layout::Faces, _) => return Ok(faces.map(|face| image(face.to_vec())).collect()),
+            (Layout::Faces, _) => {
+                let mut images =
+                    Vec::from_iter((0..6).map(|_| image(last_face(&mut texels, size))));
+                images.reverse();
+                return Ok(images);
+            }
             (Layout::Cross, true) => [(2, 1), (0, 1), (1, 0), (1, 2), (1, 1), (3, 1)],
             (Layout::Cross, false) => [(2, 1), (0, 1), (1, 0), (1, 2), (1, 1), (1, 3)],
             (Layout::Strip, true) => [0, 1, 2, 3, 4, 5].map(|column| (column, 0)),
             _ => return Ok(vec![image(texels)]),
         };
         let mut net = black_image(u64::from(width) * u64::from(height))?;
-        for (face, (column, row)) in faces.zip(cells) {
+        for (column, row) in cells.into_iter().rev() {
+            let face = last_face(&mut texels, size);
             // Past the bottom of a vertical cross, −Z comes up again upside down.
             let is_turned = row == 3;
             for (y, texels) in face.chunks_exact(size).enumerate() {
@@ -82,4 +87,11 @@ impl NewShape {
         }
         Ok(vec![image(net)])
     }
+}
+
+/// Takes a face off the end and gives its memory back, so that the cube is never held twice.
+fn last_face(texels: &mut Vec<[f32; 3]>, size: usize) -> Vec<[f32; 3]> {
+    let face = texels.split_off(texels.len() - size * size);
+    texels.shrink_to_fit();
+    face
 }

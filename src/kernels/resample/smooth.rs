@@ -3,7 +3,8 @@
 //! Each fine texel has a mirror image across the nearest side of its coarse one, another across the
 //! nearest top or bottom, and a third across both. It trades light with these three, by the weights of
 //! bilinear interpolation. What one gives the other gets, even where their areas differ, as toward a
-//! pole. So all light is kept, a constant map stays constant, and nothing overshoots.
+//! pole. So light is kept, but for about 1% of a texel on a disc's rim. A constant map stays constant,
+//! and nothing overshoots.
 
 use glam::Vec3;
 use rayon::prelude::*;

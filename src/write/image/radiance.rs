@@ -7,12 +7,18 @@ use crate::simd::vectorized;
 /// A shorter run saves nothing.
 const SHORTEST_RUN: usize = 4;
 
+/// Enough for every thread, and few enough that the file is not held twice.
+const ROWS_AT_ONCE: usize = 256;
+
 pub(crate) fn encode(width: u32, texels: &[[f32; 3]]) -> Vec<u8> {
     let height = texels.len() / width as usize;
     let header = format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n");
-    let mut parts = vec![header.into_bytes()];
-    parts.par_extend(texels.par_chunks(width as usize).map(scan_line));
-    parts.concat()
+    let mut file = header.into_bytes();
+    for rows in texels.chunks(ROWS_AT_ONCE * width as usize) {
+        let lines: Vec<_> = rows.par_chunks(width as usize).map(scan_line).collect();
+        lines.iter().for_each(|line| file.extend_from_slice(line));
+    }
+    file
 }
 
 /// The nearest m·2^(e − 136). Rounding down, as many writers do, loses 0.4% of the light.
@@ -43,7 +49,6 @@ fn scan_line(row: &[[f32; 3]]) -> Vec<u8> {
     let mut line = Vec::with_capacity(4 * (row.len() + row.len() / 128 + 2));
     line.extend([[2, 2], (row.len() as u16).to_be_bytes()].as_flattened());
     [r, g, b, e].iter().for_each(|plane| push_runs(plane, &mut line));
-    line.shrink_to_fit();
     line
 }
 
