@@ -33,8 +33,10 @@ mod error;
 pub mod gpu;
 mod kernels;
 mod lighting;
+mod locks;
 mod memory;
 mod names;
+mod progress;
 mod read;
 mod sampling;
 pub mod sh;
@@ -47,8 +49,8 @@ pub mod write;
 
 pub use adapter::Adapter;
 pub use bake::{
-    Backend, BakeOptions, Baked, Baker, ConvertOptions, Converted, Device, DeviceOptions, Edits,
-    Image, Report, bake, ibl, lights, preview,
+    Backend, BakeOptions, Baked, Baker, ConvertOptions, Converted, ConvertedFiles, Device,
+    DeviceOptions, Edits, Image, Report, bake, ibl, lights, preview,
 };
 pub use cancellation::Cancellation;
 pub use error::{Error, ErrorKind, Remedy, Result, Setting, Wording};

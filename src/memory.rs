@@ -1,17 +1,43 @@
 //! Memory whose size a user decides.
+//!
+//! Rust aborts when an ordinary allocation fails. So whatever grows with a job is announced here first,
+//! and is refused unless it leaves room for the small allocations around it.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytemuck::Zeroable;
 
 use crate::{Error, ErrorKind, Result, Setting, message};
 
-/// `setting` is the size that it grows with.
+const HEADROOM: usize = 48 << 20;
+
+/// The system is asked once for every so many bytes.
+const STRIDE: usize = 4 << 20;
+
+static ANNOUNCED: AtomicUsize = AtomicUsize::new(0);
+
+/// `setting` is the size that the memory grows with.
+pub(crate) fn room_for(bytes: usize, setting: Setting) -> Result<()> {
+    let before = ANNOUNCED.fetch_add(bytes, Ordering::Relaxed);
+    if (before % STRIDE).saturating_add(bytes) < STRIDE {
+        return Ok(());
+    }
+    // It is never touched, so it costs no more than the call.
+    let mut trial = Vec::<u8>::new();
+    let outcome = trial.try_reserve_exact(bytes.saturating_add(HEADROOM));
+    std::hint::black_box(&mut trial);
+    outcome.map_err(|_| out_of_memory(setting))
+}
+
 pub(crate) fn zeroed_result<T: Zeroable>(count: u64, setting: Setting) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(usize::try_from(count).unwrap_or(usize::MAX)).map_err(|()| {
-        let mebibytes = (count * size_of::<T>() as u64) >> 20;
-        let advice = message!(
-            "the result takes {mebibytes} MiB, which is more than is free; lower ",
-            setting.set()
-        );
-        Error::new(ErrorKind::TooLarge, advice)
-    })
+    let count = usize::try_from(count).unwrap_or(usize::MAX);
+    room_for(count.saturating_mul(size_of::<T>()), setting)?;
+    bytemuck::try_zeroed_vec(count).map_err(|()| out_of_memory(setting))
+}
+
+fn out_of_memory(setting: Setting) -> Error {
+    Error::new(
+        ErrorKind::TooLarge,
+        message!("the result takes more memory than is free; lower ", setting.set()),
+    )
 }

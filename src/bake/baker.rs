@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 #[cfg(feature = "gpu")]
 use super::gpus::KeptGpu;
-use super::run::{Progress, Run};
-use super::workload::Workload;
-use super::{Backend, Device, DeviceOptions, Report};
+use super::run::Run;
+use super::workload::{READING_COST, Workload};
+use super::{Device, DeviceOptions, Report};
 use crate::kernels::Processor;
+use crate::kernels::resample::Plans;
+use crate::progress::{Listener, Progress};
 use crate::{
     Cancellation, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind, message,
 };
@@ -31,7 +33,9 @@ const MOST_THREADS: usize = 1024;
 pub struct Baker {
     options: DeviceOptions,
     pool: Option<Arc<rayon::ThreadPool>>,
-    progress: Option<Arc<Progress>>,
+    progress: Option<Arc<Listener>>,
+    batch_size: usize,
+    plans: Arc<Plans>,
     pub(super) cancellation: Cancellation,
     #[cfg(feature = "gpu")]
     gpu: Arc<KeptGpu>,
@@ -76,11 +80,18 @@ impl Baker {
         Ok(Self { options, pool: pool.map(Arc::new), ..Self::default() })
     }
 
-    /// Has each job call `progress` from its threads with the share of its reading that is done.
+    /// Has each job call `progress` from its threads with the share of its work that is done.
     #[must_use]
     pub fn on_progress(mut self, progress: impl Fn(f32) + Send + Sync + 'static) -> Self {
         self.progress = Some(Arc::new(progress));
         self
+    }
+
+    /// Says that about so many jobs of one size will follow. They share a GPU's start-up, so
+    /// [`Device::Auto`] takes it for smaller ones.
+    #[must_use]
+    pub fn for_batch(self, jobs: usize) -> Self {
+        Self { batch_size: jobs, ..self }
     }
 
     /// Has each job end early once `cancellation` is cancelled.
@@ -109,21 +120,41 @@ impl Baker {
         }
     }
 
-    /// Runs a job on the back end that the options and its workload choose. If `auto` chose a GPU
-    /// and that fails, the job runs again on the CPU.
+    /// Runs a job over a map.
     pub(super) fn run<T: Send>(
         &self,
         environment: &Environment<'_>,
         workload: Workload,
         job: impl Fn(&Run<'_>) -> Result<T> + Sync,
     ) -> Result<(T, Report)> {
-        let on_cpu = || self.on_cpu(environment, workload, &job);
+        let texels = environment.mapping.texel_count() * environment.layers.len() as u64;
+        let work = READING_COST * texels * u64::from(workload.passes) + workload.making;
+        let outcome = self.process(workload, |processor| {
+            let progress = self.progress.as_deref().map(|listener| Progress::new(listener, work));
+            let processor = Processor { progress: progress.as_ref(), ..processor };
+            let done = Run::new(environment, processor, &self.plans, workload).complete(&job)?;
+            progress.iter().for_each(Progress::finish);
+            Ok(done)
+        });
+        outcome.map_err(|error| environment.blame(error))
+    }
+
+    /// Runs a job on the back end that the options and its workload choose. If `auto` chose a GPU
+    /// and that fails, the job runs again on the CPU.
+    pub(super) fn process<T: Send>(
+        &self,
+        workload: Workload,
+        job: impl Fn(Processor<'_>) -> Result<(T, Report)> + Sync,
+    ) -> Result<(T, Report)> {
+        let on_cpu = || job(Processor::cpu(&self.cancellation));
         let automatic = self.options.device == Device::Auto;
-        let outcome = self.on_threads(|| {
-            if self.options.device == Device::Cpu || (automatic && !workload.suits_gpu) {
+        self.on_threads(|| {
+            let suits_gpu =
+                workload.suits_gpu(rayon::current_num_threads(), self.batch_size.max(1));
+            if self.options.device == Device::Cpu || (automatic && !suits_gpu) {
                 return on_cpu();
             }
-            match self.on_gpu(environment, workload, &job) {
+            match self.on_gpu(&job) {
                 Ok(Some(done)) => Ok(done),
                 Ok(None) if automatic => on_cpu(),
                 Ok(None) => Err(no_gpu()),
@@ -135,63 +166,29 @@ impl Baker {
                 }
                 Err(error) => Err(error),
             }
-        });
-        outcome.map_err(|error| environment.blame(error))
-    }
-
-    /// Runs a job that has no GPU twin.
-    pub(super) fn run_on_cpu<T: Send>(
-        &self,
-        environment: &Environment<'_>,
-        workload: Workload,
-        job: impl Fn(&Run<'_>) -> Result<T> + Sync,
-    ) -> Result<(T, Report)> {
-        let outcome = self.on_threads(|| self.on_cpu(environment, workload, &job));
-        outcome.map_err(|error| environment.blame(error))
-    }
-
-    fn on_cpu<T>(
-        &self,
-        environment: &Environment<'_>,
-        workload: Workload,
-        job: &impl Fn(&Run<'_>) -> Result<T>,
-    ) -> Result<(T, Report)> {
-        let backend =
-            Backend::Cpu { threads: rayon::current_num_threads(), simd: crate::simd::level_name() };
-        Run::new(
-            environment,
-            Processor::cpu(&self.cancellation),
-            workload,
-            self.progress.as_deref(),
-        )
-        .complete(backend, job)
+        })
     }
 
     /// `None` where there is no GPU to try.
     #[cfg(feature = "gpu")]
     fn on_gpu<T>(
         &self,
-        environment: &Environment<'_>,
-        workload: Workload,
-        job: &impl Fn(&Run<'_>) -> Result<T>,
+        job: &impl Fn(Processor<'_>) -> Result<(T, Report)>,
     ) -> Result<Option<(T, Report)>> {
         let Some(workshop) = self.gpu.get(&self.options)? else { return Ok(None) };
         let (cancellation, timed) = (&self.cancellation, self.options.time_kernels);
         let ((value, report), kernel_times) =
             crate::gpu::Driver::run(&workshop, cancellation, timed, |driver| {
-                let processor = Processor { gpu: Some(driver), cancellation };
-                Run::new(environment, processor, workload, self.progress.as_deref())
-                    .complete(Backend::Gpu(workshop.adapter.clone()), job)
+                job(Processor { gpu: Some(driver), ..Processor::cpu(cancellation) })
             })?;
-        Ok(Some((value, Report { kernel_times, ..report })))
+        let backend = super::Backend::Gpu(workshop.adapter.clone());
+        Ok(Some((value, Report { backend, kernel_times, ..report })))
     }
 
     #[cfg(not(feature = "gpu"))]
     fn on_gpu<T>(
         &self,
-        _: &Environment<'_>,
-        _: Workload,
-        _: &impl Fn(&Run<'_>) -> Result<T>,
+        _: &impl Fn(Processor<'_>) -> Result<(T, Report)>,
     ) -> Result<Option<(T, Report)>> {
         Ok(None)
     }

@@ -76,6 +76,15 @@ pub struct Report {
     pub kernel_times: Vec<(&'static str, Duration)>,
 }
 
+impl Report {
+    /// With nothing to tell, from the current threads.
+    pub(super) fn of_cpu() -> Self {
+        let backend =
+            Backend::Cpu { threads: rayon::current_num_threads(), simd: crate::simd::level_name() };
+        Self { warnings: Vec::new(), notes: Vec::new(), backend, kernel_times: Vec::new() }
+    }
+}
+
 /// What ran a job.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -131,7 +131,7 @@ pub(super) struct EditedMap<'a> {
     pose: Adjustments,
     bands: usize,
     /// The harmonics of the rest, if looking for the sun has given them.
-    known: Option<Sh>,
+    pub known: Option<Sh>,
 }
 
 impl EditedMap<'_> {

@@ -73,8 +73,7 @@ impl Baker {
     /// Projects an environment to spherical harmonics.
     pub fn bake(&self, environment: &Environment<'_>, options: &BakeOptions) -> Result<Baked> {
         options.check()?;
-        let texels = environment.mapping.texel_count() * environment.layers.len() as u64;
-        let workload = Workload::projection(texels, &options.edits);
+        let workload = Workload::reading(&options.edits);
         let (probes, report) = self.run(environment, workload, |run| probes(run, options))?;
         let clamped = probes.iter().filter_map(|&(_, clamped)| clamped).collect();
         let probes = probes.into_iter().map(|(probe, _)| probe).collect();
@@ -125,7 +124,7 @@ pub(super) fn harmonics(
     in_world(run, project(run.processor, texels, &run.environment.mapping, bands)?, to_rec709)
 }
 
-fn in_world(run: &Run<'_>, mut stored: Vec<DVec3>, to_rec709: DMat3) -> Result<Sh> {
+pub(super) fn in_world(run: &Run<'_>, mut stored: Vec<DVec3>, to_rec709: DMat3) -> Result<Sh> {
     if run.environment.pose != DMat3::IDENTITY {
         stored = rotate::transform(&stored, run.environment.pose);
     }

@@ -1,17 +1,16 @@
 //! One probe's texels as kernels take them: finite, of a moderate size, and counted.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use glam::DMat3;
 
-use super::run::Progress;
+use super::workload::READING_COST;
+use crate::kernels::Processor;
 use crate::texels::{
     Census, Clean, Floored, Holes, Kept, Meter, Repair, SampleFormat, Sink, Texels,
 };
 use crate::{
-    BadTexels, Cancellation, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind,
-    message,
+    BadTexels, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind, message,
 };
 
 /// With more than this share of its texels bad, a map is not mended unasked.
@@ -24,16 +23,7 @@ const NOTABLE: f64 = 0.01;
 /// Call it within [`until_settled`](crate::texels::until_settled).
 pub(super) struct Layer<'a> {
     texels: Kept<Mended<'a>>,
-    reading: Reading<'a>,
-}
-
-/// Counts the rows that all of a job's layers have read.
-#[derive(Clone)]
-pub(super) struct Reading<'a> {
-    pub progress: Option<&'a Progress>,
-    pub cancellation: &'a Cancellation,
-    pub rows_read: Arc<AtomicU64>,
-    pub rows_to_read: u64,
+    processor: Processor<'a>,
 }
 
 struct Mended<'a> {
@@ -49,12 +39,12 @@ impl<'a> Layer<'a> {
     pub fn new(
         environment: &'a Environment<'a>,
         index: usize,
-        worth_keeping: bool,
-        reading: Reading<'a>,
+        spare_bytes: u64,
+        processor: Processor<'a>,
     ) -> Self {
         let mended =
             Mended { environment, index, floored: OnceLock::new(), repair: OnceLock::new() };
-        Self { texels: Kept::new(mended, worth_keeping), reading }
+        Self { texels: Kept::new(mended, spare_bytes), processor }
     }
 
     /// From these texels to light in Rec.709.
@@ -200,16 +190,9 @@ impl Texels for Layer<'_> {
     }
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {
-        let Reading { progress, cancellation, rows_read, rows_to_read } = &self.reading;
         self.texels.stream(&|band| {
-            cancellation.check()?;
-            sink(band)?;
-            if let Some(progress) = progress {
-                let rows = u64::from(band.rows);
-                let read = rows_read.fetch_add(rows, Ordering::Relaxed) + rows;
-                progress((read as f32 / *rows_to_read as f32).min(1.0));
-            }
-            Ok(())
+            self.processor.advance(READING_COST * u64::from(band.width) * u64::from(band.rows))?;
+            sink(band)
         })
     }
 }

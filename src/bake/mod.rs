@@ -10,12 +10,13 @@ mod harmonics;
 pub mod ibl;
 mod layer;
 pub mod lights;
+mod pass;
 pub mod preview;
 mod run;
 mod workload;
 
 pub use baker::Baker;
-pub use convert::{ConvertOptions, Converted, Image};
+pub use convert::{ConvertOptions, Converted, ConvertedFiles, Image};
 pub use device::{Backend, Device, DeviceOptions, Report};
 pub use edits::Edits;
 pub use harmonics::{BakeOptions, Baked, bake};

@@ -1,19 +1,17 @@
 //! One attempt at a job: the back end it has, and its environment's texels, clean and counted.
 
-use std::sync::Arc;
-
-use super::layer::{Layer, Reading};
+use super::Report;
+use super::layer::Layer;
 use super::workload::Workload;
-use super::{Backend, Report};
 use crate::kernels::Processor;
+use crate::kernels::resample::Plans;
 use crate::texels::until_settled;
 use crate::{Environment, Error, Result, Setting, message};
-
-pub(super) type Progress = dyn Fn(f32) + Send + Sync;
 
 pub(super) struct Run<'a> {
     pub environment: &'a Environment<'a>,
     pub processor: Processor<'a>,
+    pub plans: &'a Plans,
     /// One for each probe.
     pub layers: Vec<Layer<'a>>,
 }
@@ -22,21 +20,13 @@ impl<'a> Run<'a> {
     pub fn new(
         environment: &'a Environment<'a>,
         processor: Processor<'a>,
+        plans: &'a Plans,
         workload: Workload,
-        progress: Option<&'a Progress>,
     ) -> Self {
         let count = environment.layers.len();
-        let rows = u64::from(environment.mapping.height) * count as u64;
-        let rows_to_read = rows * u64::from(workload.passes);
-        let reading = Reading {
-            progress,
-            cancellation: processor.cancellation,
-            rows_read: Arc::default(),
-            rows_to_read,
-        };
-        let worth_keeping = workload.passes > 1 && count == 1;
-        let layer = |index| Layer::new(environment, index, worth_keeping, reading.clone());
-        Self { environment, processor, layers: (0..count).map(layer).collect() }
+        let spare_bytes = if count == 1 { workload.spare_bytes() } else { 0 };
+        let layer = |index| Layer::new(environment, index, spare_bytes, processor);
+        Self { environment, processor, plans, layers: (0..count).map(layer).collect() }
     }
 
     /// The map of a job that cannot take a cube array.
@@ -54,15 +44,11 @@ impl<'a> Run<'a> {
     }
 
     /// Does a job, as often as its texels ask to be read again, and reports on it.
-    pub fn complete<T>(
-        self,
-        backend: Backend,
-        job: impl Fn(&Self) -> Result<T>,
-    ) -> Result<(T, Report)> {
+    pub fn complete<T>(self, job: impl Fn(&Self) -> Result<T>) -> Result<(T, Report)> {
         let value = until_settled(|| job(&self))?;
         let mut warnings = self.environment.all_warnings();
         warnings.extend(self.layers.iter().flat_map(Layer::warnings));
         let notes = self.environment.all_notes();
-        Ok((value, Report { warnings, notes, backend, kernel_times: Vec::new() }))
+        Ok((value, Report { warnings, notes, ..Report::of_cpu() }))
     }
 }

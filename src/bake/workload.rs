@@ -1,25 +1,67 @@
 //! What is known of a job before it starts, and the rule of `Device::Auto` that follows from it.
 
 use super::Edits;
+use crate::kernels::pack::{Order, Packing};
+use crate::kernels::prefilter::Lobe;
 
-#[derive(Clone, Copy, Debug)]
+/// All work is in the nanoseconds that it roughly takes a core.
+pub(super) const READING_COST: u64 = 4;
+
+/// What a GPU leaves to the cores of a texel's cost: to bring its bytes down and store them.
+const STORING_COST: u64 = 22;
+
+/// A GPU's start-up, and the waits of each job.
+const START_UP: u64 = 350_000_000;
+const WAITS: u64 = 10_000_000;
+
+/// What an 8k map and its results have to fit in, less the buffers of any job.
+const MEMORY: u64 = 340 << 20;
+
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Workload {
-    /// How often the job reads the map, for its progress.
+    /// How often the job reads the map.
     pub passes: u32,
-    /// Whether a hardware GPU, start-up included, is within 10% of the CPU's time. This must follow
-    /// from the job's kind and size alone, so that a machine always makes the same choice.
-    pub suits_gpu: bool,
+    /// All the rest of its work.
+    pub making: u64,
+    /// The part of that which a GPU takes off the cores.
+    pub saved_by_gpu: u64,
+    /// About how much of its results it holds.
+    pub held_bytes: u64,
 }
 
 impl Workload {
-    /// Decoding is nearly all of a bake and costs both back ends the same, and a GPU adds a quarter
-    /// of a second to start. Sixteen cores need this many Radiance texels to take ten times that.
-    pub fn projection(texels: u64, edits: &Edits) -> Self {
-        Self { passes: 1 + edits.passes(), suits_gpu: texels >= 1 << 33 }
+    /// Decoding is nearly all of a projection, and costs both devices the same.
+    pub fn reading(edits: &Edits) -> Self {
+        Self { passes: 1 + edits.passes(), ..Self::default() }
     }
 
-    /// Each filtered texel weighs a few thousand cells, which soon outweighs a GPU's start-up.
-    pub fn convolution(filtered_texels: u64, passes: u32) -> Self {
-        Self { passes, suits_gpu: filtered_texels >= 1 << 20 }
+    pub fn making(self, texels: u64, packing: Packing) -> Self {
+        let cost = Order::cost(packing);
+        let storing =
+            STORING_COST * packing.bytes(4, 4) as u64 / Packing::Rgba16F.bytes(4, 4) as u64;
+        let saved_by_gpu =
+            self.saved_by_gpu + texels * cost.saturating_sub(storing.max(STORING_COST / 2));
+        Self { making: self.making + texels * cost, saved_by_gpu, ..self }
+    }
+
+    pub fn filtering(self, texels: u64) -> Self {
+        let work = texels * Lobe::COST;
+        Self { making: self.making + work, saved_by_gpu: self.saved_by_gpu + work, ..self }
+    }
+
+    pub fn holding(self, bytes: u64) -> Self {
+        Self { held_bytes: self.held_bytes + bytes, ..self }
+    }
+
+    /// How much of the decoded map may be kept between passes.
+    pub fn spare_bytes(self) -> u64 {
+        if self.passes > 1 { MEMORY.saturating_sub(self.held_bytes) } else { 0 }
+    }
+
+    /// Whether a hardware GPU, start-up included, beats so many threads at so many jobs like this. Nothing
+    /// is timed, so a machine always makes the same choice.
+    pub fn suits_gpu(self, threads: usize, jobs: usize) -> bool {
+        (self.saved_by_gpu / threads as u64).saturating_sub(WAITS).saturating_mul(jobs as u64)
+            > START_UP
     }
 }

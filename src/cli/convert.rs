@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-use shbake::write::{Axes, Engine, Replace, write_all};
-use shbake::{Baker, ConvertOptions, Image, Layout};
+use shbake::write::{Axes, Engine, MapFormat, Replace};
+use shbake::{ConvertOptions, Layout};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
@@ -35,7 +34,7 @@ pub struct ConvertArgs {
     engine: Option<Engine>,
 
     /// The file format [default: from the extension, or exr for a folder]
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, value_parser = one_of(MapFormat::ALL, MapFormat::name), help_heading = "Output")]
     format: Option<MapFormat>,
 
     #[command(flatten)]
@@ -45,28 +44,8 @@ pub struct ConvertArgs {
     map: MapArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum MapFormat {
-    Exr,
-    Hdr,
-}
-
-impl MapFormat {
-    fn of(path: &Path) -> Option<Self> {
-        Self::from_str(path.extension()?.to_str()?, true).ok()
-    }
-
-    fn extension(self) -> &'static str {
-        if self == Self::Exr { "exr" } else { "hdr" }
-    }
-
-    fn replaces(self) -> Replace {
-        if self == Self::Exr { Replace::Exr } else { Replace::Radiance }
-    }
-
-    fn encode(self, baker: &Baker, image: &Image) -> shbake::Result<Vec<u8>> {
-        if self == Self::Exr { baker.encode_exr(image) } else { Ok(baker.encode_radiance(image)) }
-    }
+fn format_of(path: &Path) -> Option<MapFormat> {
+    path.extension()?.to_str()?.to_lowercase().parse().ok()
 }
 
 pub fn run(args: &ConvertArgs, console: &Console) -> Outcome {
@@ -74,19 +53,21 @@ pub fn run(args: &ConvertArgs, console: &Console) -> Outcome {
     args.map.run(
         "convert them",
         (&args.files, &targets),
-        |files, path| files.binary(path, format.replaces()),
+        |files, path| {
+            files.binary(
+                path,
+                if format == MapFormat::Exr { Replace::Exr } else { Replace::Radiance },
+            )
+        },
         console,
         |job| {
             let mut options = ConvertOptions::new(args.to);
             (options.size, options.vertical) = (args.size, args.vertical);
             (options.engine, options.edits) = (args.engine, job.edits);
-            let converted = job.baker.convert(&job.map, &options)?;
+            let converted = job.baker.convert_to_files(&job.map, &options, format, &job.outputs)?;
             job.report(&converted.report, converted.sun, converted.clamped);
             note_sun(converted.sun, Axes::default(), job.name, console);
-            let file = |(output, image)| Ok((output, format.encode(&job.baker, image)?));
-            let files =
-                job.outputs.iter().zip(&converted.images).map(file).collect::<Outcome<Vec<_>>>()?;
-            Ok(write_all(&files)?)
+            Ok(converted.write()?)
         },
     )
 }
@@ -103,10 +84,10 @@ impl ConvertArgs {
         }
         if self.to == Layout::Faces && is_folder {
             let format = self.format.unwrap_or(MapFormat::Exr);
-            let face = |name| path.join(name).with_extension(format.extension());
+            let face = |name| path.join(name).with_extension(format.name());
             return Ok((ConvertOptions::FACE_NAMES.map(face).into(), format));
         }
-        let Some(format) = self.format.or(MapFormat::of(path)) else {
+        let Some(format) = self.format.or(format_of(path)) else {
             return wrong("the extension names no map format; use .exr or .hdr, or give --format");
         };
         if self.to != Layout::Faces {

@@ -109,7 +109,7 @@ pub fn run(args: &IblArgs, console: &Console) -> Outcome {
     let inputs = batch::inputs(&paths, &read, console)?;
     let jobs = Vec::from_iter(inputs.iter().map(|input| args.job(input, &folder_of(input))));
     let files = args.files.plan(&jobs, &paths.lists, console)?;
-    let baker = args.device.batch_baker(console)?;
+    let baker = args.device.batch_baker(console)?.for_batch(inputs.len());
     batch::run(&inputs, &files, console, |input| {
         bake(args, &baker, input, &folder_of(input), &files, console)
     })
@@ -128,20 +128,18 @@ fn bake(
     let environment = input.open_map(&args.read.options())?;
     let rule = files.rule(folder.outputs(), environment.files())?;
 
-    let ibl = input.named(baker.ibl(&environment, &options))?;
+    let ibl = input.named(baker.ibl_files(&environment, &options, &name))?;
     args.device.report(input.name(), &ibl.report, console);
     note_clamp(ibl.clamped.as_slice(), input.name(), console);
     args.light.note(&ibl.lighting, &[ibl.adjusted], input.name(), console);
-    let encoded = input.named(baker.encode_ibl(&ibl, &name))?;
-    console.warn_about(input.name(), &encoded.warnings);
-    if encoded.intensity != 1.0 {
-        let intensity = f64::from(encoded.intensity);
+    if ibl.intensity != 1.0 {
+        let intensity = f64::from(ibl.intensity);
         let note = format!(
             "to fit their format the textures are scaled; give them the manifest's intensity, {intensity:?}"
         );
         console.note(input.name(), note);
     }
-    folder.write(&encoded.files)?;
+    ibl.write(&folder)?;
     Ok(rule)
 }
 

@@ -7,12 +7,13 @@ use std::time::Duration;
 use bytemuck::Pod;
 use wgpu::{Buffer, CommandEncoder};
 
-use super::Workshop;
 use super::batch::{Batch, MapShape};
 use super::primitives::Proof;
 use super::queue::{self, DeviceFault};
 use super::timing::Stopwatch;
 use super::upload::upload;
+use super::{ResidentMap, Workshop};
+use crate::locks::lock;
 use crate::sphere::Mapping;
 use crate::texels::Texels;
 use crate::{Cancellation, ErrorKind, Result};
@@ -21,6 +22,12 @@ pub(crate) struct Driver<'a> {
     pub workshop: &'a Workshop,
     cancellation: &'a Cancellation,
     stopwatch: Option<Stopwatch>,
+}
+
+/// Bytes on their way down, and the tally that has to follow them.
+pub(crate) struct Reading {
+    staging: Buffer,
+    expected: u32,
 }
 
 /// The GPU's own time for each step, in the order of first use.
@@ -52,16 +59,32 @@ impl Driver<'_> {
     }
 
     /// Submits what `record` records. Its time on the GPU is added to that of `step`.
-    pub fn submit(
+    pub fn submit<T>(
         &self,
         step: &'static str,
-        record: impl FnOnce(&mut CommandEncoder) -> Result<()>,
-    ) -> Result<()> {
+        record: impl FnOnce(&mut CommandEncoder) -> Result<T>,
+    ) -> Result<T> {
+        let mut recorded = None;
+        let record =
+            |encoder: &mut CommandEncoder| record(encoder).map(|value| recorded = Some(value));
         let timed = |encoder: &mut CommandEncoder| match &self.stopwatch {
             Some(stopwatch) => stopwatch.time(encoder, step, record),
             None => record(encoder),
         };
-        self.submit_with_proof(timed, None).map(drop)
+        self.submit_with_proof(timed, None)?;
+        Ok(recorded.expect("it was just recorded"))
+    }
+
+    /// Decodes clean texels, and leaves them on the device.
+    pub fn keep(&self, texels: &dyn Texels, mapping: &Mapping) -> Result<ResidentMap> {
+        let map = Mutex::new(ResidentMap::new(self.workshop, mapping, texels.format()));
+        upload(&self.workshop.context, texels, &|stage, bytes, tiles| {
+            self.submit("upload", |encoder| {
+                lock(&map).add(encoder, stage, bytes, tiles);
+                Ok(())
+            })
+        })?;
+        Ok(map.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Decodes clean texels, and submits what `record` records for each batch of them. The device
@@ -96,24 +119,41 @@ impl Driver<'_> {
 
     /// As [`Self::read`], for several buffers one after another.
     pub fn read_joined<T: Pod>(&self, parts: &[(&Buffer, usize)]) -> Result<Vec<T>> {
-        let context = &self.workshop.context;
-        let size = size_of::<T>() * parts.iter().map(|(_, count)| count).sum::<usize>();
-        let staging = queue::staging(context.device(), (size + size_of::<u32>()) as u64);
+        let parts = Vec::from_iter(
+            parts.iter().map(|&(buffer, count)| (buffer, (count * size_of::<T>()) as u64)),
+        );
+        self.finish_reading(self.start_reading(&parts)?, bytemuck::pod_collect_to_vec)
+    }
+
+    /// Submits the copies of the first so many bytes of each buffer. More can be submitted meanwhile.
+    pub fn start_reading(&self, parts: &[(&Buffer, u64)]) -> Result<Reading> {
+        let size: u64 = parts.iter().map(|(_, bytes)| bytes).sum();
+        let staging =
+            queue::staging(self.workshop.context.device(), size + size_of::<u32>() as u64);
         let copy = |encoder: &mut CommandEncoder| {
             let mut offset = 0;
-            for &(buffer, count) in parts {
-                let bytes = (count * size_of::<T>()) as u64;
+            for &(buffer, bytes) in parts {
                 encoder.copy_buffer_to_buffer(buffer, 0, &staging, offset, bytes);
                 offset += bytes;
             }
             Ok(())
         };
-        let expected = self.submit_with_proof(copy, Some(staging.slice(size as u64..)))?;
-        let values = queue::read(context.device(), context.queue(), staging, |bytes| {
-            let (values, tally) = bytes.split_at(size);
-            (tally == expected.to_le_bytes()).then(|| bytemuck::pod_collect_to_vec(values))
+        let expected = self.submit_with_proof(copy, Some(staging.slice(size..)))?;
+        Ok(Reading { staging, expected })
+    }
+
+    /// Waits for the bytes, and hands them to `take` where they lie.
+    pub fn finish_reading<T>(
+        &self,
+        Reading { staging, expected }: Reading,
+        take: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
+        let context = &self.workshop.context;
+        let taken = queue::read(context.device(), context.queue(), staging, |bytes| {
+            let (values, tally) = bytes.split_at(bytes.len() - size_of::<u32>());
+            (tally == expected.to_le_bytes()).then(|| take(values))
         })?;
-        Ok(values.ok_or(DeviceFault::Unfinished)?)
+        Ok(taken.ok_or(DeviceFault::Unfinished)?)
     }
 
     /// Returns the tally that is copied to `tally`, if all has gone well.

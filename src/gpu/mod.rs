@@ -9,11 +9,13 @@ mod open;
 pub mod primitives;
 pub mod probes;
 mod queue;
+mod resident;
 mod timing;
 mod upload;
 mod workshop;
 
 pub(crate) use driver::Driver;
 pub(crate) use open::{AdapterRequest, adapters, open};
+pub(crate) use resident::ResidentMap;
 pub use wgpu;
 pub(crate) use workshop::{Fused, Workshop};

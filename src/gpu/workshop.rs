@@ -64,6 +64,11 @@ impl Workshop {
         self.context.device().create_buffer(&descriptor)
     }
 
+    pub fn largest_binding(&self) -> u64 {
+        let limits = self.context.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+    }
+
     /// A table, or parameters.
     pub fn constants<T: Pod>(&self, label: &str, values: &[T]) -> Buffer {
         let buffer = self.storage(label, size_of_val(values) as u64);

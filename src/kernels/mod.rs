@@ -10,6 +10,7 @@ pub(crate) mod cells;
 pub(crate) mod distributions;
 #[cfg(feature = "gpu")]
 mod meter;
+pub(crate) mod pack;
 pub(crate) mod prefilter;
 pub(crate) mod profiles;
 pub(crate) mod project;
@@ -20,7 +21,8 @@ pub(crate) mod survey;
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) mod variants;
 
-use crate::Cancellation;
+use crate::progress::Progress;
+use crate::{Cancellation, Result};
 
 /// Where kernels run.
 #[derive(Clone, Copy)]
@@ -29,6 +31,7 @@ pub(crate) struct Processor<'a> {
     #[cfg(feature = "gpu")]
     pub gpu: Option<&'a crate::gpu::Driver<'a>>,
     pub cancellation: &'a Cancellation,
+    pub progress: Option<&'a Progress<'a>>,
 }
 
 impl<'a> Processor<'a> {
@@ -37,6 +40,20 @@ impl<'a> Processor<'a> {
             #[cfg(feature = "gpu")]
             gpu: None,
             cancellation,
+            progress: None,
         }
+    }
+
+    pub fn is_gpu(self) -> bool {
+        #[cfg(feature = "gpu")]
+        return self.gpu.is_some();
+        #[cfg(not(feature = "gpu"))]
+        false
+    }
+
+    /// Counts some work as done, and fails once the job is cancelled.
+    pub fn advance(self, work: u64) -> Result<()> {
+        self.progress.inspect(|progress| progress.advance(work));
+        self.cancellation.check()
     }
 }

@@ -1,4 +1,4 @@
-//! The last step of every image and texture.
+//! New colours for an image that is in memory as a whole.
 
 use glam::{DMat3, DVec3, Vec3};
 use rayon::prelude::*;
@@ -8,7 +8,7 @@ use crate::sphere::Mapping;
 use crate::{Error, Result};
 
 /// Negative luminance that adds up to less than this share of the light simply counts as black.
-const NOTABLE_DEBT: f64 = 1e-4;
+pub(super) const NOTABLE_DEBT: f64 = 1e-4;
 
 /// A texel that owes less than this share of the light is not worth a search for its lenders.
 const LEAST_LOCAL_DEBT: f64 = 1e-6;

@@ -1,10 +1,12 @@
 //! Every variant of the kernels' shaders, for the tests of `gpu::checks`.
 
 use super::cells::CellSums;
-use super::prefilter::Node;
-use super::prefilter::gpu::LobePass;
+use super::prefilter::gpu::{LobeTiles, TreeShape};
+use super::prefilter::tree::Node;
 use super::survey::gpu::Extremes;
-use super::{brdf, cells, distributions, prefilter, profiles, project, select, survey};
+use super::{
+    bc6h, brdf, cells, distributions, pack, prefilter, profiles, project, resample, select, survey,
+};
 use crate::gpu::assembler::Wgsl;
 use crate::gpu::batch::{MapShape, Tile};
 use crate::gpu::checks::assert_layout;
@@ -21,7 +23,9 @@ pub(crate) fn all(traits: DeviceTraits) -> Vec<Shader> {
     let in_place = Wgsl::file("primitives/scan/on_buffers").set("IN_PLACE", true);
     let mut shaders = vec![
         brdf::gpu::shader(),
-        prefilter::gpu::shader(),
+        pack::gpu::shader(),
+        reduce::shader(traits, &monoid(pack::gpu::TALLY).commutative(), None),
+        reduce::shader(traits, &monoid(prefilter::gpu::FLOOR).commutative(), None),
         distributions::gpu::steps_shader(),
         select::gpu::count_shader(),
         reduce::shader(traits, &extremes, None),
@@ -31,6 +35,7 @@ pub(crate) fn all(traits: DeviceTraits) -> Vec<Shader> {
     shaders.extend(
         distributions::gpu::row_scans().map(|(monoid, fused)| row_scan(traits, &monoid, fused)),
     );
+    shaders.extend(prefilter::gpu::shaders().into_iter().chain(bc6h::gpu::shaders()));
     shaders.extend(project::gpu::texture_variants(traits));
     let squares = [Projection::Angular, Projection::MirrorBall, Projection::Octahedral];
     let squares = squares.map(|projection| Mapping::square(projection, 4));
@@ -40,6 +45,7 @@ pub(crate) fn all(traits: DeviceTraits) -> Vec<Shader> {
         shaders.extend(
             [3, 4, 8].map(|bands| project::gpu::band_shader(traits, mapping.projection, bands)),
         );
+        shaders.extend(resample::gpu::shaders(mapping.projection));
         shaders.extend([
             survey::gpu::shader(traits, &extremes, mapping),
             row_scan(traits, &Monoid::sum::<CellSums>(), cells::gpu::fusion(mapping)),
@@ -57,7 +63,8 @@ fn structs_have_one_layout_in_rust_and_wgsl() {
     assert_layout!(&survey, MapShape { width, height, sample_bytes, texel_area });
     assert_layout!(&survey, Tile { offset, first_row, rows });
     assert_layout!(&survey, Extremes as Element { not_least, not_least_lit, most, not_brightest, light });
-    let prefilter = prefilter::gpu::shader().wgsl;
-    assert_layout!(&prefilter, LobePass { size, alpha, leaves_across, first_tile });
+    let prefilter = prefilter::gpu::shaders()[0].wgsl.clone();
+    assert_layout!(&prefilter, LobeTiles { size, alpha, scale, roots_across, first_tile });
+    assert_layout!(&prefilter, TreeShape { leaves_across, source_area, opening, lobe_count });
     assert_layout!(&prefilter, Node { light, solid_angle, centre, spread });
 }

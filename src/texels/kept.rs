@@ -5,10 +5,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rayon::prelude::*;
 
 use super::{OwnedBand, SampleFormat, Sink, Texels};
-use crate::Result;
-
-/// An 8k panorama of floats fits. A larger map is decoded again for each pass.
-const BUDGET: u64 = 400 << 20;
+use crate::memory::room_for;
+use crate::{Result, Setting};
 
 pub(crate) struct Kept<T> {
     pub source: T,
@@ -17,11 +15,14 @@ pub(crate) struct Kept<T> {
 }
 
 impl<T: Texels> Kept<T> {
+    /// A map of over `budget` bytes is decoded again for each pass, as is one that there is no memory for.
     /// RGBE is never kept, as decoding it again is faster than filling new memory.
-    pub fn new(source: T, wanted: bool) -> Self {
+    pub fn new(source: T, budget: u64) -> Self {
         let ((width, height), format) = (source.size(), source.format());
         let bytes = u64::from(width) * u64::from(height) * 3 * format.sample_bytes() as u64;
-        let keep = wanted && format != SampleFormat::Rgbe && bytes <= BUDGET;
+        let keep = format != SampleFormat::Rgbe
+            && bytes <= budget
+            && room_for(bytes as usize, Setting::Size).is_ok();
         Self { source, bands: keep.then(OnceLock::new) }
     }
 }

@@ -9,6 +9,7 @@ mod clean;
 mod cone;
 mod edited;
 mod float_run;
+mod floats;
 mod floored;
 mod holes;
 mod kept;
@@ -16,6 +17,7 @@ mod meter;
 mod owned;
 mod parallel;
 mod stack;
+mod tapped;
 
 pub(crate) use band::{Band, SampleFormat, Samples};
 pub(crate) use census::Census;
@@ -23,6 +25,7 @@ pub(crate) use clean::{Clean, Repair};
 pub(crate) use cone::{Cone, ConeSums, cone_sums};
 pub(crate) use edited::{Edited, Hole};
 pub(crate) use float_run::{FloatRun, runs};
+pub(crate) use floats::to_floats;
 pub(crate) use floored::Floored;
 pub(crate) use holes::Holes;
 pub(crate) use kept::Kept;
@@ -30,6 +33,7 @@ pub(crate) use meter::Meter;
 pub(crate) use owned::OwnedBand;
 pub(crate) use parallel::{in_parallel, map_bands};
 pub(crate) use stack::{Stack, for_each_of};
+pub(crate) use tapped::Tapped;
 
 use crate::Result;
 

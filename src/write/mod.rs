@@ -29,6 +29,8 @@ mod table;
 pub(crate) mod texture;
 
 pub use format::Format;
+pub use image::MapFormat;
+pub(crate) use output::{Draft, Pieces, commit_all};
 pub use output::{Output, OutputFolder, Plan, Replace, abandon_outputs, write_all};
 
 pub use crate::engine::{Axes, Convention, Engine, ExportedLight, Quantity};

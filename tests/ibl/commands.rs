@@ -59,7 +59,10 @@ fn the_manifest_names_what_was_written() -> Outcome {
 /// Baking the written skybox for an engine must give what baking the source for it gives.
 fn cubemaps_and_harmonics_agree_in_every_engine() -> Outcome {
     let scratch = Scratch::new();
-    scratch.write_faces("cube");
+    // Enlarging blurs by a share of a texel, which smaller faces would show in the harmonics.
+    for (seed, face) in (10..).zip(shbake::ConvertOptions::FACE_NAMES) {
+        scratch.write(format!("cube/{face}.hdr"), crate::support::maps::radiance(24, 24, seed));
+    }
     for (i, engine) in shbake::write::Engine::ALL.iter().enumerate() {
         let engine = format!("--for={engine}");
         let (container, skybox) =

@@ -1,18 +1,22 @@
 //! Maps in other layouts and sizes.
 
+mod files;
 mod image;
 mod shape;
 
 use glam::DMat3;
 
+pub use self::files::ConvertedFiles;
 pub use self::image::Image;
 use self::shape::NewShape;
 use super::edits::lend_edits;
 use super::lights::Clamped;
+use super::pass::Pass;
 use super::workload::Workload;
 use super::{Baker, Edits, Report};
+use crate::kernels::Processor;
+use crate::kernels::pack::Packing;
 use crate::kernels::recolor::recolor;
-use crate::kernels::resample::resample_smoothly;
 use crate::texels::{SampleFormat, Texels};
 use crate::write::Engine;
 use crate::write::image::exr::Precision;
@@ -76,10 +80,29 @@ pub struct Converted {
     pub report: Report,
 }
 
+/// The sun that was extracted, and what the clamp did.
+type Removed = (Option<Light>, Option<Clamped>);
+
+/// An edited map, and what it is to become.
+struct Conversion<'a> {
+    on: Processor<'a>,
+    pass: Pass<'a>,
+    target: &'a NewShape,
+    colors: DMat3,
+    precision: Precision,
+}
+
+impl Conversion<'_> {
+    fn floats(&self) -> Result<Vec<[f32; 3]>> {
+        let mut texels = self.pass.floats(self.target.mapping, Setting::Size)?;
+        recolor(&mut texels, &self.target.mapping, self.colors).map(|()| texels)
+    }
+}
+
 impl Baker {
     /// Gives a map another layout or size. Each new texel is the mean of the light that it covers,
     /// so even a sun of one texel keeps its energy, and an enlarged map is interpolated.
-    /// This job always runs on the CPU.
+    /// [`Self::convert_to_files`] needs far less memory for a large map.
     ///
     /// ```
     /// use shbake::{Baker, ConvertOptions, Environment, Layout, ReadOptions};
@@ -97,30 +120,45 @@ impl Baker {
         environment: &Environment<'_>,
         options: &ConvertOptions,
     ) -> Result<Converted> {
+        let (images, shape, (sun, clamped), report) =
+            self.converting(environment, options, Packing::Float, |job| {
+                job.target.unfold(job.floats()?, job.precision)
+            })?;
+        Ok(Converted { shape, images, sun, clamped, report })
+    }
+
+    /// Has `make` turn the edited map into what is wanted.
+    fn converting<T: Send>(
+        &self,
+        environment: &Environment<'_>,
+        options: &ConvertOptions,
+        packing: Packing,
+        make: impl Fn(&Conversion<'_>) -> Result<T> + Sync,
+    ) -> Result<(T, Shape, Removed, Report)> {
         options.check()?;
-        let target = NewShape::new(options, &environment.mapping)?;
+        let target = &NewShape::new(options, &environment.mapping)?;
         let turn = options.turn_from(environment.shape.layout) * environment.pose;
-        let workload = Workload::projection(environment.mapping.texel_count(), options);
-        let ((images, sun, clamped), report) = self.run_on_cpu(environment, workload, |run| {
+        // A panorama's polar faces are unfinished for long.
+        let face_bytes = packing.bytes(1, 1) as u64 * target.mapping.texel_count() / 6;
+        let workload = Workload::reading(options)
+            .making(target.mapping.texel_count(), packing)
+            .holding(2 * face_bytes);
+        let ((made, removed), report) = self.run(environment, workload, |run| {
             let [layer] = &run.layers[..] else { return Err(several_maps(run.layers.len())) };
             let meter = layer.meter();
             let map = options.apply(run, layer, &meter, 1)?;
-            let mut texels = resample_smoothly(
-                &map.rest,
-                &environment.mapping,
-                turn,
-                &target.mapping,
-                &self.cancellation,
-            )?;
-            recolor(&mut texels, &target.mapping, layer.to_rec709() * options.gain())?;
             // Darkening could take halves down to where they have few digits.
             let stays_half = layer.format() == SampleFormat::Half && options.exposure >= 0.0;
-            let images = target
-                .unfold(texels, if stays_half { Precision::Half } else { Precision::Float })?;
-            let sun = map.posed_sun()?;
-            Ok((images, sun, map.clamped()))
+            let made = make(&Conversion {
+                on: run.processor,
+                pass: Pass::new(run, &map.rest, turn),
+                target,
+                colors: meter.to_rec709 * options.gain(),
+                precision: if stays_half { Precision::Half } else { Precision::Float },
+            })?;
+            Ok((made, (map.posed_sun()?, map.clamped())))
         })?;
-        Ok(Converted { shape: target.shape, images, sun, clamped, report })
+        Ok((made, target.shape, removed, report))
     }
 
     /// The OpenEXR file of an image, as [`Image::to_exr`] gives it, but made on this baker's threads.

@@ -1,7 +1,7 @@
 //! The size of a converted map, and where its faces go.
 
 use super::{ConvertOptions, Image};
-use crate::kernels::resample::black_image;
+use crate::memory::{room_for, zeroed_result};
 use crate::sphere::{Mapping, Projection};
 use crate::write::image::exr::Precision;
 use crate::{Error, Layout, Result, Setting, Shape, message};
@@ -54,33 +54,57 @@ impl NewShape {
         Ok(Self { shape: Shape::new(layout, width, height), mapping })
     }
 
+    /// The column and the row of each face in a cross or a wide strip. Any other image is as its mapping has it.
+    fn cells(&self) -> Option<[(usize, usize); 6]> {
+        match (self.shape.layout, self.shape.width > self.shape.height) {
+            (Layout::Cross, true) => Some([(2, 1), (0, 1), (1, 0), (1, 2), (1, 1), (3, 1)]),
+            (Layout::Cross, false) => Some([(2, 1), (0, 1), (1, 0), (1, 2), (1, 1), (1, 3)]),
+            (Layout::Strip, true) => Some([0, 1, 2, 3, 4, 5].map(|column| (column, 0))),
+            _ => None,
+        }
+    }
+
+    /// Where a row of the mapping goes.
+    pub fn place(&self, y: usize) -> RowPlace {
+        let size = self.mapping.width as usize;
+        let Some((column, row)) = self.cells().map(|cells| cells[y / size]) else {
+            let height = self.shape.height as usize;
+            return RowPlace { image: y / height, start: [0, y % height], is_reversed: false };
+        };
+        // Past the bottom of a vertical cross, −Z comes up again upside down.
+        let is_reversed = row == 3;
+        let y = row * size + if is_reversed { size - 1 - y % size } else { y % size };
+        RowPlace { image: 0, start: [column * size, y], is_reversed }
+    }
+
+    /// How many texels of an image's row are part of the map.
+    pub fn texels_in(&self, y: u32) -> u32 {
+        let size = self.mapping.width;
+        size * self
+            .cells()
+            .map_or(1, |cells| cells.iter().filter(|cell| cell.1 as u32 == y / size).count() as u32)
+    }
+
     /// The shape's images, from the texels of the mapping.
     pub fn unfold(&self, mut texels: Vec<[f32; 3]>, precision: Precision) -> Result<Vec<Image>> {
         let Shape { layout, width, height } = self.shape;
         let image = |texels| Image { width, texels, precision };
         let size = self.mapping.width as usize;
-        let cells = match (layout, width > height) {
-            (Layout::Faces, _) => {
-                let mut images =
-                    Vec::from_iter((0..6).map(|_| image(last_face(&mut texels, size))));
-                images.reverse();
-                return Ok(images);
-            }
-            (Layout::Cross, true) => [(2, 1), (0, 1), (1, 0), (1, 2), (1, 1), (3, 1)],
-            (Layout::Cross, false) => [(2, 1), (0, 1), (1, 0), (1, 2), (1, 1), (1, 3)],
-            (Layout::Strip, true) => [0, 1, 2, 3, 4, 5].map(|column| (column, 0)),
-            _ => return Ok(vec![image(texels)]),
-        };
-        let mut net = black_image(u64::from(width) * u64::from(height))?;
-        for (column, row) in cells.into_iter().rev() {
-            let face = last_face(&mut texels, size);
-            // Past the bottom of a vertical cross, −Z comes up again upside down.
-            let is_turned = row == 3;
-            for (y, texels) in face.chunks_exact(size).enumerate() {
-                let y = row * size + if is_turned { size - 1 - y } else { y };
-                let line = &mut net[y * width as usize + column * size..][..size];
+        if layout == Layout::Faces {
+            let faces = (0..6).map(|_| last_face(&mut texels, size).map(image));
+            return Ok(faces.collect::<Result<Vec<_>>>()?.into_iter().rev().collect());
+        }
+        if self.cells().is_none() {
+            return Ok(vec![image(texels)]);
+        }
+        let mut net = zeroed_result(u64::from(width) * u64::from(height), Setting::Size)?;
+        for face in (0..6).rev() {
+            for (y, texels) in (face * size..).zip(last_face(&mut texels, size)?.chunks_exact(size))
+            {
+                let RowPlace { start: [x, y], is_reversed, .. } = self.place(y);
+                let line = &mut net[y * width as usize + x..][..size];
                 line.copy_from_slice(texels);
-                if is_turned {
+                if is_reversed {
                     line.reverse();
                 }
             }
@@ -89,9 +113,16 @@ impl NewShape {
     }
 }
 
+pub(super) struct RowPlace {
+    pub image: usize,
+    pub start: [usize; 2],
+    pub is_reversed: bool,
+}
+
 /// Takes a face off the end and gives its memory back, so that the cube is never held twice.
-fn last_face(texels: &mut Vec<[f32; 3]>, size: usize) -> Vec<[f32; 3]> {
+fn last_face(texels: &mut Vec<[f32; 3]>, size: usize) -> Result<Vec<[f32; 3]>> {
+    room_for(size * size * size_of::<[f32; 3]>(), Setting::Size)?;
     let face = texels.split_off(texels.len() - size * size);
     texels.shrink_to_fit();
-    face
+    Ok(face)
 }

@@ -1,21 +1,19 @@
-//! From the textures as floats to named files and their manifest.
+//! The jobs that give an IBL's files, and the names of those.
 
-use rayon::prelude::*;
+use std::fmt;
 
-use super::intensity::intensity;
+use super::encode::{NamedFiles, TEXTURES};
+use super::filter::Cubes;
 use super::storage::{Storage, roughnesses};
-use super::{Container, Ibl, IblOptions, Mip, Part};
+use super::{Container, Ibl, IblOptions, Part};
+use crate::bake::workload::Workload;
+use crate::kernels::pack::Packing;
+use crate::lights::Clamped;
+use crate::memory::room_for;
 use crate::sphere::cube::FACE_FILE_NAMES;
-use crate::write::Export;
-use crate::write::image::exr::{self, Precision};
-use crate::write::manifest::{FilesEntry, MANIFEST, Manifest, TextureEntry};
-use crate::write::texture::{Excess, Packed, Packing, babylon, dds, ktx1, ktx2, peak};
-use crate::{Baker, Cancellation, Error, Result, Setting, Warning, WarningKind, message};
-
-const TEXTURES: [Part; 4] = [Part::Specular, Part::Diffuse, Part::Skybox, Part::Brdf];
-
-/// A smaller change than this gets no warning.
-const NOTABLE_LOSS: f64 = 0.01;
+use crate::write::manifest::MANIFEST;
+use crate::write::{OutputFolder, Pieces};
+use crate::{Adjusted, Baker, Environment, Lighting, Report, Result, Setting, Warning};
 
 /// The result of [`Baker::encode_ibl`].
 #[derive(Clone, Debug)]
@@ -29,6 +27,107 @@ pub struct Encoded {
     pub intensity: f32,
     /// One for each texture that could not hold all of its light.
     pub warnings: Vec<Warning>,
+}
+
+/// The result of [`Baker::ibl_files`].
+#[non_exhaustive]
+pub struct IblFiles {
+    /// The harmonics and the sun, adjusted, in shbake's own frame.
+    pub lighting: Lighting,
+    /// What the adjustments chose.
+    pub adjusted: Adjusted,
+    /// What the clamp did.
+    pub clamped: Option<Clamped>,
+    /// As in [`Encoded`].
+    pub intensity: f32,
+    /// Warnings, those of the textures too, and what did the work.
+    pub report: Report,
+    files: Vec<(String, Pieces)>,
+}
+
+impl IblFiles {
+    /// Stores them safely.
+    pub fn write(&self, folder: &OutputFolder) -> Result<()> {
+        folder.write_pieces(&Vec::from_iter(
+            self.files.iter().map(|(name, pieces)| (name, &pieces[..])),
+        ))
+    }
+
+    /// Each file's relative path and its bytes, as in [`Encoded`].
+    pub fn into_bytes(self) -> Result<Vec<(String, Vec<u8>)>> {
+        joined(self.files)
+    }
+}
+
+impl fmt::Debug for IblFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.files.iter().map(|(name, _)| name)).finish()
+    }
+}
+
+impl Baker {
+    /// The files that [`Self::ibl`] and then [`Self::encode_ibl`] give. The skybox is packed and compressed
+    /// while the map is read, so memory follows the size of the files.
+    ///
+    /// ```
+    /// use shbake::ibl::IblOptions;
+    /// use shbake::write::OutputFolder;
+    /// use shbake::{Baker, Environment, ReadOptions};
+    ///
+    /// # let scratch = tempfile::tempdir().unwrap();
+    /// # let path = scratch.path();
+    /// let options = IblOptions::default();
+    /// let folder = OutputFolder::prepare(path, &options.file_names("sky"), false)?;
+    /// let sky = Environment::open("assets/sun_and_sky.exr", &ReadOptions::default())?;
+    /// Baker::default().ibl_files(&sky, &options, "sky")?.write(&folder)?;
+    /// assert!(path.join("skybox.ktx2").is_file());
+    /// # Ok::<(), shbake::Error>(())
+    /// ```
+    pub fn ibl_files(
+        &self,
+        environment: &Environment<'_>,
+        options: &IblOptions,
+        name: &str,
+    ) -> Result<IblFiles> {
+        let cubes = Cubes::new(options, &environment.mapping, true)?;
+        let ((ibl, named), mut report) = self.run(environment, cubes.workload(true), |run| {
+            let (ibl, streamed) = cubes.make(run)?;
+            let named = ibl.encode(run.processor, name, streamed)?;
+            Ok((ibl, named))
+        })?;
+        let (Ibl { lighting, adjusted, clamped, .. }, NamedFiles { files, intensity, warnings }) =
+            (ibl, named);
+        report.warnings.extend(options.unused().into_iter().chain(warnings));
+        Ok(IblFiles { lighting, adjusted, clamped, intensity, report, files })
+    }
+
+    /// Packs the textures into their containers. Filament's and Babylon's files start with `name`,
+    /// for which cmgen takes the output folder's.
+    pub fn encode_ibl(&self, ibl: &Ibl, name: &str) -> Result<Encoded> {
+        let texels =
+            ibl.specular.iter().chain(&ibl.skybox).map(|mip| mip.texels.len() as u64).sum();
+        // Only BC6H is worth the trip to a GPU.
+        let is_bc6h = Storage::of(&ibl.options).packing(&ibl.options) == Some(Packing::Bc6h);
+        let workload = Workload::default().making(if is_bc6h { texels } else { 0 }, Packing::Bc6h);
+        let (NamedFiles { files, intensity, mut warnings }, report) =
+            self.process(workload, |on| Ok((ibl.encode(on, name, None)?, Report::of_cpu())))?;
+        warnings.extend(report.warnings);
+        Ok(Encoded { files: joined(files)?, intensity, warnings })
+    }
+}
+
+fn joined(files: Vec<(String, Pieces)>) -> Result<Vec<(String, Vec<u8>)>> {
+    let join = |(name, pieces): (String, Pieces)| {
+        let length = pieces.iter().map(Vec::len).sum();
+        room_for(
+            length,
+            if name.contains("skybox") { Setting::SkyboxSize } else { Setting::Size },
+        )?;
+        let mut bytes = Vec::with_capacity(length);
+        pieces.into_iter().for_each(|piece| bytes.extend(piece));
+        Ok((name, bytes))
+    };
+    files.into_iter().map(join).collect()
 }
 
 impl IblOptions {
@@ -54,196 +153,10 @@ impl IblOptions {
     }
 }
 
-fn exr_name(part: Part, mip: usize, face: usize) -> String {
+pub(super) fn exr_name(part: Part, mip: usize, face: usize) -> String {
     match part {
         Part::Brdf => format!("{part}.exr"),
         Part::Specular => format!("{part}_m{mip}/{}.exr", FACE_FILE_NAMES[face]),
         _ => format!("{part}/{}.exr", FACE_FILE_NAMES[face]),
     }
-}
-
-/// One texture's files, its entry in the manifest, and what became of its light.
-struct StoredTexture {
-    part: Part,
-    files: Vec<(String, Vec<u8>)>,
-    entry: TextureEntry,
-    warning: Option<Warning>,
-}
-
-impl Baker {
-    /// Packs the textures into their containers. Filament's and Babylon's files start with `name`,
-    /// for which cmgen takes the output folder's.
-    pub fn encode_ibl(&self, ibl: &Ibl, name: &str) -> Result<Encoded> {
-        self.on_threads(|| ibl.encode(name, &self.cancellation))
-    }
-}
-
-impl Ibl {
-    fn encode(&self, name: &str, cancellation: &Cancellation) -> Result<Encoded> {
-        self.lighting.check()?;
-        let intensity = self.intensity()?;
-        let parts = TEXTURES.into_par_iter().filter(|&part| self.options.makes(part));
-        let stored: Vec<StoredTexture> = parts
-            .map(|part| self.store(part, name, intensity, cancellation))
-            .collect::<Result<_>>()?;
-
-        let mut manifest = Manifest::new(&self.lighting, self.options.convention, intensity)?;
-        let mut encoded =
-            Encoded { files: Vec::new(), intensity: intensity as f32, warnings: Vec::new() };
-        for StoredTexture { part, files, entry, warning } in stored {
-            *match part {
-                Part::Specular => &mut manifest.specular,
-                Part::Diffuse => &mut manifest.diffuse,
-                Part::Skybox => &mut manifest.skybox,
-                _ => &mut manifest.brdf,
-            } = Some(entry);
-            encoded.files.extend(files);
-            encoded.warnings.extend(warning);
-        }
-        for (file, format) in
-            Storage::of(&self.options).harmonics_files().filter(|_| self.options.makes(Part::Sh))
-        {
-            let export = Export::new(format).convention(self.options.convention);
-            encoded.files.push((file.into(), export.to_bytes(&self.lighting)?));
-            manifest.sh.get_or_insert(FilesEntry { files: Vec::new() }).files.push(file.into());
-        }
-        encoded.files.push((MANIFEST.into(), manifest.to_bytes()));
-        Ok(encoded)
-    }
-
-    fn intensity(&self) -> Result<f64> {
-        let parts = [Part::Diffuse, Part::Specular, Part::Skybox];
-        let parts = parts.into_iter().filter(|&part| self.options.makes(part));
-        let cubes = parts.map(|part| self.mips_of(part)).collect::<Result<Vec<_>>>()?;
-        let sharpest = Vec::from_iter(cubes.iter().map(|mips| &mips[0]));
-        Ok(match (sharpest.first(), Storage::of(&self.options).packing(&self.options)) {
-            (Some(lit), Some(packing)) => intensity(lit, &sharpest, packing),
-            _ => 1.0,
-        })
-    }
-
-    /// The fields are public, so their shape is checked before it is relied on.
-    fn mips_of(&self, part: Part) -> Result<&[Mip]> {
-        let (mips, faces, count) = match part {
-            Part::Specular => (self.specular.as_slice(), 6, roughnesses(&self.options).len()),
-            Part::Diffuse => (self.diffuse.as_slice(), 6, 1),
-            Part::Skybox => (self.skybox.as_slice(), 6, 1),
-            _ => (self.brdf.as_slice(), 1, 1),
-        };
-        let is_light = |texels: &[[f32; 3]]| {
-            texels
-                .as_flattened()
-                .iter()
-                .fold(true, |all, value| all & (0.0..=f32::MAX).contains(value))
-        };
-        let is_whole = |(level, mip): (usize, &Mip)| {
-            mip.size.is_power_of_two()
-                && mip.size == mips[0].size >> level
-                && mip.texels.len() as u128 == faces * u128::from(mip.size).pow(2)
-                && mip.texels.par_chunks(1 << 16).all(is_light)
-        };
-        if mips.len() == count && mips.iter().enumerate().all(is_whole) {
-            return Ok(mips);
-        }
-        Err(Error::invalid(format!(
-            "the {part} texture has lost its shape, or has a negative or non-finite texel"
-        )))
-    }
-
-    fn store(
-        &self,
-        part: Part,
-        name: &str,
-        intensity: f64,
-        cancellation: &Cancellation,
-    ) -> Result<StoredTexture> {
-        let (storage, mips) = (Storage::of(&self.options), self.mips_of(part)?);
-        let packing = storage.packing(&self.options);
-        let packing =
-            packing.map(|packing| if part == Part::Brdf { Packing::Rgba16F } else { packing });
-        let (files, warning) = match packing {
-            Some(packing) => {
-                let gain = if part == Part::Brdf { 1.0 } else { 1.0 / intensity };
-                let excess = if part == Part::Skybox { Excess::Clipped } else { Excess::Spread };
-                let packed = if storage == Storage::Babylon && part == Part::Skybox {
-                    let mips = mips[0].scaled(gain, packing.largest()).with_smaller_mips();
-                    Packed::new(&mips, 1.0, packing, excess, cancellation)?
-                } else {
-                    Packed::new(mips, gain, packing, excess, cancellation)?
-                };
-                let overflows = excess == Excess::Spread
-                    && f64::from(peak(&mips[0].texels)) * gain > packing.largest().into();
-                let warning = warning_for(part, &packed, overflows);
-                (
-                    vec![(
-                        storage.texture_name(part, name),
-                        self.contain(storage, part, packed, intensity)?,
-                    )],
-                    warning,
-                )
-            }
-            None => {
-                let mut files = Vec::new();
-                for (level, mip) in mips.iter().enumerate() {
-                    for (face, texels) in mip.faces().enumerate() {
-                        cancellation.check()?;
-                        files.push((
-                            exr_name(part, level, face),
-                            exr::encode(mip.size, texels, Precision::Float)?,
-                        ));
-                    }
-                }
-                (files, None)
-            }
-        };
-        let roughness = mips.iter().map(|mip| mip.roughness).filter(|_| part == Part::Specular);
-        let entry = TextureEntry {
-            files: files.iter().map(|(name, _)| name.clone()).collect(),
-            size: mips[0].size,
-            texel_format: packing.map_or("float", Packing::name).into(),
-            roughness: roughness.collect(),
-            blur: (part == Part::Skybox).then_some(mips[0].roughness),
-        };
-        Ok(StoredTexture { part, files, entry, warning })
-    }
-
-    fn contain(
-        &self,
-        storage: Storage,
-        part: Part,
-        packed: Packed,
-        intensity: f64,
-    ) -> Result<Vec<u8>> {
-        // An engine has one intensity for a texture and the harmonics inside it.
-        let rows = || {
-            let sh = self.lighting.probes[0].sh.with_bands(3)?.scaled_by_band(|_| 1.0 / intensity);
-            self.options.convention.coefficients(&sh, self.lighting.source.layout)
-        };
-        Ok(match storage {
-            Storage::Container(Container::Dds) => dds::write(&packed),
-            Storage::Container(_) => ktx2::write(packed),
-            Storage::Babylon => babylon::write(&packed, &rows()?),
-            Storage::Filament => {
-                let sh: String = rows()?.iter().map(|[r, g, b]| format!("{r} {g} {b}\n")).collect();
-                ktx1::write(&packed, (part == Part::Specular).then_some(&sh))
-            }
-        })
-    }
-}
-
-fn warning_for(part: Part, packed: &Packed, overflows: bool) -> Option<Warning> {
-    if packed.change.abs() < NOTABLE_LOSS {
-        return None;
-    }
-    let remedy = match overflows {
-        true => message!(Setting::ExtractSun.set(), " or ", Setting::Clamp.set()),
-        false => {
-            message!(Setting::Container.to(["ktx2"]), " ", Setting::TexelFormat.to(["rgba16f"]))
-        }
-    };
-    let verb = if packed.change < 0.0 { "loses" } else { "gains" };
-    let (percent, format) = (100.0 * packed.change.abs(), packed.packing.name());
-    let message =
-        message!("the {part} texture {verb} {percent:.1}% of its light as {format}; use ", remedy);
-    Some(Warning::new(WarningKind::LostLight, message))
 }

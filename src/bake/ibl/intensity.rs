@@ -1,23 +1,46 @@
 //! The power of two that brings a map's general level into a texel format's range.
 
+use std::f64::consts::PI;
+
+use glam::Vec3;
+
 use super::Mip;
 use crate::color::LUMINANCE;
-use crate::write::texture::{Packing, peak};
+use crate::kernels::pack::{Packing, Tally};
 
-/// What the stored texels are to be multiplied by. `lit` gives the general level, and `all` has to
-/// fit.
+/// Of a cube.
+#[derive(Clone, Copy)]
+pub(super) struct Brightness {
+    /// ∫ luminance dω.
+    light: f64,
+    peak: f32,
+}
+
+impl Brightness {
+    pub fn of(cube: &Mip) -> Self {
+        Self { light: LUMINANCE.dot(cube.light()), peak: cube.peak() }
+    }
+
+    pub fn of_tally(tally: &Tally) -> Self {
+        Self { light: LUMINANCE.dot(Vec3::from(tally.light).as_dvec3()), peak: tally.peak() }
+    }
+}
+
+/// What the stored texels are to be multiplied by. The first cube gives the general level, and all have
+/// to fit.
 ///
 /// Above the range, it is 1 as long as a sun that held all of the light would need only a few
 /// degrees to spread over. Below, as long as dark parts of the map keep their digits. Otherwise it
 /// takes the mean luminance to between ½ and 1.
-pub(super) fn intensity(lit: &Mip, all: &[&Mip], packing: Packing) -> f64 {
+pub(super) fn intensity(cubes: &[Brightness], packing: Packing) -> f64 {
     let (dimmest, brightest) = match packing {
         Packing::Rgbd => (1.0 / 64.0, 4.0),
         _ => (1.0 / 1024.0, 16.0),
     };
-    let level = LUMINANCE.dot(lit.mean());
-    let overflows = |mip: &&Mip| peak(&mip.texels) > packing.largest();
-    if level > 0.0 && level < dimmest || level > brightest && all.iter().any(overflows) {
+    // A little less, so that rounding does not decide for a map whose level is a power of two.
+    let level = cubes.first().map_or(0.0, |lit| lit.light / (4.0 * PI) * 0.9999);
+    let overflows = cubes.iter().any(|cube| cube.peak > packing.largest());
+    if level > 0.0 && level < dimmest || level > brightest && overflows {
         // Within what a float holds, either way up.
         libm::exp2(libm::log2(level).ceil().clamp(-126.0, 126.0))
     } else {

@@ -17,6 +17,7 @@
 //! # Ok::<(), shbake::Error>(())
 //! ```
 
+mod encode;
 mod files;
 mod filter;
 mod intensity;
@@ -24,10 +25,11 @@ mod options;
 mod storage;
 mod stored;
 
-pub use files::Encoded;
+pub use files::{Encoded, IblFiles};
 pub use filter::Ibl;
 pub use options::{Container, IblOptions, Part};
 pub use stored::BakedFolder;
 
 pub use crate::engine::TexelFormat;
+pub use crate::kernels::prefilter::Quality;
 pub use crate::write::texture::Mip;

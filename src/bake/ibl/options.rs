@@ -2,6 +2,7 @@
 
 use super::storage::Storage;
 use crate::engine::{Convention, Quantity, TexelFormat};
+use crate::kernels::prefilter::Quality;
 use crate::lights::Clamp;
 use crate::names::named_enum;
 use crate::{
@@ -60,6 +61,8 @@ pub struct IblOptions {
     pub container: Option<Container>,
     /// By default RGB9E5 for Bevy, and RGBA16F for all others. The BRDF table is always RGBA16F.
     pub texel_format: Option<TexelFormat>,
+    /// How closely the rough mips follow the convolution.
+    pub quality: Quality,
 }
 
 impl Default for IblOptions {
@@ -74,6 +77,7 @@ impl Default for IblOptions {
             convention: Convention::default(),
             container: None,
             texel_format: None,
+            quality: Quality::Exact,
         }
     }
 }

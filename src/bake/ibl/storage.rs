@@ -4,8 +4,9 @@ use glam::DMat3;
 
 use super::{Container, IblOptions, Part, TexelFormat};
 use crate::engine::OwnFiles;
+use crate::kernels::pack::Packing;
 use crate::write::Format;
-use crate::write::texture::Packing;
+use crate::write::texture::{Encoding, Excess};
 use crate::{Error, Layout, Result, Setting, message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,28 @@ impl Storage {
             (_, TexelFormat::Rgba16F) => Packing::Rgba16F,
             (_, TexelFormat::Rgb9E5) => Packing::Rgb9E5,
             (_, TexelFormat::Bc6h) => Packing::Bc6h,
+        })
+    }
+
+    /// `None` for floats.
+    pub fn encoding(self, options: &IblOptions, part: Part, intensity: f64) -> Option<Encoding> {
+        let (packing, has_zstd) =
+            (self.packing(options)?, self == Self::Container(Container::Ktx2));
+        let lit = Encoding {
+            packing,
+            has_zstd,
+            excess: Excess::Spread,
+            gain: 1.0 / intensity,
+            setting: Setting::Size,
+        };
+        Some(match part {
+            Part::Brdf => {
+                Encoding { packing: Packing::Rgba16F, excess: Excess::Clipped, gain: 1.0, ..lit }
+            }
+            Part::Skybox => {
+                Encoding { excess: Excess::Clipped, setting: Setting::SkyboxSize, ..lit }
+            }
+            _ => lit,
         })
     }
 

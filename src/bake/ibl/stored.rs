@@ -7,15 +7,12 @@ use glam::{DMat3, Vec3};
 use super::storage::Storage;
 use super::{Container, IblOptions, Mip};
 use crate::engine::{Axes, Convention, Engine, Quantity};
-use crate::kernels::resample::resample;
+use crate::kernels::pack::Packing;
 use crate::sphere::{Mapping, cube};
-use crate::texels::until_settled;
+use crate::texels::{to_floats, until_settled};
 use crate::write::manifest::{MANIFEST, Manifest, damaged};
 use crate::write::stored::StoredLight;
-use crate::write::texture::Packing;
-use crate::{
-    Cancellation, Environment, Error, ErrorKind, Light, ReadOptions, Result, Setting, message,
-};
+use crate::{Environment, Error, ErrorKind, Light, ReadOptions, Result, Setting, message};
 
 /// The specular half of a folder that [`Baker::encode_ibl`](crate::Baker::encode_ibl) filled.
 #[derive(Clone, Debug)]
@@ -87,8 +84,9 @@ impl BakedFolder {
         let axes: Axes = manifest.axes.parse().map_err(damaged)?;
         let custom = Convention::custom(axes, Quantity::Radiance, false);
         let convention = manifest.convention.parse::<Engine>().map_or(custom, Convention::from);
-        let packing =
-            Packing::ALL.into_iter().find(|packing| packing.name() == specular.texel_format);
+        let packing = Packing::OF_TEXTURES
+            .into_iter()
+            .find(|packing| packing.name() == specular.texel_format);
         let storage =
             Storage::Container(if packing.is_some() { Container::Ktx2 } else { Container::Exr });
         let layout = manifest.source.shape().map_err(damaged)?.layout;
@@ -131,15 +129,7 @@ fn read_cube(cube: &Environment<'_>, size: u32) -> Result<Vec<[f32; 3]>> {
     if cube.mapping != mapping {
         return Err(cube.blame(damaged("it does not fit the manifest")));
     }
-    let copy = || {
-        resample(
-            cube.layers[0].as_ref(),
-            &mapping,
-            DMat3::IDENTITY,
-            &mapping,
-            &Cancellation::default(),
-        )
-    };
+    let copy = || to_floats(cube.layers[0].as_ref(), Setting::Size);
     let texels = until_settled(copy).map_err(|error| cube.blame(error))?;
     Ok(texels
         .into_iter()

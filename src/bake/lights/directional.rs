@@ -64,7 +64,7 @@ impl Baker {
             )));
         }
         edits.check()?;
-        let workload = Workload::projection(environment.mapping.texel_count(), &edits);
+        let workload = Workload::reading(&edits);
         let ((lights, sun, clamped), report) = self.run(environment, workload, |run| {
             let layer = run.only_layer()?;
             let meter = layer.meter();

@@ -106,7 +106,7 @@ impl Baker {
     /// Describes what some edits leave of a map.
     pub fn info_after(&self, environment: &Environment<'_>, edits: &Edits) -> Result<Info> {
         edits.check()?;
-        let workload = Workload::projection(environment.mapping.texel_count(), edits);
+        let workload = Workload::reading(edits);
         let workload = Workload { passes: workload.passes + 2, ..workload };
         let ((statistics, extracted_sun, clamped), report) =
             self.run(environment, workload, |run| {

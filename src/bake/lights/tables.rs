@@ -3,12 +3,13 @@
 use rayon::prelude::*;
 
 use super::Clamped;
+use crate::Setting;
 use crate::bake::edits::lend_edits;
 use crate::bake::harmonics::too_much_light;
+use crate::bake::pass::Pass;
 use crate::bake::run::Run;
 use crate::bake::workload::Workload;
 use crate::kernels::distributions::{RowDistributions, distributions};
-use crate::kernels::resample::resample;
 use crate::sampling::SamplingTables;
 use crate::sphere::Mapping;
 use crate::texels::Meter;
@@ -67,13 +68,13 @@ impl Baker {
         edits.check()?;
 
         let grid = Mapping::panorama(width, width.div_ceil(2));
-        let workload = Workload::projection(source.texel_count(), &edits);
+        let workload = Workload::reading(&edits).holding(16 * grid.texel_count());
         let ((tables, sun, clamped), report) = self.run(environment, workload, |run| {
             let layer = run.only_layer()?;
             let meter = layer.meter();
             let map = edits.apply(run, layer, &meter, 1)?;
             let turn = axes.matrix() * edits.turn() * environment.pose;
-            let image = resample(&map.rest, source, turn, &grid, &self.cancellation)?;
+            let image = Pass::new(run, &map.rest, turn).floats_by_area(grid, Setting::Size)?;
             let sun = map.posed_sun()?;
             Ok((tabulate(run, &meter, image, &grid)?, sun, map.clamped()))
         })?;

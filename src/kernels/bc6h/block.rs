@@ -14,8 +14,8 @@ pub(super) struct Mode {
     /// Of the first end.
     pub bits: u32,
     /// Of each channel of the other ends, which are differences from the first unless they have all `bits`.
-    other_bits: [u32; 3],
-    code: u8,
+    pub other_bits: [u32; 3],
+    pub code: u8,
     /// The header from its lowest bit up. A field is a channel, an end, a dot, and a bit or a range of them.
     layout: &'static str,
 }
@@ -55,14 +55,14 @@ pub(super) static MODES: [Mode; 14] = [
 ];
 
 /// Some bits of one channel of one end, which lie in rising order.
-struct BitRun {
-    end: usize,
-    channel: usize,
-    first: u32,
-    count: u32,
+pub(super) struct BitRun {
+    pub end: usize,
+    pub channel: usize,
+    pub first: u32,
+    pub count: u32,
 }
 
-static LAYOUTS: LazyLock<[Vec<BitRun>; 14]> = LazyLock::new(|| {
+pub(super) static LAYOUTS: LazyLock<[Vec<BitRun>; 14]> = LazyLock::new(|| {
     let runs = |field: &str| {
         let number = |text: &str| text.parse::<u32>().expect("the table has numbers there");
         let (end, channel) =

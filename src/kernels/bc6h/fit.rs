@@ -10,7 +10,7 @@ use super::partitions::Partition;
 use crate::simd::vectorized;
 
 /// A finer mode is worth pulling the ends in to this share of their spread.
-const KEPT_SPREAD: f32 = 0.9;
+pub(super) const KEPT_SPREAD: f32 = 0.9;
 
 /// The best that each lane has found.
 pub(super) struct Fits {

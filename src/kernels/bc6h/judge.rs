@@ -6,21 +6,23 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
+use super::Surroundings;
 use super::block::{CodedBlock, last_index, weight_of};
 use super::moments::rgb;
 use crate::simd::vectorized;
 
 /// A channel's error is relative to the channel itself plus this share of its texel's strongest.
-const DIM_CHANNEL: f32 = 1.0 / 64.0;
+pub(super) const DIM_CHANNEL: f32 = 1.0 / 64.0;
 
 /// A share of a block's light costs as much as the same error in this many texels.
-const LIGHT_WEIGHT: f32 = 32.0;
+pub(super) const LIGHT_WEIGHT: f32 = 32.0;
 
-/// And a share of the whole face's light, as much as in this many.
-const FACE_LIGHT_WEIGHT: f32 = 1e5;
+/// And a share of the strip's light, as much as in this many.
+pub(super) const STRIP_LIGHT_WEIGHT: f32 = 1e5;
 
-const MOVES: [[i32; 2]; 8] = [[1, 1], [-1, -1], [1, 0], [-1, 0], [0, 1], [0, -1], [1, -1], [-1, 1]];
-const MOST_MOVES: u32 = 32;
+pub(super) const MOVES: [[i32; 2]; 8] =
+    [[1, 1], [-1, -1], [1, 0], [-1, 0], [0, 1], [0, -1], [1, -1], [-1, 1]];
+pub(super) const MOST_MOVES: u32 = 32;
 
 /// Of one block, with a lane for each texel.
 pub(super) struct Judge {
@@ -32,7 +34,7 @@ pub(super) struct Judge {
     light: [f32; 3],
     /// One over the light of the strongest channel.
     per_light: f32,
-    /// Of the face's light.
+    /// Of the strip's light.
     pub share: f32,
 }
 
@@ -45,12 +47,10 @@ pub(super) struct Flaws {
 }
 
 impl Judge {
-    /// The face has `count` texels, whose strongest channel has a mean of `level`.
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, texels: [[f32; 16]; 3], level: f32, count: f32) -> Self {
+    pub fn new<S: Simd>(simd: S, texels: [[f32; 16]; 3], around: Surroundings) -> Self {
         let [r, g, b] = rgb!(c => f32x16::load_array(simd, texels[c]));
-        // What nobody sees beside the face's general level, or else a half float's smallest step.
-        let unseen = (level / 4096.0).max(1.0 / 16_777_216.0);
+        let unseen = around.unseen;
         let (peaks, light) = (r.max(g).max(b), [r.reduce_sum(), g.reduce_sum(), b.reduce_sum()]);
         let strongest = light[0].max(light[1]).max(light[2]);
         Self {
@@ -59,7 +59,7 @@ impl Judge {
             floors: (peaks * DIM_CHANNEL + unseen).to_array(),
             light,
             per_light: 1.0 / (strongest + 16.0 * unseen),
-            share: strongest / (level.max(unseen) * count),
+            share: strongest / around.light,
         }
     }
 
@@ -86,7 +86,7 @@ impl Judge {
     #[inline(always)]
     fn cost<S: Simd>(&self, decoded: f32x16<S>, channel: usize) -> f32 {
         let lost = (decoded.reduce_sum() - self.light[channel]) * self.per_light;
-        let weight = LIGHT_WEIGHT + FACE_LIGHT_WEIGHT * self.share * self.share;
+        let weight = LIGHT_WEIGHT + STRIP_LIGHT_WEIGHT * self.share * self.share;
         self.texel_costs(decoded, channel).reduce_sum() + weight * lost * lost
     }
 

@@ -5,6 +5,8 @@
 
 mod block;
 mod fit;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
 mod judge;
 mod moments;
 mod partitions;
@@ -31,16 +33,39 @@ const STRETCHES: [f32; RANKED] = [0.0, 4.0 / 60.0, 9.0 / 55.0, 13.0 / 51.0];
 const LIGHT_OFF: f32 = 0.02;
 /// A block gets a search if a texel is off by this share of its strongest channel,
 const TEXEL_OFF: f32 = 0.6;
-/// or if its error is this share of the whole face's light.
-const FACE_LIGHT_OFF: f32 = 2e-4;
+/// or if its error is this share of the strip's light.
+const STRIP_LIGHT_OFF: f32 = 2e-4;
 
-/// With this share of the face's light, it is worth a worse index for one of its texels.
+/// With this share of the strip's light, it is worth a worse index for one of its texels.
 const SUN_SHARE: f32 = 0.01;
 
-/// Encodes up to four rows of a square face, whose values are from 0 to 65504. `level` is the mean of
-/// the face's strongest channel. A face smaller than a block repeats its last texels.
-pub(crate) fn encode_rows(rows: &[[f32; 3]], size: usize, level: f32, blocks: &mut [[u8; 16]]) {
-    let (last_row, count) = (rows.len() / size - 1, (size * size).max(16) as f32);
+/// What a block's errors are weighed against. A strip is all that is known when it is encoded.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings {
+    /// The sum of the strip's strongest channel.
+    light: f32,
+    /// What nobody sees beside that, or else a half float's smallest step.
+    unseen: f32,
+}
+
+impl Surroundings {
+    /// From the ∫ dω of the strongest channel, over a strip of a cube of this size.
+    pub fn new(light: f32, size: u32) -> Self {
+        let level = light * (1.5 / std::f32::consts::PI);
+        let unseen = (level / 4096.0).max(1.0 / 16_777_216.0);
+        Self { light: level.max(unseen) * (size * size).max(16) as f32, unseen }
+    }
+}
+
+/// Encodes up to four rows of a square face, whose values are from 0 to 65504. A face smaller than a
+/// block repeats its last texels.
+pub(crate) fn encode_rows(
+    rows: &[[f32; 3]],
+    size: usize,
+    around: Surroundings,
+    blocks: &mut [[u8; 16]],
+) {
+    let last_row = rows.len() / size - 1;
     let texel = |block: usize, i: usize| {
         rows[(i / 4).min(last_row) * size + (4 * block + i % 4).min(size - 1)]
     };
@@ -60,7 +85,7 @@ pub(crate) fn encode_rows(rows: &[[f32; 3]], size: usize, level: f32, blocks: &m
             fits.consider::<2>(&levels, partitions, [0.0; 16], ROUNDS);
         }
         for (lane, bytes) in blocks.iter_mut().enumerate() {
-            *bytes = mended(fits.block(lane), by_block[lane], level, count).to_bytes();
+            *bytes = mended(fits.block(lane), by_block[lane], around).to_bytes();
         }
     }
 }
@@ -72,13 +97,13 @@ fn to_levels(values: &mut Levels) {
     });
 }
 
-fn mended(mut block: CodedBlock, texels: [[f32; 16]; 3], level: f32, count: f32) -> CodedBlock {
+fn mended(mut block: CodedBlock, texels: [[f32; 16]; 3], around: Surroundings) -> CodedBlock {
     let (judge, flaws) = vectorized!(simd => {
-        let judge = Judge::new(simd, texels, level, count);
+        let judge = Judge::new(simd, texels, around);
         let flaws = judge.flaws(simd, &block);
         (judge, flaws)
     });
-    if flaws.texel > TEXEL_OFF || flaws.light * judge.share > FACE_LIGHT_OFF {
+    if flaws.texel > TEXEL_OFF || flaws.light * judge.share > STRIP_LIGHT_OFF {
         return search(&judge, block);
     }
     if flaws.light > LIGHT_OFF {

@@ -5,10 +5,12 @@ use std::f32::consts::SQRT_2;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Lobe, Node, OPENING, ROOTS_ACROSS, TILE, Tree};
+use super::tree::{Node, Tree, start_of};
+use super::{Filtering, Lobe, TILE};
+use crate::Result;
+use crate::kernels::Processor;
 use crate::simd::vectorized;
 use crate::sphere::cube::FACES;
-use crate::{Cancellation, Result};
 
 const TEXELS: usize = (TILE * TILE) as usize;
 
@@ -16,24 +18,23 @@ const TEXELS: usize = (TILE * TILE) as usize;
 const AT_ONCE: usize = 16;
 
 /// A cube for each lobe.
-pub(super) fn prefilter(
-    tree: &Tree,
-    lobes: &[Lobe],
-    cancellation: &Cancellation,
+pub(crate) fn on_cpu(
+    on: Processor<'_>,
+    leaves: &[[f32; 3]],
+    filtering: &Filtering,
 ) -> Result<Vec<Vec<[f32; 3]>>> {
-    let cube = |&lobe: &Lobe| {
-        let tiles = (0..lobe.tile_count()).into_par_iter();
-        let tiles = tiles.map_init(Vec::new, |chosen, number| {
-            if cancellation.is_cancelled() {
-                [[0.0; 3]; TEXELS]
-            } else {
-                tile(tree, lobe, number, chosen)
+    let (tree, mut cubes) = (Tree::new(leaves, filtering)?, filtering.black_cubes()?);
+    cubes.par_iter_mut().zip(&filtering.lobes).try_for_each(|(cube, &lobe)| {
+        let rows = cube.par_chunks_mut((lobe.size * lobe.size.min(TILE)) as usize).enumerate();
+        rows.with_max_len(1).try_for_each_init(Vec::new, |chosen, (row, texels)| {
+            for column in 0..lobe.tiles_across() {
+                let number = row as u32 * lobe.tiles_across() + column;
+                lobe.untile(column, &tile(&tree, filtering, lobe, number, chosen), texels);
             }
-        });
-        lobe.untile(tiles.collect::<Vec<_>>().as_flattened(), tree)
-    };
-    let cubes = lobes.par_iter().map(cube).collect();
-    cancellation.check().map(|()| cubes)
+            on.advance(texels.len() as u64 * Lobe::COST)
+        })
+    })?;
+    Ok(cubes)
 }
 
 /// The direction of a point given in cells of a face, and the angle across a cell there.
@@ -47,7 +48,13 @@ fn locate(face: u32, across: u32, x: f32, y: f32) -> (Vec3, f32) {
     )
 }
 
-fn tile(tree: &Tree, lobe: Lobe, number: u32, chosen: &mut Vec<Node>) -> [[f32; 3]; TEXELS] {
+fn tile(
+    tree: &Tree,
+    filtering: &Filtering,
+    lobe: Lobe,
+    number: u32,
+    chosen: &mut Vec<Node>,
+) -> [[f32; 3]; TEXELS] {
     let across = lobe.tiles_across();
     let (face, left, top) =
         (number / (across * across), number % across * TILE, number / across % across * TILE);
@@ -59,10 +66,18 @@ fn tile(tree: &Tree, lobe: Lobe, number: u32, chosen: &mut Vec<Node>) -> [[f32; 
     let radius = corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f32::max);
 
     chosen.clear();
-    let mut walk = Walk { tree, centre, radius, width: 2.0 * lobe.alpha, chosen };
-    for root in 0..6 * ROOTS_ACROSS * ROOTS_ACROSS {
-        let (x, row) = (root % ROOTS_ACROSS, root / ROOTS_ACROSS);
-        walk.visit(row / ROOTS_ACROSS, ROOTS_ACROSS, x, row % ROOTS_ACROSS);
+    let mut walk = Walk {
+        tree,
+        opening: filtering.opening(),
+        centre,
+        radius,
+        width: 2.0 * lobe.alpha,
+        chosen,
+    };
+    let roots = filtering.roots_across(lobe);
+    for root in 0..6 * roots * roots {
+        let (x, row) = (root % roots, root / roots);
+        walk.visit(row / roots, roots, x, row % roots);
     }
     let mut texels = [[0.0; 3]; TEXELS];
     for (first, texels) in (0..).step_by(AT_ONCE).zip(texels.as_chunks_mut().0) {
@@ -70,12 +85,14 @@ fn tile(tree: &Tree, lobe: Lobe, number: u32, chosen: &mut Vec<Node>) -> [[f32; 
         let normals = std::array::from_fn(|i| normal(first + i as u32));
         *texels = vectorized!(_ => weigh(chosen, normals, lobe.alpha));
     }
-    texels
+    let scale = (1.0 / lobe.integral()) as f32;
+    texels.map(|sum| (Vec3::from(sum) * scale + tree.floor).into())
 }
 
 /// Chooses the cells that stand for the whole map, as seen from anywhere in a tile.
 struct Walk<'a> {
     tree: &'a Tree,
+    opening: f32,
     centre: Vec3,
     radius: f32,
     width: f32,
@@ -90,14 +107,14 @@ impl Walk<'_> {
             return;
         }
         let nearest = distance.max(0.0);
-        let is_large =
-            side * side > OPENING * OPENING * (self.width * self.width + nearest * nearest);
+        let is_large = side * side
+            > self.opening * self.opening * (self.width * self.width + nearest * nearest);
         if is_large && across < self.tree.leaves_across {
             for child in 0..4 {
                 self.visit(face, 2 * across, 2 * x + child % 2, 2 * y + child / 2);
             }
         } else {
-            let index = Tree::start_of(across) + ((face * across + y) * across + x) as usize;
+            let index = start_of(across) + ((face * across + y) * across + x) as usize;
             self.chosen.push(self.tree.nodes[index]);
         }
     }

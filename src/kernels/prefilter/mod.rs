@@ -14,43 +14,109 @@
 mod cpu;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
-mod tree;
+pub(crate) mod tree;
 
-pub(crate) use tree::{Node, ROOTS_ACROSS, Tree};
+pub(crate) use cpu::on_cpu;
 
 use std::f64::consts::PI;
 
-use glam::Vec3;
-
-use super::Processor;
-use crate::Result;
+use crate::memory::zeroed_result;
+use crate::names::named_enum;
+use crate::sphere::Mapping;
+use crate::{Result, Setting};
 
 /// Results are made in square tiles of this side, each from one walk of the tree.
-pub(crate) const TILE: u32 = 8;
+const TILE: u32 = 8;
 
-/// A cell is opened while its side is over this share of its distance, or of the lobe's width.
-pub(crate) const OPENING: f32 = 0.25;
+/// Such a tree fits a binding at wgpu's default limit.
+const MOST_LEAVES_ACROSS: u32 = 512;
+
+/// From this α up, light at the horizon counts enough for the cosine's kink there to need finer cells.
+const WIDE: f32 = 0.15;
+
+named_enum! {
+    /// How closely the prefilter follows the convolution. Both keep a sun's light, and neither rings.
+    pub enum Quality as "a quality" {
+        /// Within 0.5% RMS.
+        Exact = "exact",
+        /// Within 2% RMS, with about a third of the work.
+        Fast = "fast",
+    }
+}
+
+/// Some lobes, and the tree that serves them.
+pub(crate) struct Filtering {
+    lobes: Vec<Lobe>,
+    quality: Quality,
+    leaves_across: u32,
+    /// The solid angle of one of the map's texels, as far as it is made up for.
+    source_area: f32,
+    /// The size that its memory grows with.
+    setting: Setting,
+}
+
+impl Filtering {
+    pub fn new(lobes: Vec<Lobe>, quality: Quality, source: &Mapping, setting: Setting) -> Self {
+        let alpha = lobes.iter().map(|lobe| lobe.alpha).fold(1.0, f32::min);
+        let (needed, least) = match quality {
+            Quality::Exact => (6.0 / alpha, 256),
+            Quality::Fast => (3.0 / alpha, 128),
+        };
+        let leaves_across = (needed as u32).next_power_of_two().clamp(least, MOST_LEAVES_ACROSS);
+        // The correction is of second order, so it holds only for texels that are small beside the lobe.
+        let source_area =
+            ((4.0 * PI / source.texel_count() as f64) as f32).min(alpha * alpha).min(2e-4);
+        Self { lobes, quality, leaves_across, source_area, setting }
+    }
+
+    /// The cube that the tree is built on.
+    pub fn leaves(&self) -> Mapping {
+        Mapping::cube(self.leaves_across)
+    }
+
+    /// A cell is opened while its side is over this share of its distance, or of the lobe's width.
+    fn opening(&self) -> f32 {
+        if self.quality == Quality::Exact { 0.25 } else { 0.5 }
+    }
+
+    /// Of the level where a walk starts.
+    fn roots_across(&self, lobe: Lobe) -> u32 {
+        tree::TOP_ACROSS
+            << (u32::from(self.quality == Quality::Exact) + u32::from(lobe.alpha >= WIDE))
+    }
+
+    fn black_cubes(&self) -> Result<Vec<Vec<[f32; 3]>>> {
+        self.lobes
+            .iter()
+            .map(|lobe| zeroed_result(Mapping::cube(lobe.size).texel_count(), self.setting))
+            .collect()
+    }
+}
 
 /// One filtered cube.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lobe {
-    pub size: u32,
-    pub alpha: f32,
+    size: u32,
+    alpha: f32,
 }
 
 impl Lobe {
+    /// About the nanoseconds that a core takes for a texel.
+    pub const COST: u64 = 400;
+
     /// A lobe is about 2α wide. One much narrower than a texel, of the result or of the finest
     /// tree, would hit or miss a sun by chance, so it is widened to that.
     pub fn new(size: u32, roughness: f32) -> Self {
-        let narrowest = (0.9 / size as f32).max(1.5 / Tree::MOST_LEAVES_ACROSS as f32);
+        let narrowest = (0.9 / size as f32).max(1.5 / MOST_LEAVES_ACROSS as f32);
         Self { size, alpha: (roughness * roughness).max(narrowest) }
     }
 
-    pub fn tiles_across(self) -> u32 {
+    fn tiles_across(self) -> u32 {
         self.size.div_ceil(TILE)
     }
 
-    pub fn tile_count(self) -> u32 {
+    #[cfg(feature = "gpu")]
+    fn tile_count(self) -> u32 {
         6 * self.tiles_across().pow(2)
     }
 
@@ -65,47 +131,42 @@ impl Lobe {
         }
     }
 
-    /// The six faces, one below the other, from tiles of sums in the order of face, row and column.
-    pub fn untile(self, tiles: &[[f32; 3]], tree: &Tree) -> Vec<[f32; 3]> {
-        let (across, run) = (self.tiles_across(), self.size.min(TILE) as usize);
-        let mut texels = Vec::with_capacity(6 * (self.size * self.size) as usize);
-        for (face, y) in (0..6).flat_map(|face| (0..self.size).map(move |y| (face, y))) {
-            for column in 0..across {
-                let tile = (face * across + y / TILE) * across + column;
-                texels
-                    .extend_from_slice(&tiles[((tile * TILE + y % TILE) * TILE) as usize..][..run]);
-            }
+    /// Puts a tile in its place among some whole rows of tiles.
+    fn untile(self, number: u32, tile: &[[f32; 3]], rows: &mut [[f32; 3]]) {
+        let (size, run) = (self.size as usize, self.size.min(TILE) as usize);
+        let [top, left] = [number / self.tiles_across(), number % self.tiles_across()]
+            .map(|at| at as usize * run);
+        for (y, texels) in (top..top + run).zip(tile.chunks(TILE as usize)) {
+            rows[y * size + left..][..run].copy_from_slice(&texels[..run]);
         }
-        let scale = (1.0 / self.integral()) as f32;
-        texels
-            .iter_mut()
-            .for_each(|texel| *texel = (Vec3::from(*texel) * scale + tree.floor).into());
-        texels
     }
 }
 
-/// A cube for each lobe.
-pub(crate) fn prefilter(
-    on: Processor<'_>,
-    tree: &Tree,
-    lobes: &[Lobe],
+/// A cube for each lobe, from the sums of the leaves.
+#[cfg(feature = "gpu")]
+pub(crate) fn on_gpu(
+    on: super::Processor<'_>,
+    driver: &crate::gpu::Driver<'_>,
+    leaves: &wgpu::Buffer,
+    filtering: &Filtering,
 ) -> Result<Vec<Vec<[f32; 3]>>> {
-    on.cancellation.check()?;
-    #[cfg(feature = "gpu")]
-    if let Some(driver) = on.gpu {
-        let kernel = gpu::Convolver::new(driver.workshop, tree);
-        let cube = |&lobe: &Lobe| {
-            let mut texels = Vec::new();
-            for first in (0..lobe.tile_count()).step_by(gpu::TILES_AT_ONCE as usize) {
-                let tiles = gpu::TILES_AT_ONCE.min(lobe.tile_count() - first);
-                driver.submit("prefilter", |encoder| kernel.record(encoder, lobe, first, tiles))?;
-                texels.extend(
-                    driver.read::<[f32; 3]>(&kernel.results, (tiles * TILE * TILE) as usize)?,
-                );
-            }
-            Ok(lobe.untile(&texels, tree))
-        };
-        return lobes.iter().map(cube).collect();
+    let (kernel, mut cubes) =
+        (gpu::Convolver::new(driver.workshop, filtering)?, filtering.black_cubes()?);
+    driver.submit("tree", |encoder| kernel.record_tree(encoder, leaves))?;
+    let mut places = filtering
+        .lobes
+        .iter()
+        .enumerate()
+        .flat_map(|(cube, &lobe)| (0..lobe.tile_count()).map(move |tile| (cube, lobe, tile)));
+    for tiles in kernel.batches() {
+        let texels = tiles.len() * (TILE * TILE) as usize;
+        driver.submit("prefilter", |encoder| kernel.record(encoder, tiles.clone()))?;
+        for (tile, (cube, lobe, number)) in
+            driver.read(&kernel.results, texels)?.chunks((TILE * TILE) as usize).zip(&mut places)
+        {
+            lobe.untile(number, tile, &mut cubes[cube]);
+        }
+        on.advance(texels as u64 * Lobe::COST)?;
     }
-    cpu::prefilter(tree, lobes, on.cancellation)
+    Ok(cubes)
 }

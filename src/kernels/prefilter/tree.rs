@@ -4,13 +4,16 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Lobe, OPENING};
-use crate::sphere::Mapping;
+use super::Filtering;
+use crate::Result;
+use crate::memory::zeroed_result;
+use crate::simd::vectorized;
+use crate::sphere::{Geometry, RUN};
 
-/// The coarsest level. Larger cells would blur the horizon, where the cosine has a kink.
-pub(crate) const ROOTS_ACROSS: u32 = 16;
+/// The cells across a face of the coarsest level.
+pub(super) const TOP_ACROSS: u32 = 4;
 
-/// `Node` in `shaders/kernels/prefilter/convolve.wgsl`.
+/// `Node` in `shaders/kernels/prefilter/node.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Node {
@@ -23,8 +26,13 @@ pub(crate) struct Node {
     pub spread: f32,
 }
 
-/// Level after level from the roots down, each as six faces of rows.
-pub(crate) struct Tree {
+/// Where the level with so many cells across a face starts.
+pub(super) fn start_of(across: u32) -> usize {
+    2 * (across * across - TOP_ACROSS * TOP_ACROSS) as usize
+}
+
+/// Level after level from the top down, each as six faces of rows.
+pub(super) struct Tree {
     pub leaves_across: u32,
     /// The radiance that all texels have in common, which the nodes leave out.
     pub floor: Vec3,
@@ -32,57 +40,42 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// Such a tree fits a binding at wgpu's default limit.
-    pub const MOST_LEAVES_ACROSS: u32 = 512;
-
-    /// A size of cube whose texels are fine enough for the narrowest of some lobes.
-    pub fn leaves_across_for(lobes: &[Lobe]) -> u32 {
-        let alpha = lobes.iter().map(|lobe| lobe.alpha).fold(1.0, f32::min);
-        let needed = (1.0 / (alpha * OPENING)) as u32;
-        needed.next_power_of_two().clamp(256, Self::MOST_LEAVES_ACROSS)
-    }
-
-    /// Where the level with so many cells across a face starts.
-    pub fn start_of(across: u32) -> usize {
-        2 * (across * across - ROOTS_ACROSS * ROOTS_ACROSS) as usize
-    }
-
-    /// `texels` are a cube whose size is a power of two.
-    pub fn new(texels: &[[f32; 3]], size: u32) -> Self {
-        let (mapping, face_texels) = (Mapping::cube(size), size * size);
-        let areas = (0..face_texels)
-            .into_par_iter()
-            .map(|i| mapping.solid_angle(i % size, i / size) as f32);
-        let areas: Vec<f32> = areas.collect();
+    /// `shaders/kernels/prefilter/leaves.wgsl` explains the leaves' negative spread.
+    pub fn new(texels: &[[f32; 3]], filtering: &Filtering) -> Result<Self> {
+        let (mapping, size) = (filtering.leaves(), filtering.leaves_across);
         let widen = |(least, most): (Vec3, Vec3), &rgb: &[f32; 3]| {
             (least.min(rgb.into()), most.max(rgb.into()))
         };
         let (least, most) = texels.iter().fold((Vec3::MAX, Vec3::MIN), widen);
         let floor = Vec3::ZERO.clamp(least, most);
-        let mut nodes = bytemuck::zeroed_vec::<Node>(Self::start_of(2 * size));
-        nodes[Self::start_of(size)..].par_iter_mut().zip(texels).enumerate().for_each(
-            |(i, (node, &rgb))| {
-                let (i, solid_angle) = (i as u32, areas[i % areas.len()]);
-                let centre = mapping.direction(i % size, i / size).as_vec3().to_array();
+        let mut nodes = zeroed_result::<Node>(start_of(2 * size) as u64, filtering.setting)?;
+        const { assert!(super::MOST_LEAVES_ACROSS as usize <= RUN) };
+        let rows = nodes[start_of(size)..]
+            .par_chunks_mut(size as usize)
+            .zip(texels.par_chunks(size as usize));
+        rows.enumerate().for_each_init(Geometry::new, |geometry, (y, (nodes, texels))| {
+            vectorized!(_ => geometry.fill(&mapping, 0, y as u32, nodes.len()));
+            for (x, (node, &rgb)) in nodes.iter_mut().zip(texels).enumerate() {
+                let solid_angle = geometry.solid_angle[x];
                 *node = Node {
                     light: ((Vec3::from(rgb) - floor) * solid_angle).into(),
                     solid_angle,
-                    centre,
-                    spread: 0.0,
+                    centre: [geometry.x[x], geometry.y[x], geometry.z[x]],
+                    spread: -(solid_angle + filtering.source_area) / 6.0,
                 };
-            },
-        );
+            }
+        });
         let mut across = size;
-        while across > ROOTS_ACROSS {
-            let (above, children) = nodes.split_at_mut(Self::start_of(across));
+        while across > TOP_ACROSS {
+            let (above, children) = nodes.split_at_mut(start_of(across));
             let pitch = across as usize;
             across /= 2;
-            above[Self::start_of(across)..].par_iter_mut().enumerate().for_each(|(i, parent)| {
+            above[start_of(across)..].par_iter_mut().enumerate().for_each(|(i, parent)| {
                 let first = 2 * (i / (pitch / 2) * pitch + i % (pitch / 2));
                 *parent = merge([0, 1, pitch, pitch + 1].map(|offset| children[first + offset]));
             });
         }
-        Self { leaves_across: size, floor, nodes }
+        Ok(Self { leaves_across: size, floor, nodes })
     }
 }
 

@@ -8,6 +8,8 @@ use glam::DVec3;
 
 use super::Processor;
 use crate::Result;
+#[cfg(feature = "gpu")]
+use crate::gpu::{Driver, ResidentMap};
 use crate::sphere::Mapping;
 use crate::texels::{Texels, for_each_of, until_settled};
 
@@ -58,8 +60,28 @@ fn together(
         driver.stream("project", &crate::texels::Stack(probes), mapping, |encoder, batch| {
             kernel.record(encoder, batch)
         })?;
-        driver.submit("reduce", |encoder| kernel.record_reduction(encoder))?;
-        return Ok(kernel.coefficients(&driver.read(&kernel.totals, kernel.total_count())?));
+        return totals(driver, &kernel);
     }
     for_each_of(probes, |_, texels| cpu::project(texels, mapping, bands))
+}
+
+/// As [`project`], for a map that is on the device already.
+#[cfg(feature = "gpu")]
+pub(crate) fn project_resident(
+    driver: &Driver<'_>,
+    map: &ResidentMap,
+    mapping: &Mapping,
+    bands: usize,
+) -> Result<Vec<DVec3>> {
+    let kernel = gpu::BandProjection::new(driver.workshop, mapping, 1, bands)?;
+    for batch in map.batches(driver.workshop) {
+        driver.submit("project", |encoder| kernel.record(encoder, &batch))?;
+    }
+    Ok(totals(driver, &kernel)?.remove(0))
+}
+
+#[cfg(feature = "gpu")]
+fn totals(driver: &Driver<'_>, kernel: &gpu::BandProjection<'_>) -> Result<Vec<Vec<DVec3>>> {
+    driver.submit("reduce", |encoder| kernel.record_reduction(encoder))?;
+    Ok(kernel.coefficients(&driver.read(&kernel.totals, kernel.total_count())?))
 }

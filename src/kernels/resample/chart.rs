@@ -3,11 +3,11 @@
 //! A cube's charts are its faces, and every other map's are the eight octants. A panorama's poles
 //! and a disc's rim, where one direction spreads into a line, then lie on the corners of charts.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
 
-use super::cells::Grid;
+use super::grid::Grid;
 use crate::sphere::cube::{self, FACES};
 use crate::sphere::{Mapping, Projection};
 
@@ -21,6 +21,7 @@ pub(super) struct Atlas {
     fine: Mapping,
     cells_per_texel: f64,
     rows_in_face: f64,
+    extent: DVec2,
     /// For each chart, the inward normals of the planes that bound it.
     borders: Vec<Vec<DVec3>>,
 }
@@ -37,12 +38,7 @@ impl Atlas {
         };
         let (cells_per_texel, rows_in_face) =
             (1.0 / f64::from(grid.block), f64::from(grid.rows_in_face()));
-        Self { fine: grid.fine, cells_per_texel, rows_in_face, borders }
-    }
-
-    /// For a panorama, its cells in a whole turn.
-    pub fn cells_around(&self) -> Option<f64> {
-        (self.fine.projection == Projection::Panorama).then(|| 2.0 * self.radius())
+        Self { fine: grid.fine, cells_per_texel, rows_in_face, extent: grid.extent(), borders }
     }
 
     /// The square of the distance to the nearest pole, about which great circles look bent.
@@ -76,7 +72,10 @@ impl Atlas {
         // On a seam, the sign of a zero picks this chart's side.
         let d = d.copysign(octant_signs(chart));
         match self.fine.projection {
-            Projection::Panorama => DVec2::new((libm::atan2(d.z, d.x) / TAU + 0.5) * width, -d.y),
+            Projection::Panorama => {
+                let theta = libm::atan2((d.x * d.x + d.z * d.z).sqrt(), d.y);
+                DVec2::new(libm::atan2(d.z, d.x) / TAU + 0.5, theta / PI) * self.extent
+            }
             _ => self.fine.point_at(d) * self.cells_per_texel,
         }
     }
@@ -86,7 +85,7 @@ impl Atlas {
         &self,
         outline: &[DVec3],
         polygon: &mut Vec<DVec2>,
-        mut draw: impl FnMut(&[DVec2]),
+        mut draw: impl FnMut(&mut [DVec2]),
     ) {
         let first = self.chart_of(outline[0]);
         if outline.iter().all(|&d| self.chart_of(d) == first) {
@@ -137,7 +136,7 @@ impl Atlas {
     /// The end of the straight path from a point to a pole.
     fn toward_pole(&self, point: DVec2, pole: DVec3) -> DVec2 {
         match self.fine.projection {
-            Projection::Panorama => DVec2::new(point.x, -pole.y.signum()),
+            Projection::Panorama => point.with_y(if pole.y > 0.0 { 0.0 } else { self.extent.y }),
             _ => ((point - self.radius()).normalize_or_zero() + 1.0) * self.radius(),
         }
     }
@@ -157,7 +156,7 @@ impl Atlas {
     }
 }
 
-fn octant_signs(chart: usize) -> DVec3 {
+pub(super) fn octant_signs(chart: usize) -> DVec3 {
     DVec3::from([1, 2, 4].map(|bit| if chart & bit == 0 { 1.0 } else { -1.0 }))
 }
 

@@ -1,111 +1,67 @@
 //! Filtering by area, from any mapping to any other.
 //!
-//! A target texel is the mean of the source over its own patch of the sphere. `outline` traces that
-//! patch, `chart` lays it flat on the source's grid, and `coverage` finds how much of each cell it
-//! covers, or `quads` for eight plain ones at once. Neighbours share their edges, so every cell is handed
-//! out exactly once: a sun keeps its energy, and a constant map stays constant.
+//! A target texel is the mean of the source over its own patch of the sphere. The host works out a `plan`
+//! of where those lie on the source's `grid`, and a device then weighs each cell by the area that is
+//! covered of it. Neighbours share their edges, so every cell is handed out exactly once: a sun keeps its
+//! energy, and a constant map stays constant.
 
-mod averager;
-mod cells;
 mod chart;
-mod corners;
 mod coverage;
+mod cpu;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
+mod grid;
 mod outline;
-mod panoramas;
-mod quads;
+mod patch;
+mod plan;
 mod smooth;
-mod tiles;
-mod window;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::DMat3;
 
-use self::averager::Averager;
-use self::cells::Grid;
-use self::chart::Atlas;
-use self::outline::Outliner;
-use self::smooth::Smoothed;
-use crate::memory::zeroed_result;
-use crate::sphere::{Mapping, Projection};
-use crate::texels::Texels;
-use crate::{Cancellation, Result, Setting};
+pub(crate) use self::cpu::Resampler;
+use self::grid::Grid;
+pub(crate) use self::plan::Plan;
+pub(crate) use self::smooth::Smoothed;
+use super::Processor;
+use crate::sphere::Mapping;
+use crate::{Result, Setting};
 
-/// As [`resample`], for a result that is to be looked at: an enlarged map shows no blocks.
-pub(crate) fn resample_smoothly(
-    texels: &dyn Texels,
-    source: &Mapping,
-    turn: DMat3,
-    target: &Mapping,
-    cancellation: &Cancellation,
-) -> Result<Vec<[f32; 3]>> {
-    let Some(split) = Smoothed::split_for(source, target) else {
-        return resample(texels, source, turn, target, cancellation);
-    };
-    let smoothed = Smoothed::new(*source, copy(texels, source)?, split);
-    resample(&smoothed, &smoothed.fine, turn, target, cancellation)
-}
+/// A thread on the GPU sums the blocks that it reads, and its work has to stay bounded.
+const WIDEST_BLOCK_ON_GPU: u32 = 10;
 
-/// Whether [`resample_smoothly`] differs from [`resample`].
-pub(crate) fn is_enlargement(source: &Mapping, target: &Mapping) -> bool {
-    Smoothed::split_for(source, target).is_some()
-}
+/// Enough for the cubes of one job.
+const KEPT_PLANS: usize = 3;
 
-/// Clean `texels` of the mapping `source` as an image of the mapping `target`, in rows from the
-/// top, after each direction d has moved to `turn`·d. `turn` is orthogonal, and may mirror.
-///
-/// The texels are streamed once, and their colours are left as they are.
-pub(crate) fn resample(
-    texels: &dyn Texels,
-    source: &Mapping,
-    turn: DMat3,
-    target: &Mapping,
-    cancellation: &Cancellation,
-) -> Result<Vec<[f32; 3]>> {
-    if source == target && turn == DMat3::IDENTITY {
-        return copy(texels, target);
-    }
-    if [source, target].iter().all(|map| map.projection == Projection::Panorama)
-        && turn == DMat3::IDENTITY
-    {
-        return panoramas::resize(texels, source, target);
-    }
-    let mut image = black_image(target.texel_count())?;
-    let (grid, to_source) = (Grid::new(source, target), turn.transpose());
-    let atlas = Atlas::new(&grid);
-    let outliner = Outliner::new(target, to_source, &atlas);
-    let rows = Vec::from_iter(image.chunks_mut(target.width as usize).map(Mutex::new));
-    window::stream(texels, &grid, tiles::tasks(target, to_source, &grid), |tiles, cells| {
-        cancellation.check()?;
-        let mut averager = Averager::new(cells, &outliner);
-        for tile in tiles {
-            averager.make(tile, |y, texels| {
-                let mut row = rows[y as usize].lock().unwrap_or_else(PoisonError::into_inner);
-                row[tile.columns.start as usize..][..texels.len()].copy_from_slice(texels);
-            });
+type PlanKey = (Mapping, DMat3, Mapping, u32);
+
+/// The latest plans. The maps of a batch mostly have one size, and then share them.
+#[derive(Default)]
+pub(crate) struct Plans(Mutex<Vec<(PlanKey, Arc<Plan>)>>);
+
+impl Plans {
+    /// From `source` to `target`, where each direction d moves to `turn`·d. `turn` is orthogonal, and may mirror.
+    pub fn get(
+        &self,
+        on: Processor<'_>,
+        source: &Mapping,
+        turn: DMat3,
+        target: &Mapping,
+        setting: Setting,
+    ) -> Result<Arc<Plan>> {
+        let widest_block = if on.is_gpu() { WIDEST_BLOCK_ON_GPU } else { u32::MAX };
+        let key = (*source, turn, *target, widest_block);
+        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, plan)) = kept().iter().find(|(known, _)| *known == key) {
+            return Ok(plan.clone());
         }
-        Ok(())
-    })?;
-    Ok(image)
-}
-
-fn copy(texels: &dyn Texels, mapping: &Mapping) -> Result<Vec<[f32; 3]>> {
-    let mut image = black_image(mapping.texel_count())?;
-    let rows: Vec<_> = image.chunks_mut(mapping.width as usize).map(Mutex::new).collect();
-    texels.stream(&|band| {
-        let mut values = vec![0.0; band.width as usize];
-        for y in band.row_range() {
-            let mut row = rows[y as usize].lock().unwrap_or_else(PoisonError::into_inner);
-            for channel in 0..3 {
-                band.widen(channel, 0, y, &mut values);
-                row.iter_mut().zip(&values).for_each(|(texel, &value)| texel[channel] = value);
-            }
-        }
-        Ok(())
-    })?;
-    Ok(image)
-}
-
-pub(crate) fn black_image(texels: u64) -> Result<Vec<[f32; 3]>> {
-    zeroed_result(texels, Setting::Size)
+        let grid = Grid::new(source, turn, target, widest_block);
+        let plan = Arc::new(Plan::new(grid, turn, target, setting, on.cancellation)?);
+        let mut kept = kept();
+        kept.retain(|(known, _)| *known != key);
+        kept.insert(0, (key, plan.clone()));
+        kept.truncate(KEPT_PLANS);
+        Ok(plan)
+    }
 }

@@ -11,18 +11,14 @@ use super::chart::Atlas;
 use crate::sphere::{Mapping, Projection, cube};
 
 /// The most that an edge may turn within one step, in radians.
-pub(super) const BEND: f64 = 0.02;
+const BEND: f64 = 0.02;
 
 /// Steps need not follow the bend all the way to a pole, as the area there is small.
 const MOST_STEPS: u32 = 32;
 
 pub(super) struct Corner {
     pub direction: DVec3,
-    pub chart: usize,
-    /// Where it lies in that chart.
-    pub point: DVec2,
-    /// The square of the longest step that can end here.
-    pub reach: f64,
+    reach: f64,
 }
 
 pub(super) struct Outliner<'a> {
@@ -39,8 +35,7 @@ impl<'a> Outliner<'a> {
         let steps_for = |angle: f64| (angle / BEND).ceil() as u32;
         let least_steps = match target.projection {
             Projection::Cube => steps_for(2.0 / width),
-            // Where the size is odd, the folds pass through the middles of edges.
-            Projection::Octahedral => steps_for(4.0 / width).next_multiple_of(1 + target.width % 2),
+            Projection::Octahedral => steps_for(4.0 / width),
             _ => steps_for((TAU / width).max(PI / height)),
         };
         Self { target, to_source, atlas, least_steps }
@@ -49,14 +44,17 @@ impl<'a> Outliner<'a> {
     /// The corner at the left of a column, at the top (0) or the bottom (1) of a row.
     pub fn corner(&self, x: u32, y: u32, side: u32) -> Corner {
         let direction = self.direction(y, DVec2::new(x.into(), side.into()));
-        let chart = self.atlas.chart_of(direction);
-        let reach = self.atlas.straightness(direction) * (BEND * BEND);
-        Corner { direction, chart, point: self.atlas.project(chart, direction), reach }
+        Corner { direction, reach: self.reach(direction) }
+    }
+
+    /// The square of the longest step that can end at a direction.
+    pub fn reach(&self, direction: DVec3) -> f64 {
+        self.atlas.straightness(direction) * (BEND * BEND)
     }
 
     /// The direction through a point whose y counts from the top of a row.
     #[inline]
-    fn direction(&self, row: u32, point: DVec2) -> DVec3 {
+    pub fn direction(&self, row: u32, point: DVec2) -> DVec3 {
         let size = self.target.width;
         let direction = if self.target.projection == Projection::Cube {
             let at = (point + DVec2::Y * f64::from(row % size)) * 2.0 / f64::from(size) - 1.0;
@@ -84,7 +82,10 @@ impl<'a> Outliner<'a> {
             let origin = DVec2::new((x * parts + part % parts).into(), (part / parts).into());
             outline.clear();
             for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-                let steps = self.steps(corners[i], corners[next]);
+                let middle = DVec2::new(x.into(), y.into()) + places[i].midpoint(places[next]);
+                let steps = self
+                    .steps(corners[i], corners[next])
+                    .next_multiple_of(1 + u32::from(self.is_on_fold(middle)));
                 let first = u32::from(parts == 1);
                 outline.extend((parts == 1).then_some(corners[i].direction));
                 outline.extend((first..steps).map(|step| {
@@ -94,6 +95,14 @@ impl<'a> Outliner<'a> {
             }
             take(outline);
         }
+    }
+
+    /// The folds of an octahedral map of an odd size pass through the middles of edges.
+    fn is_on_fold(&self, point: DVec2) -> bool {
+        let size = f64::from(self.target.width);
+        let from_centre = (point * 2.0 - size).abs();
+        self.target.projection == Projection::Octahedral
+            && (from_centre.min_element() == 0.0 || from_centre.element_sum() == size)
     }
 
     fn steps(&self, from: &Corner, to: &Corner) -> u32 {

@@ -9,10 +9,11 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::Result;
+use crate::memory::room_for;
 use crate::sphere::cube::{self, FACES, Face};
 use crate::sphere::{Mapping, Projection};
-use crate::texels::{Band, SampleFormat, Samples, Sink, Texels, in_parallel};
+use crate::texels::{Band, SampleFormat, Samples, Sink, Texels, in_parallel, to_floats};
+use crate::{Result, Setting};
 
 /// Steps of a 32nd of the source's no longer show.
 const FINEST_SPLIT: u32 = 32;
@@ -24,7 +25,7 @@ const LARGE_FACE: u32 = 256;
 
 type Spot = (u32, u32);
 
-pub(super) struct Smoothed {
+pub(crate) struct Smoothed {
     source: Mapping,
     texels: Vec<[f32; 3]>,
     pub fine: Mapping,
@@ -44,8 +45,15 @@ impl Smoothed {
         is_enlarged.then(|| to.div_ceil(from).next_multiple_of(2).min(FINEST_SPLIT))
     }
 
-    pub fn new(source: Mapping, texels: Vec<[f32; 3]>, split: u32) -> Self {
-        let (fine, overhang) = source.split(split);
+    /// Reads the source, for a target that [has a split](Self::split_for).
+    pub fn new(
+        texels: &dyn Texels,
+        &source: &Mapping,
+        target: &Mapping,
+        setting: Setting,
+    ) -> Result<Self> {
+        let split = Self::split_for(&source, target).expect("the target enlarges the source");
+        let (texels, (fine, overhang)) = (to_floats(texels, setting)?, source.split(split));
         let columns = if fine.projection == Projection::Panorama { 1 } else { fine.width };
         let area = |i: u32| match fine.projection {
             Projection::Cube if columns >= LARGE_FACE => {
@@ -53,8 +61,9 @@ impl Smoothed {
             }
             _ => fine.solid_angle(i % columns, i / columns) as f32,
         };
+        room_for(4 * columns as usize * fine.face_height() as usize, setting)?;
         let areas = (0..columns * fine.face_height()).into_par_iter().map(area).collect();
-        Self { source, texels, fine, split, overhang, areas }
+        Ok(Self { source, texels, fine, split, overhang, areas })
     }
 
     fn area(&self, (x, y): Spot) -> f32 {

@@ -14,7 +14,7 @@ pub(super) use framed::Framed;
 pub(super) use orientation::{Orientation, Turner};
 pub(super) use stored::{Stored, stream_in_order};
 pub(super) use unpack::{Swizzle, Unpacker};
-pub(crate) use unpack::{bc6h, r11g11b10, rgb9e5};
+pub(crate) use unpack::{bc6h, r11g11b10};
 pub(super) use widen::Widened;
 
 use crate::{Error, ErrorKind, Result};

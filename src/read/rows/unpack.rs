@@ -163,7 +163,7 @@ pub(crate) fn r11g11b10(bits: u32) -> [u16; 3] {
 }
 
 /// Each channel is m·2^(e − 24).
-pub(crate) fn rgb9e5(bits: u32) -> [f32; 3] {
+fn rgb9e5(bits: u32) -> [f32; 3] {
     let scale = f32::from_bits(((bits >> 27) + 127 - 24) << 23);
     [0, 9, 18].map(|shift| (bits >> shift & 0x1ff) as f32 * scale)
 }

@@ -1,7 +1,10 @@
 //! Radiance RGBE, with run-length scan lines where their length allows it.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
 use rayon::prelude::*;
 
+use crate::kernels::pack::to_rgbe;
 use crate::simd::vectorized;
 
 /// A shorter run saves nothing.
@@ -11,55 +14,49 @@ const SHORTEST_RUN: usize = 4;
 const ROWS_AT_ONCE: usize = 256;
 
 pub(crate) fn encode(width: u32, texels: &[[f32; 3]]) -> Vec<u8> {
-    let height = texels.len() / width as usize;
-    let header = format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n");
-    let mut file = header.into_bytes();
+    let mut file = header(width, (texels.len() / width as usize) as u32);
+    let line = |row: &[[f32; 3]]| {
+        let mut words = vec![0; row.len()];
+        vectorized!(_ => words.iter_mut().zip(row).for_each(|(word, &rgb)| *word = to_rgbe(rgb).to_le()));
+        scan_lines(&words, row.len())
+    };
     for rows in texels.chunks(ROWS_AT_ONCE * width as usize) {
-        let lines: Vec<_> = rows.par_chunks(width as usize).map(scan_line).collect();
+        let lines: Vec<_> = rows.par_chunks(width as usize).map(line).collect();
         lines.iter().for_each(|line| file.extend_from_slice(line));
     }
     file
 }
 
-/// The nearest m·2^(e − 136). Rounding down, as many writers do, loses 0.4% of the light.
-#[inline(always)]
-fn rgbe([r, g, b]: [f32; 3]) -> [u8; 4] {
-    // Floats that are not negative order as their bits do.
-    let peak = r.abs().to_bits().max(g.abs().to_bits()).max(b.abs().to_bits());
-    // Adding half a step of the mantissa carries into the exponent where the peak rounds up to 256.
-    let exponent = (((peak + (1 << 15)) >> 23) + 2).min(255);
-    let (exponent, scale) = match peak < 1e-32f32.to_bits() {
-        true => (0, 0.0),
-        false => (exponent, f32::from_bits((127 + 136 - exponent) << 23)),
-    };
-    // Beside 2²³ a float's low bits are its integer. Unlike `as u8`, this compiles to vectors.
-    let mantissa =
-        |value: f32| ((value * scale + 0.5).floor().min(255.0) + 8_388_608.0).to_bits() as u8;
-    [mantissa(r), mantissa(g), mantissa(b), exponent as u8]
+pub(super) fn header(width: u32, height: u32) -> Vec<u8> {
+    format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n").into_bytes()
 }
 
-fn scan_line(row: &[[f32; 3]]) -> Vec<u8> {
-    if !(8..32768).contains(&row.len()) {
-        return row.iter().flat_map(|&texel| rgbe(texel)).collect();
+/// Each texel is a word with its bytes in the file's order.
+pub(super) fn scan_lines(texels: &[u32], width: usize) -> Vec<u8> {
+    if !(8..32768).contains(&width) {
+        return bytemuck::cast_slice(texels).into();
     }
-    let [mut r, mut g, mut b, mut e] = [(); 4].map(|()| vec![0; row.len()]);
-    vectorized!(_ => for ((((r, g), b), e), &texel) in r.iter_mut().zip(&mut g).zip(&mut b).zip(&mut e).zip(row) {
-        [*r, *g, *b, *e] = rgbe(texel);
+    let (mut lines, mut plane) =
+        (Vec::with_capacity(4 * texels.len() + texels.len() / 16), vec![0; width]);
+    vectorized!(simd => for row in texels.chunks_exact(width) {
+        lines.extend([[2, 2], (width as u16).to_be_bytes()].as_flattened());
+        for shift in [0, 8, 16, 24] {
+            plane.iter_mut().zip(row).for_each(|(sample, &word)| *sample = (u32::from_le(word) >> shift) as u8);
+            push_runs(simd, &plane, &mut lines);
+        }
     });
-    let mut line = Vec::with_capacity(4 * (row.len() + row.len() / 128 + 2));
-    line.extend([[2, 2], (row.len() as u16).to_be_bytes()].as_flattened());
-    [r, g, b, e].iter().for_each(|plane| push_runs(plane, &mut line));
-    line
+    lines
 }
 
-fn push_runs(mut samples: &[u8], line: &mut Vec<u8>) {
+#[inline(always)]
+fn push_runs<S: Simd>(simd: S, mut samples: &[u8], line: &mut Vec<u8>) {
     while !samples.is_empty() {
-        let (literals, rest) = samples.split_at(first_run(samples));
+        let (literals, rest) = samples.split_at(first_run(simd, samples));
         for part in literals.chunks(128) {
             line.push(part.len() as u8);
             line.extend(part);
         }
-        let run = rest.iter().take(127).take_while(|&&sample| sample == rest[0]).count();
+        let run = run_length(simd, rest);
         if run > 0 {
             line.extend([128 + run as u8, rest[0]]);
         }
@@ -67,15 +64,35 @@ fn push_runs(mut samples: &[u8], line: &mut Vec<u8>) {
     }
 }
 
+/// Of the run that the samples start with, up to the longest that a line can hold.
+#[inline(always)]
+fn run_length<S: Simd>(simd: S, samples: &[u8]) -> usize {
+    let samples = &samples[..samples.len().min(127)];
+    let mut length = 0;
+    while let Some(next) = samples.get(length..length + 32) {
+        let same =
+            (u8x32::from_slice(simd, next).simd_eq(samples[0]).to_bitmask() as u32).trailing_ones();
+        length += same as usize;
+        if same < 32 {
+            return length;
+        }
+    }
+    length + samples[length..].iter().take_while(|&&sample| sample == samples[0]).count()
+}
+
 /// Where the first run starts, or the length if there is none.
-fn first_run(samples: &[u8]) -> usize {
-    const STRIDE: usize = 32;
-    let is_run =
-        |window: &[u8]| window.iter().fold(true, |same, &sample| same & (sample == window[0]));
-    // Noise has few runs, so most strides are passed over by one vector test.
-    let has_no_run = |stretch: &&[u8; STRIDE + SHORTEST_RUN - 1]| {
-        !(0..STRIDE).fold(false, |found, at| found | is_run(&stretch[at..at + SHORTEST_RUN]))
-    };
-    let start = STRIDE * samples.array_windows().step_by(STRIDE).take_while(has_no_run).count();
+#[inline(always)]
+fn first_run<S: Simd>(simd: S, samples: &[u8]) -> usize {
+    let mut start = 0;
+    while let Some(next) = samples.get(start..start + 33) {
+        let same = u8x32::from_slice(simd, &next[..32])
+            .simd_eq(u8x32::from_slice(simd, &next[1..]))
+            .to_bitmask();
+        match (1..SHORTEST_RUN - 1).fold(same, |runs, step| runs & same >> step) {
+            0 => start += 34 - SHORTEST_RUN,
+            runs => return start + runs.trailing_zeros() as usize,
+        }
+    }
+    let is_run = |window: &[u8]| window.iter().all(|&sample| sample == window[0]);
     samples[start..].windows(SHORTEST_RUN).position(is_run).map_or(samples.len(), |at| start + at)
 }

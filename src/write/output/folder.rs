@@ -10,9 +10,10 @@ use std::path::{Component, Path, PathBuf};
 
 use same_file::Handle;
 
+use super::draft::{Draft, finish_all};
 use super::place::resolve;
 use super::staged::Litter;
-use super::{Output, Replace, cannot_write, commit, image_in, stage_all};
+use super::{Output, Replace, cannot_write, image_in};
 use crate::write::manifest::{MANIFEST, Manifest};
 use crate::{Error, Result, Setting, message};
 
@@ -64,8 +65,14 @@ impl OutputFolder {
 
     /// Writes the files of [`Encoded`](crate::ibl::Encoded).
     pub fn write(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
+        self.write_pieces(&Vec::from_iter(
+            files.iter().map(|(name, bytes)| (name, std::slice::from_ref(bytes))),
+        ))
+    }
+
+    pub(crate) fn write_pieces(&self, files: &[(&String, &[Vec<u8>])]) -> Result<()> {
         let names = || self.outputs.iter().map(|(name, _)| name);
-        if !names().eq(files.iter().map(|(name, _)| name))
+        if !names().eq(files.iter().map(|&(name, _)| name))
             || names().next_back().is_none_or(|last| last != MANIFEST)
         {
             return Err(Error::invalid("these are not the files that the folder was prepared for"));
@@ -79,14 +86,18 @@ impl OutputFolder {
             fs::remove_file(temporary_for(&leftover)).ok();
         }
         journal.add(old.iter().chain(names())).map_err(failed)?;
-        let contents = Vec::from_iter(self.outputs().zip(files.iter().map(|(_, bytes)| bytes)));
-        let staged = stage_all(&contents, |target| Some(temporary_for(target)))?;
+        let mut drafts = Vec::new();
+        for (output, (_, pieces)) in self.outputs().zip(files) {
+            let draft = drafts.push_mut(Draft::new(output, output.target().map(temporary_for))?);
+            pieces.iter().try_for_each(|piece| draft.append(piece))?;
+        }
+        let staged = finish_all(drafts)?;
 
         let mut litter = Litter::lock();
         let (manifest, others) = staged.split_last().map_or((None, &[][..]), |(l, o)| (Some(l), o));
-        manifest.and_then(|(_, output)| output.target()).map_or(Ok(()), remove).map_err(failed)?;
+        manifest.and_then(|file| file.output.target()).map_or(Ok(()), remove).map_err(failed)?;
         litter.keep(&journal.path);
-        others.iter().try_for_each(|(file, output)| commit(file, output, &mut litter))?;
+        others.iter().try_for_each(|file| file.commit(&mut litter))?;
         for name in old.iter().filter(|name| is_stale(name, names())) {
             let path = self.folder.join(name);
             remove(&path).map_err(|error| cannot_write(&path, error))?;
@@ -95,7 +106,7 @@ impl OutputFolder {
                 path.parent().map(fs::remove_dir);
             }
         }
-        manifest.map_or(Ok(()), |(file, output)| commit(file, output, &mut litter))?;
+        manifest.map_or(Ok(()), |file| file.commit(&mut litter))?;
         remove(&journal.path).map_err(failed)
     }
 

@@ -1,6 +1,7 @@
 //! Safe output. A file is written beside its target and renamed into place, so that it is always
 //! either the old one or the whole new one.
 
+mod draft;
 mod folder;
 mod place;
 mod plan;
@@ -10,14 +11,17 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+pub(crate) use draft::{Draft, commit_all};
 pub use folder::OutputFolder;
 use place::Place;
 pub use plan::Plan;
 pub use staged::abandon_outputs;
-use staged::{Litter, Staged};
 
 use crate::read::image_format;
 use crate::{Error, ErrorKind, Result, Setting, message};
+
+/// A file's bytes, in the parts that they were made in. Joining them would hold it twice.
+pub(crate) type Pieces = Vec<Vec<u8>>;
 
 /// Which existing files an [`Output`] may take the place of. A wildcard typed after `-o` would
 /// otherwise cost a user a map.
@@ -124,8 +128,13 @@ impl Output {
         if let Place::File(target) = &self.place { Some(target) } else { None }
     }
 
-    fn send(&self, bytes: &[u8]) -> Result<()> {
-        let send = |stream: &mut dyn Write| stream.write_all(bytes).and_then(|()| stream.flush());
+    fn send(&self, pieces: &Pieces) -> Result<()> {
+        let send = |stream: &mut dyn Write| {
+            pieces
+                .iter()
+                .try_for_each(|piece| stream.write_all(piece))
+                .and_then(|()| stream.flush())
+        };
         let sent = match self.place {
             Place::File(_) => Ok(()),
             Place::Stdout => send(&mut io::stdout().lock()),
@@ -144,29 +153,11 @@ impl Output {
 
 /// Writes several outputs. No file is replaced until all are on the disk, and then in the order given.
 pub fn write_all(outputs: &[(&Output, impl AsRef<[u8]>)]) -> Result<()> {
-    let staged = stage_all(outputs, |_| None)?;
-    let mut litter = Litter::lock();
-    staged.iter().try_for_each(|(file, output)| commit(file, output, &mut litter))
-}
-
-/// Puts each file's bytes beside it, under a name from `name_for` or a random one, and then sends
-/// the streams theirs.
-fn stage_all<'a>(
-    outputs: &[(&'a Output, impl AsRef<[u8]>)],
-    name_for: impl Fn(&Path) -> Option<PathBuf>,
-) -> Result<Vec<(Staged, &'a Output)>> {
-    let mut staged = Vec::new();
+    let mut drafts = Vec::new();
     for (output, bytes) in outputs {
-        let Some(target) = output.target() else { continue };
-        let file = Staged::write(target, name_for(target), bytes.as_ref());
-        staged.push((file.map_err(|error| cannot_write(&output.path, error))?, *output));
+        drafts.push_mut(Draft::new(output, None)?).append(bytes.as_ref())?;
     }
-    outputs.iter().try_for_each(|(output, bytes)| output.send(bytes.as_ref()))?;
-    Ok(staged)
-}
-
-fn commit(file: &Staged, output: &Output, litter: &mut Litter) -> Result<()> {
-    file.commit(litter).map_err(|error| cannot_write(&output.path, error))
+    commit_all(drafts)
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> Error {

@@ -37,8 +37,7 @@ impl Place {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             Err(_) => {}
         }
-        let nearest_folder = target.ancestors().skip(1).find(|folder| folder.exists());
-        Staged::try_folder(nearest_folder.unwrap_or(&target))?;
+        Staged::try_for(&target)?;
         Ok(Self::File(target))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -53,23 +53,31 @@ pub(super) struct Staged {
 }
 
 impl Staged {
-    /// Finds out whether a file can be made in a folder.
-    pub fn try_folder(folder: &Path) -> io::Result<()> {
-        Self::create(&folder.join("trial"), None).map(drop)
+    /// Finds out whether a file can be made for a target.
+    pub fn try_for(target: &Path) -> io::Result<()> {
+        Self::create(target, None).map(drop)
     }
 
-    pub fn write(target: &Path, temporary: Option<PathBuf>, bytes: &[u8]) -> io::Result<Self> {
-        fs::create_dir_all(folder_of(target))?;
-        let (mut file, staged) = Self::create(target, temporary)?;
+    /// In the nearest folder that exists, so that a job that fails leaves no new ones.
+    pub fn start(target: &Path, temporary: Option<PathBuf>) -> io::Result<(File, Self)> {
+        if temporary.is_some() {
+            fs::create_dir_all(folder_of(target))?;
+        }
+        let (file, staged) = Self::create(target, temporary)?;
         if let Ok(existing) = fs::metadata(target) {
             take_over(&file, &existing)?;
         }
-        file.write_all(bytes)?;
+        Ok((file, staged))
+    }
+
+    /// Puts all that was written on the disk, and makes the target's folder.
+    pub fn finish(self, file: File) -> io::Result<Self> {
         // A network disk may say only now that it is full.
         match file.sync_all() {
-            Err(error) if !is_unsupported(&error) => Err(error),
-            _ => close(file).map(|()| staged),
+            Err(error) if !is_unsupported(&error) => return Err(error),
+            _ => close(file)?,
         }
+        fs::create_dir_all(folder_of(&self.target)).map(|()| self)
     }
 
     pub fn commit(&self, litter: &mut Litter) -> io::Result<()> {
@@ -85,7 +93,8 @@ impl Staged {
             None => {
                 let mut builder = tempfile::Builder::new();
                 builder.prefix(".shbake-").suffix(".tmp").disable_cleanup(true);
-                let (file, path) = builder.make_in(folder_of(target), create)?.into_parts();
+                let folder = target.ancestors().skip(1).find(|folder| folder.exists());
+                let (file, path) = builder.make_in(folder.unwrap_or(target), create)?.into_parts();
                 (file, path.to_path_buf())
             }
         };

@@ -1,36 +1,32 @@
 //! DDS with the DX10 header.
 
-use ddsfile::{AlphaMode, Caps2, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams};
+use ddsfile::{AlphaMode, Caps2, D3D10ResourceDimension, DxgiFormat, Header, Header10};
 
-use super::{Packed, Packing};
+use super::Packed;
+use crate::kernels::pack::Packing;
+use crate::write::Pieces;
 
-pub(crate) fn write(texture: &Packed) -> Vec<u8> {
+pub(crate) fn write(mut texture: Packed) -> Pieces {
     let format = match texture.packing {
         Packing::Rgba16F => DxgiFormat::R16G16B16A16_Float,
         Packing::Rgb9E5 => DxgiFormat::R9G9B9E5_SharedExp,
         Packing::R11G11B10 => DxgiFormat::R11G11B10_Float,
         Packing::Bc6h => DxgiFormat::BC6H_UF16,
-        Packing::Rgbd => unreachable!("only Babylon's container holds RGBD"),
+        other => unreachable!("DDS holds no {other:?}"),
     };
     let is_cubemap = texture.face_count == 6;
-    let mut dds = Dds::new_dxgi(NewDxgiParams {
-        height: texture.size,
-        width: texture.size,
-        depth: None,
-        format,
-        mipmap_levels: Some(texture.mips.len() as u32),
-        array_layers: is_cubemap.then_some(6),
-        caps2: is_cubemap.then_some(Caps2::CUBEMAP | Caps2::CUBEMAP_ALLFACES),
-        is_cubemap,
-        resource_dimension: D3D10ResourceDimension::Texture2D,
-        alpha_mode: AlphaMode::Unknown,
-    })
-    .expect("the size and the formats are valid");
-    let (mut file, length) = (Vec::new(), std::mem::take(&mut dds.data).len());
-    dds.write(&mut file).expect("memory can be written to");
-    file.reserve_exact(length);
-    for face in 0..texture.face_count {
-        (0..texture.mips.len()).for_each(|mip| file.extend_from_slice(texture.face(mip, face)));
+    let (size, mips) = (texture.size, Some(texture.mips.len() as u32));
+    let faces = is_cubemap.then_some(Caps2::CUBEMAP | Caps2::CUBEMAP_ALLFACES);
+    let first = Header::new_dxgi(size, size, None, format, mips, is_cubemap.then_some(6), faces);
+    let second =
+        Header10::new(format, is_cubemap, D3D10ResourceDimension::Texture2D, 1, AlphaMode::Unknown);
+    let mut header = b"DDS ".to_vec();
+    let written =
+        first.and_then(|first| first.write(&mut header)).and_then(|()| second.write(&mut header));
+    written.expect("the size and the formats are valid");
+    let (mut file, mut mips) = (vec![header], texture.take_faces());
+    for face in 0..texture.face_count as usize {
+        mips.iter_mut().for_each(|faces| file.append(&mut faces[face]));
     }
     file
 }

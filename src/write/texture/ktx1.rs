@@ -1,6 +1,7 @@
 //! KTX 1 cubes of R11G11B10, with the header that cmgen writes and Filament expects.
 
 use super::Packed;
+use crate::write::Pieces;
 
 const IDENTIFIER: &[u8] = b"\xabKTX 11\xbb\r\n\x1a\n";
 const ENDIANNESS: u32 = 0x0403_0201;
@@ -8,17 +9,17 @@ const GL_RGB: u32 = 0x1907;
 const GL_R11F_G11F_B10F: u32 = 0x8c3a;
 
 /// `sh` is the text of the key that Filament takes its irradiance from.
-pub(crate) fn write(cube: &Packed, sh: Option<&str>) -> Vec<u8> {
+pub(crate) fn write(mut cube: Packed, sh: Option<&str>) -> Pieces {
     let keys = sh.map(|text| key_and_value("sh", text.as_bytes())).unwrap_or_default();
     // Filament reads the internal format from the fields of the type and the base format too.
     let formats = [GL_R11F_G11F_B10F, 1, GL_RGB, GL_R11F_G11F_B10F, GL_R11F_G11F_B10F];
     let shape = [cube.size, cube.size, 0, 0, cube.face_count, cube.mips.len() as u32];
     let header = [&[ENDIANNESS][..], &formats, &shape, &[keys.len() as u32]].concat();
-    let mut file = IDENTIFIER.to_vec();
-    file.extend(header.into_iter().flat_map(u32::to_le_bytes).chain(keys));
-    for (mip, faces) in cube.mips.iter().enumerate() {
-        file.extend((cube.face(mip, 0).len() as u32).to_le_bytes());
-        file.extend_from_slice(faces);
+    let header = header.into_iter().flat_map(u32::to_le_bytes).chain(keys);
+    let mut file = vec![IDENTIFIER.into(), header.collect()];
+    for (mip, strips) in std::mem::take(&mut cube.mips).into_iter().enumerate() {
+        file.push((cube.face_bytes(mip) as u32).to_le_bytes().into());
+        file.extend(strips);
     }
     file
 }

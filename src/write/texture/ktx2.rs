@@ -1,32 +1,33 @@
 //! KTX 2, with each mip compressed by Zstandard.
 
 use ktx2::{Format, Header, Index, LevelIndex, SupercompressionScheme, dfd};
-use rayon::prelude::*;
 
-use super::{Packed, Packing, ktx1};
+use super::{Packed, ktx1, zstd};
+use crate::kernels::pack::Packing;
+use crate::write::Pieces;
 
-/// One thread has to compress a whole mip. From this size up, level 2 takes level 3's place: it is two to
-/// six times as fast, and a photograph comes out 6% larger.
-const LARGE_MIP_BYTES: usize = 32 << 20;
-
-pub(crate) fn write(mut texture: Packed) -> Vec<u8> {
+/// The texture's strips are Zstandard blocks.
+pub(crate) fn write(mut texture: Packed) -> Pieces {
     let format = match texture.packing {
         Packing::Rgba16F => Format::R16G16B16A16_SFLOAT,
         Packing::Rgb9E5 => Format::E5B9G9R9_UFLOAT_PACK32,
         Packing::R11G11B10 => Format::B10G11R11_UFLOAT_PACK32,
         Packing::Bc6h => Format::BC6H_UFLOAT_BLOCK,
-        Packing::Rgbd => unreachable!("only Babylon's container holds RGBD"),
+        other => unreachable!("KTX 2 holds no {other:?}"),
     };
     let (basic, type_size) = dfd::Basic::from_format(format).expect("these formats are known");
     let block = dfd::Block::Basic(basic).to_vec();
     let descriptor = [&(4 + block.len() as u32).to_le_bytes(), block.as_slice()].concat();
     let keys = ktx1::key_and_value("KTXwriter", b"shbake\0");
+    let mips = std::mem::take(&mut texture.mips);
     // One frame for each mip, as some loaders read no further.
-    let compress = |bytes: Vec<u8>| {
-        let level = if bytes.len() < LARGE_MIP_BYTES { 3 } else { 2 };
-        (zrip::compress(&bytes, level).expect("the level is valid"), bytes.len())
+    let frame = |(mip, strips): (usize, Pieces)| {
+        let unpacked = texture.face_bytes(mip) * texture.face_count as usize;
+        let start = [zstd::frame_start(unpacked as u64)].into_iter();
+        (Vec::from_iter(start.chain(strips).chain([zstd::FRAME_END.into()])), unpacked)
     };
-    let mips: Vec<_> = texture.mips.par_drain(..).map(compress).collect();
+    let mips = Vec::from_iter(mips.into_iter().enumerate().map(frame));
+    let length = |frame: &Pieces| frame.iter().map(Vec::len).sum::<usize>();
 
     let descriptor_start = Header::LENGTH + mips.len() * LevelIndex::LENGTH;
     let keys_start = descriptor_start + descriptor.len();
@@ -51,14 +52,13 @@ pub(crate) fn write(mut texture: Packed) -> Vec<u8> {
     };
     let mut file = header.as_bytes().to_vec();
     // The index starts with the largest mip, and the data with the smallest.
-    let mut end = keys_start + keys.len() + mips.iter().map(|(mip, _)| mip.len()).sum::<usize>();
+    let mut end = keys_start + keys.len() + mips.iter().map(|(mip, _)| length(mip)).sum::<usize>();
     for (mip, unpacked) in &mips {
-        end -= mip.len();
+        end -= length(mip);
         let [byte_offset, byte_length, uncompressed_byte_length] =
-            [end, mip.len(), *unpacked].map(|n| n as u64);
+            [end, length(mip), *unpacked].map(|n| n as u64);
         file.extend(LevelIndex { byte_offset, byte_length, uncompressed_byte_length }.as_bytes());
     }
     file.extend([descriptor, keys].concat());
-    mips.iter().rev().for_each(|(mip, _)| file.extend_from_slice(mip));
-    file
+    [file].into_iter().chain(mips.into_iter().rev().flat_map(|(frame, _)| frame)).collect()
 }

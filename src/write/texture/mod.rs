@@ -5,20 +5,19 @@ pub(crate) mod dds;
 pub(crate) mod ktx1;
 pub(crate) mod ktx2;
 mod packed;
-mod packing;
 mod spread;
+mod zstd;
 
-pub(crate) use packed::{Excess, Packed};
-pub(crate) use packing::Packing;
-
-use std::borrow::Cow;
-use std::f64::consts::PI;
+pub(crate) use packed::{Encoding, Excess, MipSink, Packed};
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+use crate::kernels::pack::light_of_rows;
+use crate::memory::room_for;
 use crate::simd::vectorized;
 use crate::sphere::cube;
+use crate::{Result, Setting};
 
 /// One level of a square texture or of a cube.
 #[derive(Clone, PartialEq)]
@@ -47,24 +46,21 @@ impl Mip {
         self.texels.chunks((self.size * self.size) as usize)
     }
 
-    /// A cube's mean over the sphere.
-    pub(crate) fn mean(&self) -> DVec3 {
+    /// A cube's ∫ RGB dω.
+    pub(crate) fn light(&self) -> DVec3 {
         let faces = self.texels.par_chunks((self.size * self.size) as usize);
-        let lights: Vec<_> = faces.map(|face| light(face, 0, self.size)).collect();
-        // A texel at a face's centre has a solid angle of (2 / size)².
-        lights.iter().sum::<DVec3>() / (PI * f64::from(self.size * self.size))
+        faces.map(|face| light_of_rows(face, 0, self.size)).collect::<Vec<_>>().iter().sum()
     }
 
-    /// This with its texels [`scaled`].
-    pub(crate) fn scaled(&self, gain: f64, largest: f32) -> Cow<'_, Self> {
-        match scaled(&self.texels, gain, largest) {
-            Cow::Borrowed(_) => Cow::Borrowed(self),
-            Cow::Owned(texels) => Cow::Owned(Self { texels, ..*self }),
-        }
+    /// The highest channel of texels that are not negative, which order as their bits do.
+    pub(crate) fn peak(&self) -> f32 {
+        let bits = bytemuck::cast_slice::<_, i32>(&self.texels);
+        f32::from_bits(vectorized!(_ => bits.iter().fold(0, |most, &own| own.max(most))) as u32)
     }
 
-    /// This cube and its halvings down to one texel, each with the same light.
-    pub(crate) fn with_smaller_mips(&self) -> Vec<Self> {
+    /// A skybox's halvings down to one texel, each with the light that it has when it is clipped.
+    pub(crate) fn smaller_mips(&self, largest: f32) -> Result<Vec<Self>> {
+        room_for(size_of_val(&self.texels[..]) / 3, Setting::SkyboxSize)?;
         let halve = |larger: &Self| {
             let size = larger.size / 2;
             let texel = |i: u32| {
@@ -73,54 +69,18 @@ impl Mip {
                     .map(|(x, y)| (2 * (i % size) + x, 2 * (i / size) + y))
                 {
                     let own = cube::relative_area(x, y % larger.size, larger.size) / 4.0;
-                    light += Vec3::from(larger.texels[(y * larger.size + x) as usize]) * own;
+                    let rgb = Vec3::from(larger.texels[(y * larger.size + x) as usize]);
+                    light += rgb * (own * (largest / rgb.max_element().abs()).min(1.0));
                     area += own;
                 }
                 (light / area).to_array()
             };
             (size > 0).then(|| Self {
                 size,
-                texels: (0..6 * size * size).map(texel).collect(),
+                texels: (0..6 * size * size).into_par_iter().map(texel).collect(),
                 ..*larger
             })
         };
-        std::iter::successors(Some(self.clone()), halve).collect()
+        Ok(std::iter::successors(halve(self), halve).collect())
     }
-}
-
-/// In proportion to the ∫ RGB dω of some rows of a face.
-fn light(rows: &[[f32; 3]], first_row: u32, size: u32) -> DVec3 {
-    let (mut areas, mut sums) = (vec![0.0; size as usize], [DVec3::ZERO; 4]);
-    vectorized!(_ => for (y, row) in (first_row..).zip(rows.chunks(size as usize)) {
-        for (x, area) in areas.iter_mut().enumerate() {
-            *area = cube::relative_area(x as u32, y, size);
-        }
-        // Four sums, so that each addition need not wait for the last.
-        for (texels, areas) in row.chunks(4).zip(areas.chunks(4)) {
-            for ((sum, &rgb), &area) in sums.iter_mut().zip(texels).zip(areas) {
-                *sum += Vec3::from(rgb).as_dvec3() * f64::from(area);
-            }
-        }
-    });
-    sums.iter().sum()
-}
-
-/// Texels times `gain`, where no channel may pass `largest`. Those that do are scaled down whole, which
-/// keeps their hue.
-fn scaled(texels: &[[f32; 3]], gain: f64, largest: f32) -> Cow<'_, [[f32; 3]]> {
-    if gain == 1.0 && peak(texels) <= largest {
-        return Cow::Borrowed(texels);
-    }
-    let texel = |&rgb: &[f32; 3]| {
-        let rgb = Vec3::from(rgb).as_dvec3();
-        let gain = gain.min(f64::from(largest) / rgb.max_element());
-        (rgb * gain).as_vec3().min(Vec3::splat(largest)).to_array()
-    };
-    texels.iter().map(texel).collect()
-}
-
-/// The highest channel of texels that are not negative, which order as their bits do.
-pub(crate) fn peak(texels: &[[f32; 3]]) -> f32 {
-    let bits = bytemuck::cast_slice::<_, i32>(texels);
-    f32::from_bits(vectorized!(_ => bits.iter().fold(0, |most, &own| own.max(most))) as u32)
 }

@@ -1,15 +1,16 @@
-//! A texture's bytes, ready for a container. Each strip of four rows is packed where it will lie.
+//! A texture's bytes, ready for a container: a piece for each strip, compressed as it is finished.
 
-use std::borrow::Cow;
+use std::sync::OnceLock;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::{Mip, Packing, light, scaled, spread};
-use crate::memory::zeroed_result;
-use crate::{Cancellation, Result, Setting};
-
-const STRIP_ROWS: usize = 4;
+use super::{Mip, spread, zstd};
+use crate::kernels::Processor;
+use crate::kernels::pack::{Order, Packing, StripSink, Strips, Tally, pack};
+use crate::memory::room_for;
+use crate::sphere::Mapping;
+use crate::{Result, Setting};
 
 /// What becomes of light that is too bright for the format.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,89 +21,125 @@ pub(crate) enum Excess {
     Clipped,
 }
 
+/// How a texture is stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Encoding {
+    pub packing: Packing,
+    pub has_zstd: bool,
+    pub excess: Excess,
+    /// A power of two that the texels are multiplied by.
+    pub gain: f64,
+    /// The size that its memory grows with.
+    pub setting: Setting,
+}
+
+/// Collects the strips of one mip.
+pub(crate) struct MipSink {
+    image: Mapping,
+    encoding: Encoding,
+    strips: Vec<OnceLock<Vec<u8>>>,
+}
+
+impl MipSink {
+    pub fn new(image: Mapping, encoding: Encoding) -> Self {
+        Self { image, encoding, strips: vec![OnceLock::new(); Strips::of(&image).count() as usize] }
+    }
+
+    pub fn order(&self, colors: DMat3) -> Order<'_> {
+        let Encoding { packing, gain, setting, .. } = self.encoding;
+        Order { image: self.image, colors: Some(colors), gain, packing, setting, sink: self }
+    }
+
+    /// A texture of this one mip, which has been clipped.
+    pub fn into_texture(self, tally: &Tally) -> Packed {
+        let (packing, size, face_count) =
+            (self.encoding.packing, self.image.width, self.image.height / self.image.width);
+        let change = change_of(Vec3::from(tally.kept).as_dvec3(), tally);
+        let strips =
+            self.strips.into_iter().map(|strip| strip.into_inner().expect("every strip was put"));
+        Packed { packing, size, face_count, mips: vec![strips.collect()], change }
+    }
+}
+
+impl StripSink for MipSink {
+    fn put(&self, strip: u32, bytes: &[u8]) -> Result<()> {
+        let Encoding { packing, has_zstd, setting, .. } = self.encoding;
+        room_for(bytes.len(), setting)?;
+        let piece = if has_zstd { zstd::blocks(bytes, packing.bytes(1, 1)) } else { bytes.into() };
+        self.strips[strip as usize].get_or_init(|| piece);
+        Ok(())
+    }
+}
+
 pub(crate) struct Packed {
     pub packing: Packing,
     pub size: u32,
     pub face_count: u32,
-    /// The faces of each, one after another.
-    pub mips: Vec<Vec<u8>>,
+    /// The strips of each, face after face.
+    pub mips: Vec<Vec<Vec<u8>>>,
     /// The most that a channel of a mip's light has changed by, as a share of its strongest one.
     pub change: f64,
 }
 
 impl Packed {
-    /// The texels are multiplied by `gain`.
-    pub fn new(
-        mips: &[Mip],
-        gain: f64,
-        packing: Packing,
-        excess: Excess,
-        cancellation: &Cancellation,
-    ) -> Result<Self> {
-        let pack = |mip| pack(mip, gain, packing, excess, cancellation);
-        let (packed, changes): (Vec<_>, Vec<f64>) =
-            mips.par_iter().map(pack).collect::<Result<_>>()?;
-        Ok(Self {
-            packing,
-            size: mips[0].size,
-            face_count: mips[0].faces().len() as u32,
-            mips: packed,
-            change: changes.into_iter().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0),
-        })
+    pub fn new(on: Processor<'_>, mips: &[&Mip], encoding: Encoding) -> Result<Self> {
+        let alone = |mip: &&Mip| Self::of_mip(on, mip, encoding);
+        // A device's errors are caught on the job's own thread.
+        let mips: Result<Vec<_>> = if on.is_gpu() {
+            mips.iter().map(alone).collect()
+        } else {
+            mips.par_iter().map(alone).collect()
+        };
+        let join = |mut texture: Self, smaller: Self| {
+            texture.mips.extend(smaller.mips);
+            Self {
+                change: std::cmp::max_by(texture.change, smaller.change, |a, b| {
+                    a.abs().total_cmp(&b.abs())
+                }),
+                ..texture
+            }
+        };
+        Ok(mips?.into_iter().reduce(join).expect("a texture has a mip"))
     }
 
-    pub fn face(&self, mip: usize, face: u32) -> &[u8] {
-        let length = self.mips[mip].len() / self.face_count as usize;
-        &self.mips[mip][face as usize * length..][..length]
+    fn of_mip(on: Processor<'_>, mip: &Mip, encoding: Encoding) -> Result<Self> {
+        let image =
+            Mapping { height: mip.texels.len() as u32 / mip.size, ..Mapping::cube(mip.size) };
+        let sink = MipSink::new(image, encoding);
+        let spread = match encoding.excess {
+            Excess::Spread => spread::within(
+                mip,
+                f64::from(encoding.packing.largest()) / encoding.gain,
+                encoding.setting,
+            )?,
+            Excess::Clipped => None,
+        };
+        let tally = pack(on, spread.as_ref().unwrap_or(&mip.texels), sink.order(DMat3::IDENTITY))?;
+        let texture = sink.into_texture(&tally);
+        // Spreading can lose light too.
+        let change =
+            spread.map_or(texture.change, |_| change_of(mip.light() * encoding.gain, &tally));
+        Ok(Self { change, ..texture })
+    }
+
+    /// Takes the strips of each face of each mip.
+    pub(super) fn take_faces(&mut self) -> Vec<Vec<Vec<Vec<u8>>>> {
+        let faces_of = |strips: Vec<Vec<u8>>| {
+            let (in_face, mut strips) =
+                (strips.len() / self.face_count as usize, strips.into_iter());
+            (0..self.face_count).map(|_| strips.by_ref().take(in_face).collect()).collect()
+        };
+        std::mem::take(&mut self.mips).into_iter().map(faces_of).collect()
+    }
+
+    /// Before any compression.
+    pub(super) fn face_bytes(&self, mip: usize) -> usize {
+        self.packing.bytes(self.size as usize >> mip, self.size as usize >> mip)
     }
 }
 
-fn pack(
-    mip: &Mip,
-    gain: f64,
-    packing: Packing,
-    excess: Excess,
-    cancellation: &Cancellation,
-) -> Result<(Vec<u8>, f64)> {
-    // Spreading takes the whole mip. Clipping is done a strip at a time, so a skybox is never copied.
-    let (mip, gain, largest, setting) = match excess {
-        Excess::Spread => (mip.scaled(gain, f32::MAX), 1.0, f32::MAX, Setting::Size),
-        Excess::Clipped => (Cow::Borrowed(mip), gain, packing.largest(), Setting::SkyboxSize),
-    };
-    let fitted = match excess {
-        Excess::Spread => spread::within(&mip, packing.largest()),
-        Excess::Clipped => Cow::Borrowed(mip.texels.as_slice()),
-    };
-    let (size, rows) = (mip.size as usize, STRIP_ROWS.min(mip.size as usize));
-    let strips_in_face = size / rows;
-    let light_of = |number: usize, strip: &[[f32; 3]]| {
-        light(strip, (number % strips_in_face * rows) as u32, mip.size)
-    };
-
-    let strips = mip.texels.par_chunks(rows * size).enumerate();
-    let before: Vec<_> =
-        strips.map(|(number, strip)| light_of(number, &scaled(strip, gain, largest))).collect();
-    let before =
-        Vec::from_iter(before.chunks(strips_in_face).map(|face| face.iter().sum::<DVec3>()));
-
-    let mut bytes = zeroed_result((before.len() * packing.bytes(size, size)) as u64, setting)?;
-    let strips =
-        fitted.par_chunks(rows * size).zip(bytes.par_chunks_mut(packing.bytes(size, rows)));
-    let after = strips.enumerate().map(|(number, (strip, bytes))| {
-        cancellation.check()?;
-        // A face's relative areas have a mean of π/6.
-        let level = before[number / strips_in_face].max_element()
-            / (std::f64::consts::FRAC_PI_6 * (size * size) as f64);
-        packing.pack(
-            &scaled(strip, gain, largest),
-            size,
-            level.min(packing.largest().into()) as f32,
-            bytes,
-        );
-        Ok(light_of(number, &packing.unpack(bytes, size, strip.len())))
-    });
-    let after = after.collect::<Result<_>>()?;
-    let [before, after] = [before, after].map(|parts| parts.iter().sum::<DVec3>());
-    let change = (after - before) / before.max_element().max(f64::MIN_POSITIVE);
-    Ok((bytes, change[change.abs().max_position()]))
+fn change_of(before: DVec3, after: &Tally) -> f64 {
+    let change = (Vec3::from(after.stored).as_dvec3() - before)
+        / before.max_element().max(f64::MIN_POSITIVE);
+    change[change.abs().max_position()]
 }

@@ -1,29 +1,32 @@
 //! Keeps the light of a sun that is too bright for a texel format, by making the sun larger.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{DVec3, Vec3};
 
 use super::Mip;
+use crate::memory::room_for;
 use crate::sphere::{Mapping, cube};
+use crate::{Result, Setting};
 
 /// The squared chord of 30°. Light that finds no room this near is lost.
 const FARTHEST: f64 = 0.268;
 
 /// A cube with no channel above `largest`. Each patch of brighter texels keeps its hue, and what it
 /// has in excess fills the texels around its centroid, the nearest first.
-pub(super) fn within(mip: &Mip, largest: f32) -> Cow<'_, [[f32; 3]]> {
-    let is_over = |rgb: &[f32; 3]| rgb.iter().any(|&value| value > largest);
-    if !mip.texels.iter().any(is_over) {
-        return Cow::Borrowed(&mip.texels);
+/// `None` if it is so already.
+pub(super) fn within(mip: &Mip, largest: f64, setting: Setting) -> Result<Option<Vec<[f32; 3]>>> {
+    if f64::from(mip.peak()) <= largest {
+        return Ok(None);
     }
+    let is_over = |rgb: &[f32; 3]| rgb.iter().any(|&value| f64::from(value) > largest);
     let count = mip.texels.len();
+    room_for(count * (size_of::<[f32; 3]>() + size_of::<usize>()), setting)?;
     let mut cube = Cube {
         mapping: Mapping::cube(mip.size),
         texels: mip.texels.clone(),
-        largest: largest.into(),
+        largest,
         last_fill: vec![usize::MAX; count],
         // A map that is too bright all over would otherwise be crossed once for every patch.
         visits_left: 4 * count,
@@ -34,7 +37,7 @@ pub(super) fn within(mip: &Mip, largest: f32) -> Cow<'_, [[f32; 3]]> {
             cube.fill(first, excess, centroid);
         }
     }
-    Cow::Owned(cube.texels)
+    Ok(Some(cube.texels))
 }
 
 struct Cube {

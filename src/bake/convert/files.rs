@@ -1,0 +1,141 @@
+//! A conversion that goes straight to its files, so that the result is never in memory as a whole.
+
+use std::fmt;
+
+use glam::DMat3;
+
+use super::shape::{NewShape, RowPlace};
+use super::{Conversion, ConvertOptions};
+use crate::kernels::pack::{Order, StripSink, Strips, pack};
+use crate::lights::Clamped;
+use crate::write::image::ImageWriter;
+use crate::write::image::exr::Precision;
+use crate::write::{Draft, MapFormat, Output, commit_all};
+use crate::{Baker, Environment, Error, Layout, Light, Report, Result, Setting, Shape};
+
+/// The result of [`Baker::convert_to_files`]. No output has changed yet, and none does if this is dropped.
+#[must_use = "the files take their outputs' places only with `write`"]
+pub struct ConvertedFiles<'a> {
+    /// The new layout and size.
+    pub shape: Shape,
+    /// The extracted sun, which is not part of the images. It is in shbake's frame.
+    pub sun: Option<Light>,
+    /// What the clamp did.
+    pub clamped: Option<Clamped>,
+    /// Warnings, and what did the work.
+    pub report: Report,
+    drafts: Vec<Draft<'a>>,
+}
+
+impl ConvertedFiles<'_> {
+    /// Puts the files in their outputs' places.
+    pub fn write(self) -> Result<()> {
+        commit_all(self.drafts)
+    }
+}
+
+impl fmt::Debug for ConvertedFiles<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ConvertedFiles").field("shape", &self.shape).finish_non_exhaustive()
+    }
+}
+
+impl Baker {
+    /// As [`Self::convert`], but rows go to the disk as they are finished. It takes one output, or six
+    /// for [`Layout::Faces`].
+    ///
+    /// ```
+    /// use shbake::write::{MapFormat, Output, Replace};
+    /// use shbake::{Baker, ConvertOptions, Environment, Layout, ReadOptions};
+    ///
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("cross.hdr");
+    /// let sky = Environment::open("assets/sun_and_sky.exr", &ReadOptions::default())?;
+    /// let (options, outputs) = (ConvertOptions::new(Layout::Cross), [Output::prepare(&path, Replace::Radiance)?]);
+    /// Baker::default().convert_to_files(&sky, &options, MapFormat::Radiance, &outputs)?.write()?;
+    /// assert!(path.is_file());
+    /// # Ok::<(), shbake::Error>(())
+    /// ```
+    pub fn convert_to_files<'a>(
+        &self,
+        environment: &Environment<'_>,
+        options: &ConvertOptions,
+        format: MapFormat,
+        outputs: &'a [Output],
+    ) -> Result<ConvertedFiles<'a>> {
+        let (layout, needed) =
+            (options.layout, if options.layout == Layout::Faces { 6 } else { 1 });
+        if outputs.len() != needed {
+            return Err(Error::invalid(format!(
+                "the layout {layout} has {needed} files, not {}; give an output for each",
+                outputs.len()
+            )));
+        }
+        let (drafts, shape, (sun, clamped), report) =
+            self.converting(environment, options, format.packing(), |job| {
+                drafts(job, format, outputs)
+            })?;
+        Ok(ConvertedFiles { shape, sun, clamped, report, drafts })
+    }
+}
+
+/// The first try takes the map to be an ordinary one. Only negative light needs the whole image as floats,
+/// and only the whole image shows that halves will not do.
+fn drafts<'a>(
+    job: &Conversion<'_>,
+    format: MapFormat,
+    outputs: &'a [Output],
+) -> Result<Vec<Draft<'a>>> {
+    let (target, mut floats) = (job.target, None::<Vec<_>>);
+    let mut precisions = vec![job.precision; outputs.len()];
+    loop {
+        let size = [target.shape.width, target.shape.height];
+        let writer = |(output, &precision)| {
+            ImageWriter::new(output, (format, precision), size, |y| target.texels_in(y))
+        };
+        let sink = Unfolder {
+            target,
+            writers: outputs.iter().zip(&precisions).map(writer).collect::<Result<_>>()?,
+        };
+        let order = |colors| Order {
+            image: target.mapping,
+            colors: Some(colors),
+            gain: 1.0,
+            packing: format.packing(),
+            setting: Setting::Size,
+            sink: &sink,
+        };
+        if let Some(floats) = &floats {
+            pack(job.on, floats, order(DMat3::IDENTITY))?;
+        } else if job.pass.stream(order(job.colors))?.has_debts() {
+            drop(sink);
+            floats = Some(job.floats()?);
+            continue;
+        }
+        let drafts =
+            sink.writers.into_iter().map(ImageWriter::finish).collect::<Result<Vec<_>>>()?;
+        if drafts.iter().all(Option::is_some) {
+            return Ok(drafts.into_iter().flatten().collect());
+        }
+        for (precision, _) in precisions.iter_mut().zip(drafts).filter(|(_, draft)| draft.is_none())
+        {
+            *precision = Precision::Float;
+        }
+    }
+}
+
+/// Puts the rows of the mapping in their places in the images.
+struct Unfolder<'a, 'b> {
+    target: &'a NewShape,
+    writers: Vec<ImageWriter<'b>>,
+}
+
+impl StripSink for Unfolder<'_, '_> {
+    fn put(&self, strip: u32, bytes: &[u8]) -> Result<()> {
+        let rows = Strips::of(&self.target.mapping).rows(strip);
+        bytes.chunks_exact(bytes.len() / rows.len()).zip(rows).try_for_each(|(texels, y)| {
+            let RowPlace { image, start, is_reversed } = self.target.place(y as usize);
+            self.writers[image].put(start, texels, is_reversed)
+        })
+    }
+}

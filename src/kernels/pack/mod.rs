@@ -1,0 +1,156 @@
+//! The last steps of every image and texture: its colours, its range and its texel format.
+//!
+//! The result leaves in strips, as they are finished, so no large image is ever held as floats.
+
+mod cpu;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
+mod packing;
+mod strips;
+mod tally;
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::DMat3;
+use rayon::prelude::*;
+
+pub(crate) use self::cpu::{FloatTile, Packer};
+pub(crate) use self::packing::{Packing, to_rgbe};
+pub(crate) use self::strips::{Strips, TILE_SIDE};
+pub(crate) use self::tally::{Tally, light_of_rows};
+use super::Processor;
+use crate::memory::zeroed_result;
+use crate::sphere::Mapping;
+use crate::{Result, Setting};
+
+/// Takes each strip's number and its bytes once, from any thread and in any order.
+pub(crate) trait StripSink: Sync {
+    fn put(&self, strip: u32, bytes: &[u8]) -> Result<()>;
+}
+
+/// An image to be made, and where it goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Order<'a> {
+    pub image: Mapping,
+    /// A matrix, after which no channel is left negative. Without one, texels stay as they are.
+    pub colors: Option<DMat3>,
+    /// A power of two. Texels that then pass the packing's range are scaled down whole, which keeps their hue.
+    pub gain: f64,
+    pub packing: Packing,
+    /// The size that its memory grows with.
+    pub setting: Setting,
+    pub sink: &'a dyn StripSink,
+}
+
+impl Order<'_> {
+    /// About the nanoseconds that a core takes to make and store a texel.
+    pub fn cost(packing: Packing) -> u64 {
+        match packing {
+            Packing::Bc6h | Packing::Rgbd => 120,
+            _ => 35,
+        }
+    }
+}
+
+/// Packs an image that is in memory, and is not negative.
+pub(crate) fn pack(on: Processor<'_>, texels: &[[f32; 3]], order: Order<'_>) -> Result<Tally> {
+    let strips = Strips::of(&order.image);
+    #[cfg(feature = "gpu")]
+    if let Some(driver) = on.gpu {
+        return pack_on_gpu(on, driver, order, |_, chunk| {
+            Ok(gpu::upload(driver.workshop, texels, strips, chunk))
+        });
+    }
+    let packer = Packer::new(on, order);
+    (0..strips.count()).into_par_iter().try_for_each(|strip| {
+        let mut tile = FloatTile::BLACK;
+        (strip * strips.tiles_across()..(strip + 1) * strips.tiles_across()).try_for_each(
+            |number| {
+                let (columns, rows) = strips.tile(number);
+                for (y, row) in (0..).zip(rows) {
+                    let row = &texels[row as usize * strips.width as usize..];
+                    columns.clone().for_each(|x| tile.set([x, y], row[x as usize]));
+                }
+                packer.put(number, &mut tile)
+            },
+        )
+    })?;
+    Ok(packer.tally())
+}
+
+/// Packs the sums that `make` records for each chunk of strips. While the device works on one chunk, the
+/// threads hand out the one before.
+#[cfg(feature = "gpu")]
+pub(crate) fn pack_on_gpu(
+    on: Processor<'_>,
+    driver: &crate::gpu::Driver<'_>,
+    order: Order<'_>,
+    make: impl Fn(&mut wgpu::CommandEncoder, std::ops::Range<u32>) -> Result<wgpu::Buffer>,
+) -> Result<Tally> {
+    let (kernel, strips) =
+        (gpu::ChunkPacker::new(driver.workshop, &order)?, Strips::of(&order.image));
+    let start = |chunk: std::ops::Range<u32>| {
+        let sums = driver.submit("resample", |encoder| make(encoder, chunk.clone()))?;
+        let [tallies, bytes] =
+            driver.submit("pack", |encoder| kernel.record(encoder, &sums, chunk.clone()))?;
+        Ok((chunk, driver.start_reading(&[(&tallies, tallies.size()), (&bytes, bytes.size())])?))
+    };
+    let (mut chunks, mut tallies) = (kernel.chunks(), Vec::new());
+    let mut next: Option<Result<_>> = chunks.next().map(start);
+    while let Some((chunk, reading)) = next.transpose()? {
+        next = chunks.next().map(start);
+        driver.finish_reading(reading, |bytes| {
+            let (own, bytes) = bytes.split_at(chunk.len() * size_of::<Tally>());
+            tallies.extend(bytemuck::pod_collect_to_vec::<_, Tally>(own));
+            chunk.into_par_iter().zip(bytes.par_chunks(kernel.strip_bytes())).try_for_each(
+                |(strip, bytes)| {
+                    let (width, rows) = (strips.width as usize, strips.rows(strip).len());
+                    on.advance((width * rows) as u64 * Order::cost(order.packing))?;
+                    order.sink.put(strip, &bytes[..order.packing.bytes(width, rows)])
+                },
+            )
+        })??;
+    }
+    Ok(Tally::total(&tallies))
+}
+
+/// Collects an image as floats, with its colours as they are.
+pub(crate) struct FloatImage {
+    image: Mapping,
+    setting: Setting,
+    texels: Mutex<Vec<[f32; 3]>>,
+}
+
+impl FloatImage {
+    pub fn new(image: Mapping, setting: Setting) -> Result<Self> {
+        Ok(Self {
+            image,
+            setting,
+            texels: Mutex::new(zeroed_result(image.texel_count(), setting)?),
+        })
+    }
+
+    pub fn order(&self) -> Order<'_> {
+        Order {
+            image: self.image,
+            colors: None,
+            gain: 1.0,
+            packing: Packing::Float,
+            setting: self.setting,
+            sink: self,
+        }
+    }
+
+    pub fn into_texels(self) -> Vec<[f32; 3]> {
+        self.texels.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl StripSink for FloatImage {
+    fn put(&self, strip: u32, bytes: &[u8]) -> Result<()> {
+        let first = Strips::of(&self.image).rows(strip).start as usize * self.image.width as usize;
+        let mut texels = self.texels.lock().unwrap_or_else(PoisonError::into_inner);
+        bytemuck::cast_slice_mut(&mut texels[first..])[..bytes.len()].copy_from_slice(bytes);
+        Ok(())
+    }
+}

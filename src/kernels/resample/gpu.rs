@@ -1,0 +1,265 @@
+//! Resampling on the GPU, a chunk of strips at a time.
+//!
+//! A texel is linear in the source, so each slab of the map adds its own share to the texel's sums.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{Buffer, CommandEncoder};
+
+use super::Plan;
+use super::grid::{Grid, LEAST_WEIGHT};
+use super::patch::CubicPatch;
+use super::plan::{CellRun, TilePlan, TracedTexel};
+use crate::Result;
+use crate::gpu::assembler::Wgsl;
+use crate::gpu::batch::Batch;
+use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
+use crate::gpu::primitives::Shader;
+use crate::gpu::{ResidentMap, Workshop};
+use crate::kernels::pack::{Strips, TILE_SIDE};
+use crate::sphere::{Mapping, Projection};
+
+/// Lists are dispatched in rows of so many workgroups.
+const GRID_WIDTH: u32 = 1024;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct CellGrid {
+    pub width: u32,
+    pub face_height: u32,
+    pub rows_in_face: u32,
+    pub block: u32,
+    pub split: u32,
+    pub overhang: u32,
+    pub texel_area: f32,
+    pub weight_per_steradian: f32,
+    pub slab: u32,
+    pub target_width: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FineRow {
+    pub slab: u32,
+    pub tile: u32,
+    pub row_in_tile: u32,
+    pub first_column: u32,
+    pub last_column: u32,
+    /// 0 where texels have weights of their own.
+    pub weight: f32,
+    pub bend: f32,
+}
+
+pub(crate) struct ChunkResampler<'a> {
+    workshop: &'a Workshop,
+    plan: &'a Plan,
+    strips: Strips,
+    rows: Buffer,
+    /// Each with its `CellGrid`.
+    slabs: Vec<(Batch<'a>, Buffer)>,
+}
+
+impl<'a> ChunkResampler<'a> {
+    pub fn new(
+        workshop: &'a Workshop,
+        map: &'a ResidentMap,
+        plan: &'a Plan,
+        target: &Mapping,
+    ) -> Self {
+        let (grid, batches) = (&plan.grid, map.batches(workshop));
+        let rows = workshop.constants("rows", &fine_rows(grid, &batches));
+        let uniform = |slab| CellGrid {
+            width: grid.fine.width,
+            face_height: grid.fine.face_height(),
+            rows_in_face: grid.rows_in_face(),
+            block: grid.block,
+            split: grid.split,
+            overhang: grid.overhang,
+            texel_area: grid.fine.texel_area as f32,
+            weight_per_steradian: grid.weight_per_steradian() as f32,
+            slab,
+            target_width: target.width,
+        };
+        let slabs =
+            batches.into_iter().zip((0..).map(|slab| workshop.constants("grid", &[uniform(slab)])));
+        Self { workshop, plan, strips: Strips::of(target), rows, slabs: slabs.collect() }
+    }
+
+    /// Returns each texel's RGB times a weight, and that weight. Every strip has the room of a whole one.
+    pub fn record(&self, encoder: &mut CommandEncoder, chunk: Range<u32>) -> Result<Buffer> {
+        let (workshop, strips) = (self.workshop, self.strips);
+        let sums = workshop.storage("sums", 16 * u64::from(strips.room()) * chunk.len() as u64);
+        let (tiles, most_bytes) = (
+            &self.plan.tiles[(chunk.start * strips.tiles_across()) as usize..],
+            workshop.largest_binding() as usize / 2,
+        );
+        let mut list = TilePlan::default();
+        for (number, tile) in (0..chunk.len() as u32 * strips.tiles_across()).zip(tiles) {
+            append(&mut list, tile, number / strips.tiles_across() * strips.tallest());
+            if size_of_val(&list.areas[..])
+                .max(size_of_val(&list.runs[..]))
+                .max(size_of_val(&list.patches[..]))
+                > most_bytes
+            {
+                self.record_list(encoder, &std::mem::take(&mut list), &sums)?;
+            }
+        }
+        self.record_list(encoder, &list, &sums).map(|()| sums)
+    }
+
+    fn record_list(
+        &self,
+        encoder: &mut CommandEncoder,
+        list: &TilePlan,
+        sums: &Buffer,
+    ) -> Result<()> {
+        let (workshop, [of_patches, of_runs, of_traced]) =
+            (self.workshop, shaders(self.plan.grid.fine.projection));
+        let in_rows =
+            |groups: usize| [GRID_WIDTH.min(groups as u32), (groups as u32).div_ceil(GRID_WIDTH)];
+        let mut for_each_slab = |shader: Shader, own: &[&Buffer], grid: [u32; 3]| {
+            let kernel = workshop.kernel(shader);
+            self.slabs.iter().try_for_each(|(batch, uniform)| {
+                workshop.dispatch(
+                    encoder,
+                    &kernel,
+                    &batch.buffers_and(&[&[uniform, &self.rows], own].concat()),
+                    grid,
+                )
+            })
+        };
+        if !list.patches.is_empty() {
+            let [x, y] = in_rows(list.patches.len());
+            for_each_slab(
+                of_patches,
+                &[&workshop.constants("patches", &list.patches), sums],
+                [(TILE_SIDE / 8).pow(2), x, y],
+            )?;
+        }
+        if list.traced.is_empty() {
+            return Ok(());
+        }
+        let ([x, y], run_sums) = (
+            in_rows(list.runs.len().div_ceil(64)),
+            workshop.storage("run sums", 16 * list.runs.len() as u64),
+        );
+        for_each_slab(
+            of_runs,
+            &[
+                &workshop.constants("runs", &list.runs),
+                &workshop.constants("areas", &list.areas),
+                &run_sums,
+            ],
+            [x, y, 1],
+        )?;
+        let (width, traced) = (
+            workshop.constants("width", &[self.strips.width]),
+            workshop.constants("traced", &list.traced),
+        );
+        workshop.dispatch(
+            encoder,
+            &workshop.kernel(of_traced),
+            &[&width, &traced, &run_sums, sums],
+            in_rows(list.traced.len().div_ceil(64)),
+        )
+    }
+}
+
+/// Adds a tile whose strip starts at the row `top` of the chunk.
+fn append(list: &mut TilePlan, tile: &TilePlan, top: u32) {
+    let (runs, areas, lower) =
+        (list.runs.len() as u32, list.areas.len() as u32, |[x, y]: [u32; 2]| [x, top + y]);
+    list.patches.extend(
+        tile.patches.iter().map(|patch| CubicPatch { corner: lower(patch.corner), ..*patch }),
+    );
+    list.traced.extend(tile.traced.iter().map(|texel| TracedTexel {
+        place: lower(texel.place),
+        first_run: runs + texel.first_run,
+        ..*texel
+    }));
+    list.runs
+        .extend(tile.runs.iter().map(|run| CellRun { first_area: areas + run.first_area, ..*run }));
+    list.areas.extend(&tile.areas);
+}
+
+fn fine_rows(grid: &Grid, batches: &[Batch<'_>]) -> Vec<FineRow> {
+    let mut rows = vec![FineRow::zeroed(); grid.fine.height as usize];
+    for (slab, batch) in (0..).zip(batches) {
+        for (tile, stored) in (0..).zip(batch.tiles) {
+            for (row_in_tile, y) in (0..stored.rows).zip(stored.first_row..) {
+                let span = grid.source.span(y);
+                for fine in grid.first_fine_row(y)..grid.first_fine_row(y + 1) {
+                    let (weight, bend) =
+                        (grid.row_weight(fine), grid.bends.get((fine / grid.block) as usize));
+                    let (weight, bend) = (weight.unwrap_or(0.0), bend.copied().unwrap_or(0.0));
+                    rows[fine as usize] = FineRow {
+                        slab,
+                        tile,
+                        row_in_tile,
+                        first_column: span.start,
+                        last_column: span.end - 1,
+                        weight,
+                        bend,
+                    };
+                }
+            }
+        }
+    }
+    rows
+}
+
+pub(crate) fn shaders(source: Projection) -> [Shader; 3] {
+    let file = |path| {
+        let wgsl = Wgsl::file(path)
+            .set("PROJECTION", source)
+            .set("TEXEL_GROUP", 0u32)
+            .set("LEAST_WEIGHT", LEAST_WEIGHT);
+        wgsl.set("GRID_WIDTH", GRID_WIDTH).set("IS_PANORAMA", source == Projection::Panorama)
+    };
+    [
+        Shader::new(
+            "shbake patches",
+            file("kernels/resample/patches"),
+            &[Uniform, Read, Read, Uniform, Read, Read, ReadWrite],
+        ),
+        Shader::new(
+            "shbake runs",
+            file("kernels/resample/runs"),
+            &[Uniform, Read, Read, Uniform, Read, Read, Read, ReadWrite],
+        ),
+        Shader::new(
+            "shbake traced",
+            Wgsl::file("kernels/resample/traced").set("GRID_WIDTH", GRID_WIDTH),
+            &[Uniform, Read, Read, ReadWrite],
+        ),
+    ]
+}
+
+#[test]
+fn structs_have_one_layout_in_rust_and_wgsl() {
+    use crate::gpu::checks::assert_layout;
+    let [patches, runs, traced] = shaders(Projection::Cube).map(|shader| shader.wgsl);
+    assert_layout!(&patches, CubicPatch { x, y, corner, size, first_cell, cells });
+    assert_layout!(
+        &patches,
+        FineRow { slab, tile, row_in_tile, first_column, last_column, weight, bend }
+    );
+    assert_layout!(
+        &patches,
+        CellGrid {
+            width,
+            face_height,
+            rows_in_face,
+            block,
+            split,
+            overhang,
+            texel_area,
+            weight_per_steradian,
+            slab,
+            target_width
+        }
+    );
+    assert_layout!(&runs, CellRun { first_cell, first_area, count });
+    assert_layout!(&traced, TracedTexel { place, first_run, run_count });
+}
