@@ -2,6 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+/// The work of decoding one texel.
+pub(crate) const READING_COST: u64 = 4;
+
 pub(crate) type Listener = dyn Fn(f32) + Send + Sync;
 
 /// Work is counted in the nanoseconds that it roughly takes a core.

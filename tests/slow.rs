@@ -14,6 +14,8 @@ const SLOW: &[(&str, &str)] = &[
     ("bake::corpus::every_map_matches_its_reference", "::gpu_no_subgroups"),
     ("export::flags::deringing_mends_every_real_map", ""),
     ("ibl::convolution::real_maps_match_brute_force", "::gpu"),
+    ("ibl::convolution::the_engines_own", "::gpu"),
+    ("ibl::memory::an_8k_map", ""),
     ("lights::median_cut::real_maps", "::gpu"),
     ("lights::sun::real_suns", "::gpu"),
     // Sweeps over shader variants, each of which takes a software driver seconds to compile.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 #[cfg(feature = "gpu")]
 use super::gpus::KeptGpu;
 use super::run::Run;
-use super::workload::{READING_COST, Workload};
+use super::workload::Workload;
 use super::{Device, DeviceOptions, Report};
 use crate::kernels::Processor;
 use crate::kernels::resample::Plans;
-use crate::progress::{Listener, Progress};
+use crate::progress::{Listener, Progress, READING_COST};
 use crate::{
     Cancellation, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind, message,
 };

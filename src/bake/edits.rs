@@ -156,7 +156,7 @@ impl EditedMap<'_> {
     pub fn clamped(&self) -> Option<Clamped> {
         let without_sun = 1.0 - self.sun.map_or(0.0, |sun| sun.share as f32);
         Some(Clamped {
-            luminance: self.rest.limit()?,
+            luminance: self.rest.limit?,
             removed_share: self.rest.removed_share() as f32 * without_sun,
         })
     }

@@ -1,12 +1,13 @@
 //! The device that a baker and its clones keep between jobs.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Device, DeviceOptions};
 use crate::Result;
 use crate::gpu::primitives::Context;
 use crate::gpu::{self, AdapterRequest, Workshop};
+use crate::locks::lock;
 
 #[derive(Default)]
 pub(super) struct KeptGpu {
@@ -23,7 +24,7 @@ impl KeptGpu {
 
     /// The kept workshop, or a new one if there is none yet or it has failed.
     pub fn get(&self, options: &DeviceOptions) -> Result<Option<Arc<Workshop>>> {
-        let mut kept = self.workshop.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.workshop);
         kept.take_if(|found| {
             found.as_ref().is_some_and(|workshop| workshop.has_failed.load(Ordering::Relaxed))
         });

@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use glam::DMat3;
 
-use super::workload::READING_COST;
 use crate::kernels::Processor;
+use crate::progress::READING_COST;
 use crate::texels::{
-    Census, Clean, Floored, Holes, Kept, Meter, Repair, SampleFormat, Sink, Texels,
+    Census, Clean, Floored, Holes, Kept, Meter, Repair, SampleFormat, Sink, Supply, Texels,
 };
 use crate::{
     BadTexels, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind, message,
@@ -24,6 +24,8 @@ const NOTABLE: f64 = 0.01;
 pub(super) struct Layer<'a> {
     texels: Kept<Mended<'a>>,
     processor: Processor<'a>,
+    /// Whether a GPU is to keep it for the whole job.
+    is_resident: bool,
 }
 
 struct Mended<'a> {
@@ -40,11 +42,12 @@ impl<'a> Layer<'a> {
         environment: &'a Environment<'a>,
         index: usize,
         spare_bytes: u64,
+        is_resident: bool,
         processor: Processor<'a>,
     ) -> Self {
         let mended =
             Mended { environment, index, floored: OnceLock::new(), repair: OnceLock::new() };
-        Self { texels: Kept::new(mended, spare_bytes), processor }
+        Self { texels: Kept::new(mended, spare_bytes), processor, is_resident }
     }
 
     /// From these texels to light in Rec.709.
@@ -194,5 +197,9 @@ impl Texels for Layer<'_> {
             self.processor.advance(READING_COST * u64::from(band.width) * u64::from(band.rows))?;
             sink(band)
         })
+    }
+
+    fn supply(&self) -> Supply<'_> {
+        if self.is_resident { Supply::Resident } else { Supply::Streamed }
     }
 }

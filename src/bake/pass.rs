@@ -9,7 +9,7 @@ use crate::kernels::Processor;
 use crate::kernels::pack::{FloatImage, Order, Tally};
 use crate::kernels::prefilter::{self, Filtering};
 use crate::kernels::project::project;
-use crate::kernels::resample::{Plan, Plans, Resampler, Smoothed};
+use crate::kernels::resample::{Plan, Plans, Resampler, Smoothed, Smoothing};
 use crate::sphere::Mapping;
 use crate::texels::{Tapped, Texels};
 use crate::{Result, Setting};
@@ -58,7 +58,7 @@ impl<'a> Pass<'a> {
     /// As [`Self::floats`], but an enlarged map keeps its blocks.
     pub fn floats_by_area(self, image: Mapping, setting: Setting) -> Result<Vec<[f32; 3]>> {
         let image = FloatImage::new(image, setting)?;
-        self.read(None, &[image.order()], None)?;
+        self.read(None, &[(image.order(), None)], None)?;
         Ok(image.into_texels())
     }
 
@@ -67,34 +67,29 @@ impl<'a> Pass<'a> {
     }
 
     pub fn make(self, Wanted { bands, floats, filtering, streamed }: Wanted<'_>) -> Result<Made> {
-        let is_smoothed = |image: &Mapping| Smoothed::split_for(self.source, image).is_some();
-        let mut images = floats
+        let smoothing = |image: &Mapping| Smoothing::between(self.source, image);
+        let images = floats
             .iter()
             .map(|&(image, setting)| FloatImage::new(image, setting))
             .collect::<Result<Vec<_>>>()?;
-        let all = images.iter().map(FloatImage::order).chain(streamed);
-        let (smoothed, mut sharp): (Vec<_>, Vec<_>) =
-            all.partition(|order| is_smoothed(&order.image));
 
         // The CPU's prefilter starts from a cube of floats. One that was smoothed would blur the lobes.
         let on_cpu = filtering.filter(|_| !self.on.is_gpu());
         let shared = on_cpu.and_then(|filtering| {
-            floats.iter().position(|(image, _)| *image == filtering.leaves() && !is_smoothed(image))
+            floats
+                .iter()
+                .position(|(image, _)| *image == filtering.leaves() && smoothing(image).is_none())
         });
         let own = on_cpu
             .filter(|_| shared.is_none())
             .map(|filtering| FloatImage::new(filtering.leaves(), Setting::Size))
             .transpose()?;
-        sharp.splice(..0, own.iter().map(FloatImage::order));
-        let mut made = self.read(bands, &sharp, filtering)?;
-        for order in smoothed {
-            let smooth = Smoothed::new(self.texels, self.source, &order.image, order.setting)?;
-            let tally = Pass { texels: &smooth, source: &smooth.fine, ..self }
-                .read(None, &[order], None)?
-                .tally;
-            made.tally = if order.colors.is_some() { tally } else { made.tally };
-        }
-        made.floats = images.drain(..).map(FloatImage::into_texels).collect();
+        let wanted = images.iter().map(FloatImage::order).chain(streamed);
+        let leaves = own.iter().map(|image| (image.order(), None));
+        let orders =
+            Vec::from_iter(leaves.chain(wanted.map(|order| (order, smoothing(&order.image)))));
+        let mut made = self.read(bands, &orders, filtering)?;
+        made.floats = images.into_iter().map(FloatImage::into_texels).collect();
         if let Some(filtering) = on_cpu {
             let own = own.map(FloatImage::into_texels).unwrap_or_default();
             made.filtered =
@@ -107,21 +102,35 @@ impl<'a> Pass<'a> {
     fn read(
         self,
         bands: Option<usize>,
-        orders: &[Order<'_>],
+        orders: &[(Order<'_>, Option<Smoothing>)],
         filtering: Option<&Filtering>,
     ) -> Result<Made> {
-        let (on, mut made) = (self.on, Made::default());
         if bands.is_none() && orders.is_empty() && filtering.is_none() {
-            return Ok(made);
+            return Ok(Made::default());
         }
+        #[cfg(feature = "gpu")]
+        if let Some(driver) = self.on.gpu {
+            return self.read_on_gpu(driver, bands, orders, filtering);
+        }
+        let sharp = orders.iter().filter(|(_, smoothing)| smoothing.is_none());
+        let mut made = self.read_on_cpu(bands, &Vec::from_iter(sharp.map(|&(order, _)| order)))?;
+        for (number, &(order, smoothing)) in (1..).zip(orders) {
+            let Some(smoothing) = smoothing else { continue };
+            let fine = Smoothed::new(self.texels, smoothing, order.setting)?;
+            let tally = Pass { texels: &fine, source: &smoothing.fine, ..self }
+                .read_on_cpu(None, &[order])?
+                .tally;
+            made.tally = if number == orders.len() { tally } else { made.tally };
+        }
+        Ok(made)
+    }
+
+    fn read_on_cpu(self, bands: Option<usize>, orders: &[Order<'_>]) -> Result<Made> {
+        let (on, mut made) = (self.on, Made::default());
         let plans = orders
             .iter()
-            .map(|order| self.plan(&order.image, order.setting))
+            .map(|order| self.plan(self.source, &order.image, order.setting))
             .collect::<Result<Vec<_>>>()?;
-        #[cfg(feature = "gpu")]
-        if let Some(driver) = on.gpu {
-            return self.read_on_gpu(driver, bands, orders.iter().copied().zip(&plans), filtering);
-        }
         let resamplers = Vec::from_iter(
             plans.iter().zip(orders).map(|(plan, &order)| Resampler::new(on, plan, order)),
         );
@@ -134,6 +143,7 @@ impl<'a> Pass<'a> {
         };
         match bands {
             Some(bands) => made.coefficients = project(on, &tapped, self.source, bands)?,
+            None if orders.is_empty() => {}
             None => tapped.stream(&|_| Ok(()))?,
         }
         for resampler in resamplers {
@@ -143,40 +153,49 @@ impl<'a> Pass<'a> {
     }
 
     #[cfg(feature = "gpu")]
-    fn read_on_gpu<'b>(
+    fn read_on_gpu(
         self,
         driver: &crate::gpu::Driver<'_>,
         bands: Option<usize>,
-        orders: impl Iterator<Item = (Order<'b>, &'b std::sync::Arc<Plan>)>,
+        orders: &[(Order<'_>, Option<Smoothing>)],
         filtering: Option<&Filtering>,
     ) -> Result<Made> {
+        use crate::kernels::feed::Feed;
         use crate::kernels::pack::{Strips, pack_on_gpu};
         use crate::kernels::project::project_resident;
         use crate::kernels::resample::gpu::ChunkResampler;
 
         let (on, mut made) = (self.on, Made::default());
-        let map = driver.keep(self.texels, self.source)?;
+        let map = Feed { on, driver, mapping: self.source }.resident(self.texels)?;
         if let Some(bands) = bands {
             made.coefficients = project_resident(driver, &map, self.source, bands)?;
         }
         if let Some(filtering) = filtering {
-            let (leaves, plan) =
-                (filtering.leaves(), self.plan(&filtering.leaves(), Setting::Size)?);
-            let resampler = ChunkResampler::new(driver.workshop, &map, &plan, &leaves);
+            let leaves = filtering.leaves();
+            let plan = self.plan(self.source, &leaves, Setting::Size)?;
+            let resampler = ChunkResampler::new(driver.workshop, &map, None, &plan, &leaves);
             let sums = driver.submit("resample", |encoder| {
                 resampler.record(encoder, 0..Strips::of(&leaves).count())
             })?;
             made.filtered = prefilter::on_gpu(on, driver, &sums, filtering)?;
         }
-        for (order, plan) in orders {
-            let resampler = ChunkResampler::new(driver.workshop, &map, plan, &order.image);
+        for (order, smoothing) in orders {
+            let source = smoothing.as_ref().map_or(self.source, |smoothing| &smoothing.fine);
+            let plan = self.plan(source, &order.image, order.setting)?;
+            let resampler =
+                ChunkResampler::new(driver.workshop, &map, smoothing.as_ref(), &plan, &order.image);
             made.tally =
-                pack_on_gpu(on, driver, order, |encoder, chunk| resampler.record(encoder, chunk))?;
+                pack_on_gpu(on, driver, *order, |encoder, chunk| resampler.record(encoder, chunk))?;
         }
         Ok(made)
     }
 
-    fn plan(self, image: &Mapping, setting: Setting) -> Result<std::sync::Arc<Plan>> {
-        self.plans.get(self.on, self.source, self.turn, image, setting)
+    fn plan(
+        self,
+        source: &Mapping,
+        image: &Mapping,
+        setting: Setting,
+    ) -> Result<std::sync::Arc<Plan>> {
+        self.plans.get(self.on, source, self.turn, image, setting)
     }
 }

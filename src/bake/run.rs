@@ -25,7 +25,9 @@ impl<'a> Run<'a> {
     ) -> Self {
         let count = environment.layers.len();
         let spare_bytes = if count == 1 { workload.spare_bytes() } else { 0 };
-        let layer = |index| Layer::new(environment, index, spare_bytes, processor);
+        // Resampling needs the whole map on a GPU anyway.
+        let is_resident = count == 1 && workload.making > 0;
+        let layer = |index| Layer::new(environment, index, spare_bytes, is_resident, processor);
         Self { environment, processor, plans, layers: (0..count).map(layer).collect() }
     }
 

@@ -4,9 +4,6 @@ use super::Edits;
 use crate::kernels::pack::{Order, Packing};
 use crate::kernels::prefilter::Lobe;
 
-/// All work is in the nanoseconds that it roughly takes a core.
-pub(super) const READING_COST: u64 = 4;
-
 /// What a GPU leaves to the cores of a texel's cost: to bring its bytes down and store them.
 const STORING_COST: u64 = 22;
 
@@ -17,6 +14,7 @@ const WAITS: u64 = 10_000_000;
 /// What an 8k map and its results have to fit in, less the buffers of any job.
 const MEMORY: u64 = 340 << 20;
 
+/// All work is in the nanoseconds that it roughly takes a core.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Workload {
     /// How often the job reads the map.

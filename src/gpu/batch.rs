@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::Buffer;
 
+use super::Workshop;
 use crate::sphere::Mapping;
 use crate::texels::SampleFormat;
 
@@ -42,19 +43,26 @@ pub(crate) struct Tile {
 /// Some tiles of a map, in no particular order.
 pub(crate) struct Batch<'a> {
     map: &'a Buffer,
-    table: Buffer,
-    samples: &'a Buffer,
+    pub table: Buffer,
+    pub samples: &'a Buffer,
     pub tiles: &'a [Tile],
 }
 
 impl<'a> Batch<'a> {
-    pub(super) fn new(
+    pub fn new(
+        workshop: &Workshop,
         map: &'a Buffer,
-        table: Buffer,
         samples: &'a Buffer,
         tiles: &'a [Tile],
     ) -> Self {
-        Self { map, table, samples, tiles }
+        Self { map, table: workshop.constants("tiles", tiles), samples, tiles }
+    }
+
+    /// In parts of at most so many tiles.
+    pub fn split(&self, workshop: &Workshop, tiles: u32) -> impl Iterator<Item = Self> {
+        self.tiles
+            .chunks(tiles as usize)
+            .map(|tiles| Self::new(workshop, self.map, self.samples, tiles))
     }
 
     pub fn tile_count(&self) -> u32 {

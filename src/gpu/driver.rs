@@ -1,7 +1,7 @@
 //! Runs one job on a device: it submits what kernels record, feeds them a map, and reads back.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use bytemuck::Pod;
@@ -13,13 +13,15 @@ use super::queue::{self, DeviceFault};
 use super::timing::Stopwatch;
 use super::upload::upload;
 use super::{ResidentMap, Workshop};
-use crate::locks::lock;
+use crate::locks::{into_inner, lock};
 use crate::sphere::Mapping;
 use crate::texels::Texels;
 use crate::{Cancellation, ErrorKind, Result};
 
 pub(crate) struct Driver<'a> {
     pub workshop: &'a Workshop,
+    /// The job's map, once it has gone up to stay.
+    pub resident: OnceLock<Arc<ResidentMap>>,
     cancellation: &'a Cancellation,
     stopwatch: Option<Stopwatch>,
 }
@@ -42,8 +44,12 @@ impl Driver<'_> {
         job: impl FnOnce(&Driver<'_>) -> Result<T>,
     ) -> Result<(T, StepTimes)> {
         let device = workshop.context.device();
-        let driver =
-            Driver { workshop, cancellation, stopwatch: Stopwatch::on(device).filter(|_| timed) };
+        let driver = Driver {
+            workshop,
+            resident: OnceLock::new(),
+            cancellation,
+            stopwatch: Stopwatch::on(device).filter(|_| timed),
+        };
         let outcome = queue::catching(device, || {
             Ok::<_, crate::Error>((job(&driver)?, driver.step_times()?))
         });
@@ -78,13 +84,13 @@ impl Driver<'_> {
     /// Decodes clean texels, and leaves them on the device.
     pub fn keep(&self, texels: &dyn Texels, mapping: &Mapping) -> Result<ResidentMap> {
         let map = Mutex::new(ResidentMap::new(self.workshop, mapping, texels.format()));
-        upload(&self.workshop.context, texels, &|stage, bytes, tiles| {
+        upload(&self.workshop.context, texels, &|stage, _, tiles| {
             self.submit("upload", |encoder| {
-                lock(&map).add(encoder, stage, bytes, tiles);
+                lock(&map).add(encoder, stage, tiles);
                 Ok(())
             })
         })?;
-        Ok(map.into_inner().unwrap_or_else(PoisonError::into_inner))
+        Ok(into_inner(map))
     }
 
     /// Decodes clean texels, and submits what `record` records for each batch of them. The device
@@ -100,14 +106,14 @@ impl Driver<'_> {
         let map = workshop.constants("map", &[MapShape::new(mapping, texels.format())]);
         let resident = Mutex::new(None);
         upload(&workshop.context, texels, &|stage, bytes, tiles| {
-            let mut resident = resident.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut resident = lock(&resident);
             let samples =
                 &*resident.get_or_insert_with(|| workshop.storage("texels", stage.size()));
             self.submit("upload", |encoder| {
                 encoder.copy_buffer_to_buffer(stage, 0, samples, 0, bytes);
                 Ok(())
             })?;
-            let batch = Batch::new(&map, workshop.constants("tiles", tiles), samples, tiles);
+            let batch = Batch::new(workshop, &map, samples, tiles);
             self.submit(step, |encoder| record(encoder, &batch))
         })
     }

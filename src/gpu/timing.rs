@@ -1,10 +1,11 @@
 //! Timestamps around each submission of a job.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::driver::StepTimes;
 use crate::Result;
+use crate::locks::lock;
 
 /// The submissions that share a set of queries.
 const SPANS_IN_SET: usize = 1024;
@@ -32,7 +33,7 @@ impl Stopwatch {
     }
 
     fn spans(&self) -> MutexGuard<'_, Spans> {
-        self.spans.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.spans)
     }
 
     pub fn time(

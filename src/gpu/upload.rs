@@ -2,7 +2,7 @@
 //! fills one hands it on. Texels keep their stored format.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use wgpu::{Buffer, BufferUsages};
 
@@ -10,6 +10,7 @@ use super::batch::{TILE_ROWS, Tile};
 use super::primitives::Context;
 use super::queue::{DeviceFault, PendingMap, catching};
 use crate::Result;
+use crate::locks::lock;
 use crate::texels::{Band, Texels};
 
 const STAGE_BYTES: u64 = 4 << 20;
@@ -62,7 +63,7 @@ struct Stage {
 
 impl Ring<'_> {
     fn stages(&self) -> MutexGuard<'_, Stages> {
-        self.stages.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.stages)
     }
 
     fn push(&self, band: &Band<'_>) -> Result<()> {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages};
@@ -14,6 +14,7 @@ use super::primitives::{
     Access, Binding, Context, Fusion, Kernel, PrimitiveError, Shader, WorkgroupPath,
 };
 use super::queue::catching;
+use crate::locks::lock;
 use crate::{Adapter, Result};
 
 /// A baker keeps one between its jobs.
@@ -124,7 +125,7 @@ impl Workshop {
         make: impl FnOnce() -> Result<T, E>,
     ) -> Result<Arc<T>, E> {
         let key = (std::any::TypeId::of::<T>(), wgsl.clone());
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.kept);
         if let Some(found) = kept.get(&key).and_then(|found| found.clone().downcast().ok()) {
             return Ok(found);
         }

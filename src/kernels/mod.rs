@@ -9,6 +9,10 @@ pub(crate) mod brdf;
 pub(crate) mod cells;
 pub(crate) mod distributions;
 #[cfg(feature = "gpu")]
+mod edit;
+#[cfg(feature = "gpu")]
+pub(crate) mod feed;
+#[cfg(feature = "gpu")]
 mod meter;
 pub(crate) mod pack;
 pub(crate) mod prefilter;

@@ -1,11 +1,13 @@
 //! Every variant of the kernels' shaders, for the tests of `gpu::checks`.
 
 use super::cells::CellSums;
+use super::edit::Changes;
 use super::prefilter::gpu::{LobeTiles, TreeShape};
 use super::prefilter::tree::Node;
 use super::survey::gpu::Extremes;
 use super::{
-    bc6h, brdf, cells, distributions, pack, prefilter, profiles, project, resample, select, survey,
+    bc6h, brdf, cells, distributions, edit, pack, prefilter, profiles, project, resample, select,
+    survey,
 };
 use crate::gpu::assembler::Wgsl;
 use crate::gpu::batch::{MapShape, Tile};
@@ -45,8 +47,13 @@ pub(crate) fn all(traits: DeviceTraits) -> Vec<Shader> {
         shaders.extend(
             [3, 4, 8].map(|bands| project::gpu::band_shader(traits, mapping.projection, bands)),
         );
-        shaders.extend(resample::gpu::shaders(mapping.projection));
+        shaders.extend(
+            [false, true]
+                .into_iter()
+                .flat_map(|smooths| resample::gpu::shaders(mapping.projection, smooths)),
+        );
         shaders.extend([
+            edit::shader(traits, mapping),
             survey::gpu::shader(traits, &extremes, mapping),
             row_scan(traits, &Monoid::sum::<CellSums>(), cells::gpu::fusion(mapping)),
             compact(traits, select::gpu::filter(mapping)),
@@ -63,6 +70,8 @@ fn structs_have_one_layout_in_rust_and_wgsl() {
     assert_layout!(&survey, MapShape { width, height, sample_bytes, texel_area });
     assert_layout!(&survey, Tile { offset, first_row, rows });
     assert_layout!(&survey, Extremes as Element { not_least, not_least_lit, most, not_brightest, light });
+    let edit = edit::shader(DeviceTraits::LEAST, &Mapping::cube(4)).wgsl;
+    assert_layout!(&edit, Changes { axis, reach, fill, limit });
     let prefilter = prefilter::gpu::shaders()[0].wgsl.clone();
     assert_layout!(&prefilter, LobeTiles { size, alpha, scale, roots_across, first_tile });
     assert_layout!(&prefilter, TreeShape { leaves_across, source_area, opening, lobe_count });

@@ -1,11 +1,12 @@
 //! The one place where bad texels are replaced, so that no kernel has to test for them.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::census::FloatBits;
 use super::holes::HALF_LIMIT;
 use super::{Band, Census, Holes, SampleFormat, Samples, Sink, Texels};
 use crate::Result;
+use crate::locks::{into_inner, lock};
 use crate::sphere::Mapping;
 
 /// Few enough rows that a band is still in the cache when a kernel reads it after the check.
@@ -52,10 +53,10 @@ impl Clean<'_> {
         self.stream_within_disc(&|band| {
             let census = Census::of(&band);
             mend(band, &census, None, sink)?;
-            total.lock().unwrap_or_else(PoisonError::into_inner).add(census);
+            lock(&total).add(census);
             Ok(())
         })?;
-        Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
+        Ok(into_inner(total))
     }
 
     pub fn stream(&self, repair: &Repair, sink: &Sink<'_>) -> Result<()> {

@@ -13,9 +13,9 @@ use crate::texels::{FloatRun, runs};
 /// The texels whose centre is within an angle of an axis.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cone {
-    axis: Vec3,
+    pub axis: Vec3,
     /// The squared chord of that angle, which unlike its cosine stays precise when it is small.
-    pub(super) reach: f32,
+    pub reach: f32,
 }
 
 impl Cone {

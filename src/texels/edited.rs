@@ -1,14 +1,17 @@
-//! A map with its luminance clamped or its sun painted out. As with bad texels, this happens on
-//! the decoding threads, so that no kernel of either back end has to know of it.
+//! A map with its luminance clamped or its sun painted out.
+//!
+//! On the CPU this happens on the decoding threads, and on a GPU in `kernels/edit`, so that no other
+//! kernel has to know of it.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::cone::Cone;
 use crate::Result;
+use crate::locks::lock;
 use crate::simd::vectorized;
 use crate::texels::Meter;
-use crate::texels::{Band, SampleFormat, Samples, Sink, Texels};
+use crate::texels::{Band, SampleFormat, Samples, Sink, Supply, Texels};
 use crate::texels::{FloatRun, runs};
 
 /// Where a sun was, and the colour to put there, in the map's own primaries.
@@ -20,10 +23,10 @@ pub(crate) struct Hole {
 
 /// Without a limit or a hole, the source passes through untouched.
 pub(crate) struct Edited<'a> {
-    source: &'a dyn Texels,
-    meter: &'a Meter,
-    limit: Option<f32>,
-    hole: Option<Hole>,
+    pub source: &'a dyn Texels,
+    pub meter: &'a Meter,
+    pub limit: Option<f32>,
+    pub hole: Option<Hole>,
     /// For each band's first row, its light before the clamp and after.
     light: Mutex<BTreeMap<u32, [f64; 2]>>,
 }
@@ -39,13 +42,15 @@ impl<'a> Edited<'a> {
         Self { source, meter, limit, hole, light: Mutex::default() }
     }
 
-    pub fn limit(&self) -> Option<f32> {
-        self.limit
+    /// Takes the whole map's light before the clamp and after, from a device that did the edits.
+    #[cfg(feature = "gpu")]
+    pub fn set_light(&self, light: [f64; 2]) {
+        *lock(&self.light) = BTreeMap::from([(0, light)]);
     }
 
     /// The share of the light that the clamp took from the last whole stream.
     pub fn removed_share(&self) -> f64 {
-        let light = self.light.lock().unwrap_or_else(PoisonError::into_inner);
+        let light = lock(&self.light);
         let [before, after] = [0, 1].map(|i| light.values().map(|band| band[i]).sum::<f64>());
         if before > 0.0 { (1.0 - after / before).max(0.0) } else { 0.0 }
     }
@@ -125,17 +130,21 @@ impl Texels for Edited<'_> {
         if self.changes_nothing() { self.source.format() } else { SampleFormat::Float }
     }
 
+    fn supply(&self) -> Supply<'_> {
+        if self.changes_nothing() { self.source.supply() } else { Supply::Edited(self) }
+    }
+
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {
         if self.changes_nothing() {
             return self.source.stream(sink);
         }
         let idle = Mutex::new(Vec::<Vec<f32>>::new());
-        let idle_buffers = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle_buffers = || lock(&idle);
         self.source.stream(&|band| {
             let mut floats = idle_buffers().pop().unwrap_or_default();
             floats.resize(3 * band.width as usize * band.rows as usize, 0.0);
             let light = vectorized!(_ => self.edit(&band, &mut floats));
-            self.light.lock().unwrap_or_else(PoisonError::into_inner).insert(band.first_row, light);
+            lock(&self.light).insert(band.first_row, light);
             sink(Band::packed(band.first_row, band.width, Samples::Float(&floats)))?;
             idle_buffers().push(floats);
             Ok(())

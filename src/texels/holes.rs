@@ -4,11 +4,12 @@
 //! over the distance. That is exact for a gradient, whatever the hole's size. A row is whole in its
 //! band, so only what lies above and below has to be gathered beforehand.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use glam::{DVec3, Vec3};
 
 use super::{Band, Census, Texels};
+use crate::locks::{into_inner, lock};
 use crate::sphere::Mapping;
 use crate::{Error, ErrorKind, Result, Setting, message};
 
@@ -45,7 +46,7 @@ impl Holes {
         stored.stream(&|band| {
             let (rim, infinite) = edges(&band, &mapping, census);
             let light = rough_light(&band, &mapping);
-            let (holes, lights) = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
+            let (holes, lights) = &mut *lock(&found);
             holes.rim.extend(rim);
             holes.infinite.extend(infinite);
             lights.push((band.first_row, light));
@@ -55,7 +56,7 @@ impl Holes {
             let message = message!("too many texels are NaN or infinite to fill them from their neighbours; repair the map, or pass ", Setting::BadTexels.to(["limit"]));
             Err(Error::new(ErrorKind::TooLarge, message))
         })?;
-        let (mut holes, mut lights) = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (mut holes, mut lights) = into_inner(found);
         holes.rim.sort_unstable_by_key(|&(place, _)| place);
         holes.infinite.sort_unstable_by_key(|&(place, _)| place);
         holes.overflowed = vec![false; holes.infinite.len()];

@@ -1,10 +1,11 @@
 //! Texels that are decoded once and then replayed, for jobs of several passes.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 
 use super::{OwnedBand, SampleFormat, Sink, Texels};
+use crate::locks::{into_inner, lock};
 use crate::memory::room_for;
 use crate::{Result, Setting};
 
@@ -44,10 +45,10 @@ impl<T: Texels> Texels for Kept<T> {
         let bands = Mutex::new(Vec::new());
         self.source.stream(&|band| {
             let copied = band.copy(|_| 0..band.width);
-            bands.lock().unwrap_or_else(PoisonError::into_inner).push(copied);
+            lock(&bands).push(copied);
             sink(band)
         })?;
-        kept.get_or_init(|| bands.into_inner().unwrap_or_else(PoisonError::into_inner));
+        kept.get_or_init(|| into_inner(bands));
         Ok(())
     }
 }

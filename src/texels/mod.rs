@@ -68,4 +68,20 @@ pub(crate) trait Texels: Send + Sync {
     /// Where one band ends and the next begins depends on the image alone, never on the number of
     /// threads, so that sums can be repeated to the bit. Values are as stored, NaN included.
     fn stream(&self, sink: &Sink<'_>) -> Result<()>;
+
+    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+    fn supply(&self) -> Supply<'_> {
+        Supply::Streamed
+    }
+}
+
+/// How an image gets to a GPU.
+#[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+pub(crate) enum Supply<'a> {
+    /// It goes up for each pass, and the device holds one batch at a time.
+    Streamed,
+    /// It goes up once, and stays until the job ends. A job has one such image at most.
+    Resident,
+    /// The device edits another image.
+    Edited(&'a Edited<'a>),
 }

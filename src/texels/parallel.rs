@@ -1,9 +1,10 @@
 //! The loops that spread texels over the threads: the one that readers decode with, and the one
 //! that kernels read with.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::{Band, Texels};
+use crate::locks::{into_inner, lock};
 use crate::{Error, Result};
 
 /// Runs `work` on each job that `next` hands out, on all threads of the current rayon pool.
@@ -31,12 +32,11 @@ pub(crate) fn in_parallel<Scratch: Default, Job>(
         }
     }
 
-    let queue = Mutex::new(Queue { next, handed_out: 0, finished: false, failure: None });
-    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let shared = Mutex::new(Queue { next, handed_out: 0, finished: false, failure: None });
     let worker = || {
         let mut scratch = Scratch::default();
         loop {
-            let mut queue = lock();
+            let mut queue = lock(&shared);
             if queue.finished {
                 return;
             }
@@ -46,7 +46,7 @@ pub(crate) fn in_parallel<Scratch: Default, Job>(
                 Ok(Some(job)) => {
                     drop(queue);
                     if let Err(error) = work(job, &mut scratch) {
-                        lock().fail(number, error);
+                        lock(&shared).fail(number, error);
                     }
                 }
                 Ok(None) => queue.finished = true,
@@ -60,7 +60,7 @@ pub(crate) fn in_parallel<Scratch: Default, Job>(
         }
         worker();
     });
-    lock().failure.take().map_or(Ok(()), |(_, error)| Err(error))
+    into_inner(shared).failure.map_or(Ok(()), |(_, error)| Err(error))
 }
 
 /// Runs `work` on every band, and returns its results in the order of the rows.
@@ -71,10 +71,10 @@ pub(crate) fn map_bands<T: Send>(
     let results = Mutex::new(Vec::new());
     texels.stream(&|band| {
         let result = work(band);
-        results.lock().unwrap_or_else(PoisonError::into_inner).push((band.first_row, result));
+        lock(&results).push((band.first_row, result));
         Ok(())
     })?;
-    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut results = into_inner(results);
     results.sort_unstable_by_key(|&(first_row, _)| first_row);
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }

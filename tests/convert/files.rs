@@ -4,8 +4,10 @@ use std::io::Cursor;
 
 use exr::prelude::{FlatSamples, read_all_flat_layers_from_file};
 use shbake::glam::Vec3;
+use shbake::write::{MapFormat, Output, Replace};
 use shbake::{Baker, ConvertOptions, Environment, Layout, Pixels, ReadOptions};
 
+use crate::support::backends::Way;
 use crate::support::command::{Scratch, coefficients, words};
 use crate::support::maps::{floats, noise};
 use crate::support::scene::{self, Grid};
@@ -14,6 +16,7 @@ use crate::support::{self, Outcome, Trial, trials};
 pub fn all() -> Vec<Trial> {
     trials![
         every_layout_and_format_bakes_to_the_same_light,
+        streamed_files_are_those_of_whole_images,
         faces_are_named_after_the_output,
         radiance_files_hold_the_nearest_values,
         exr_files_keep_floats_and_halves,
@@ -61,6 +64,45 @@ fn every_layout_and_format_bakes_to_the_same_light() -> Outcome {
     }
     let piped = scratch.run(&words("convert scene.exr -o - --format hdr --to panorama --size 100"));
     assert!(piped.stdout == scratch.read("a.hdr"));
+    Ok(())
+}
+
+/// Halves that overflow take a second stream, and negative light takes floats.
+fn streamed_files_are_those_of_whole_images() -> Outcome {
+    let scratch = Scratch::new();
+    for (exposure, dent) in [(0.0, 0.5), (10.0, 0.5), (0.0, -40.0)] {
+        let mut texels = noise(300 * 150, 3);
+        texels[20_000..20_010].fill([dent; 3]);
+        let halves = Vec::from_iter(
+            texels.as_flattened().iter().map(|&value| half::f16::from_f32(value).to_bits()),
+        );
+        let map =
+            Environment::from_pixels(Pixels::rgb_f16(300, 150, &halves), &ReadOptions::default())
+                .unwrap();
+        for (layout, vertical) in
+            [(Layout::Cross, true), (Layout::Strip, false), (Layout::Octahedral, false)]
+        {
+            let mut options = ConvertOptions::new(layout);
+            (options.exposure, options.vertical) = (exposure, vertical);
+            let whole = Way::Cpu.baker().convert(&map, &options).unwrap().images.remove(0);
+            for (format, bytes) in [
+                (MapFormat::Radiance, whole.to_radiance()),
+                (MapFormat::Exr, whole.to_exr().unwrap()),
+            ] {
+                let outputs = [Output::prepare(scratch.path("out"), Replace::Anything).unwrap()];
+                Way::Cpu
+                    .baker()
+                    .convert_to_files(&map, &options, format, &outputs)
+                    .unwrap()
+                    .write()
+                    .unwrap();
+                assert!(
+                    scratch.read("out") == bytes,
+                    "{layout} as {format:?} at {exposure} with {dent}"
+                );
+            }
+        }
+    }
     Ok(())
 }
 

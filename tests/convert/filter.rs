@@ -8,22 +8,27 @@ use shbake::glam::{DMat3, DVec3, Vec3};
 use shbake::write::{Convention, Engine};
 use shbake::{BakeOptions, Baker, ConvertOptions, DeviceOptions};
 
+use crate::support::backends::{Way, both_devices};
 use crate::support::maps::{floats, noise};
 use crate::support::scene::{self, Grid};
-use crate::support::{Outcome, Trial, trials};
+use crate::support::sky::{Sky, relative_error};
+use crate::support::{Outcome, Trial, joined, trials};
 
 pub fn all() -> Vec<Trial> {
-    trials![
+    let on_both = both_devices![
         a_one_texel_sun_keeps_its_energy_and_its_place,
+        a_real_sun_keeps_its_light_at_every_size,
         a_constant_map_stays_constant,
         every_layout_keeps_its_directions,
         cubes_and_quarter_turns_are_copied_exactly,
         halving_a_panorama_takes_means_by_area,
-        an_engine_gets_the_same_light_from_both_maps,
         an_enlarged_gradient_has_no_steps,
-        large_maps_stream_with_their_light_in_place,
-        threads_do_not_change_a_byte,
-    ]
+        large_maps_stream_with_their_light_in_place
+    ];
+    joined([
+        on_both,
+        trials![an_engine_gets_the_same_light_from_both_maps, threads_do_not_change_a_byte],
+    ])
 }
 
 struct Map {
@@ -32,12 +37,20 @@ struct Map {
 }
 
 impl Map {
-    fn convert(&self, layout: Layout, size: u32, change: impl Fn(&mut ConvertOptions)) -> Self {
+    fn convert(
+        &self,
+        way: Way,
+        layout: Layout,
+        size: u32,
+        change: impl Fn(&mut ConvertOptions),
+    ) -> Self {
         let mut options = ConvertOptions::new(layout);
         options.size = Some(size);
         change(&mut options);
         let source = floats(self.grid.layout, self.grid.width, &self.texels);
-        let image = Baker::default().convert(&source, &options).unwrap().images.remove(0);
+        let mut converted = way.baker().convert(&source, &options).unwrap();
+        way.assert_ran(&converted.report);
+        let image = converted.images.remove(0);
         Self {
             grid: Grid::new(layout, image.width(), image.height()),
             texels: image.texels().into(),
@@ -86,7 +99,7 @@ fn euler(degrees: [f32; 3]) -> DMat3 {
     DMat3::from_rotation_y(yaw) * DMat3::from_rotation_x(pitch) * DMat3::from_rotation_z(roll)
 }
 
-fn a_one_texel_sun_keeps_its_energy_and_its_place() -> Outcome {
+fn a_one_texel_sun_keeps_its_energy_and_its_place(way: Way) -> Outcome {
     let rng = &mut Rng::with_seed(1);
     let layouts = [Panorama, Strip, Octahedral];
     let cases = std::env::var("SHBAKE_CASES").map_or(180, |count| count.parse().unwrap());
@@ -102,7 +115,7 @@ fn a_one_texel_sun_keeps_its_energy_and_its_place() -> Outcome {
         texels[(y * grid.width + x) as usize] = [1e5, 0.0, 1.0];
         let (size, angles) = (random_size(to, 700.0, rng), random_angles(rng));
         let source = Map { grid, texels };
-        let result = source.convert(to, size, |options| options.rotate = angles);
+        let result = source.convert(way, to, size, |options| options.rotate = angles);
 
         let case = format!("({x}, {y}) of {grid:?} to {:?} by {angles:?}", result.grid);
         let ((before, toward), (after, found)) = (source.moments(), result.moments());
@@ -117,7 +130,31 @@ fn a_one_texel_sun_keeps_its_energy_and_its_place() -> Outcome {
     Ok(())
 }
 
-fn a_constant_map_stays_constant() -> Outcome {
+/// Round probes are included, and sizes on either side of the one where enlarging starts.
+fn a_real_sun_keeps_its_light_at_every_size(way: Way) -> Outcome {
+    let (rng, sunlight) = (&mut Rng::with_seed(3), DVec3::splat(5.0));
+    for from in [Panorama, Strip, Octahedral, Angular, MirrorBall] {
+        let direction = DVec3::from([0; 3].map(|_| rng.f64() - 0.5)).normalize();
+        let sky = Sky::paint(from, 100, |_| DVec3::ZERO).with_disc(direction, 0.5, sunlight);
+        let grid = Grid::new(from, sky.width, sky.texels.len() as u32 / sky.width);
+        let source = Map { grid, texels: sky.texels };
+        for (to, largest) in [(Panorama, 900), (Strip, 220), (Octahedral, 450)] {
+            for size in [16, 17, 31, 50, 99, 100, 200, largest] {
+                let angles = random_angles(rng);
+                let (light, _) = source
+                    .convert(way, to, size, |options| {
+                        (options.rotate, options.vertical) = (angles, to == Strip)
+                    })
+                    .moments();
+                let error = relative_error(DVec3::splat(light), sunlight);
+                assert!(error < 0.005, "{from} to {to} {size} by {angles:?}: {error}");
+            }
+        }
+    }
+    Ok(())
+}
+
+fn a_constant_map_stays_constant(way: Way) -> Outcome {
     let rng = &mut Rng::with_seed(2);
     let color = DVec3::new(0.25, 1.0, 3000.0);
     for from in [Panorama, Strip, Octahedral, Angular, MirrorBall] {
@@ -125,7 +162,7 @@ fn a_constant_map_stays_constant() -> Outcome {
             let grid = of_size(from, random_size(from, 1500.0, rng));
             let (size, angles) = (random_size(to, 500.0, rng), random_angles(rng));
             let source = Map { grid, texels: grid.paint(|_| color, 1e9) };
-            for texel in source.convert(to, size, |options| options.rotate = angles).texels {
+            for texel in source.convert(way, to, size, |options| options.rotate = angles).texels {
                 let error = (Vec3::from(texel).as_dvec3() / color - 1.0).abs().max_element();
                 assert!(error < 1e-6, "{grid:?} to {to} {size}: {texel:?}");
             }
@@ -134,7 +171,7 @@ fn a_constant_map_stays_constant() -> Outcome {
     Ok(())
 }
 
-fn every_layout_keeps_its_directions() -> Outcome {
+fn every_layout_keeps_its_directions(way: Way) -> Outcome {
     let sources = [
         Grid::new(Panorama, 1030, 515),
         Grid::new(Cross, 600, 800),
@@ -149,7 +186,7 @@ fn every_layout_keeps_its_directions() -> Outcome {
         let source = Map { grid, texels: grid.paint(scene::radiance, 1e9) };
         for (layout, size) in targets {
             let angles = if size == 25 { [40.0, -25.0, 110.0] } else { [0.0; 3] };
-            let result = source.convert(layout, size, |options| {
+            let result = source.convert(way, layout, size, |options| {
                 (options.rotate, options.vertical) = (angles, size == 25);
             });
             let expected =
@@ -165,30 +202,32 @@ fn every_layout_keeps_its_directions() -> Outcome {
     Ok(())
 }
 
-fn cubes_and_quarter_turns_are_copied_exactly() -> Outcome {
+fn cubes_and_quarter_turns_are_copied_exactly(way: Way) -> Outcome {
     for size in [3, 64, 257] {
         let grid = of_size(Strip, size);
         let mut texels = noise(6 * size * size, 3);
         texels.iter_mut().step_by(3).for_each(|texel| *texel = [0.0; 3]);
         let source = Map { grid, texels };
-        let cross = source.convert(Cross, size, |options| options.rotate = [90.0, 0.0, 0.0]);
-        let back = cross.convert(Strip, size, |options| {
+        let cross = source.convert(way, Cross, size, |options| options.rotate = [90.0, 0.0, 0.0]);
+        let back = cross.convert(way, Strip, size, |options| {
             (options.rotate, options.vertical) = ([-90.0, 0.0, 0.0], true);
         });
         assert!(back.texels == source.texels, "faces of {size}");
     }
     let source = Map { grid: of_size(Panorama, 128), texels: noise(128 * 64, 4) };
-    let mut turned = source.convert(Panorama, 128, |options| options.rotate = [90.0, 0.0, 0.0]);
+    let mut turned =
+        source.convert(way, Panorama, 128, |options| options.rotate = [90.0, 0.0, 0.0]);
     turned.texels.chunks_mut(128).for_each(|row| row.rotate_right(32));
     assert!(turned.texels == source.texels);
     Ok(())
 }
 
-fn halving_a_panorama_takes_means_by_area() -> Outcome {
+fn halving_a_panorama_takes_means_by_area(way: Way) -> Outcome {
     let source = Map { grid: of_size(Panorama, 1024), texels: noise(1024 * 512, 5) };
     // A half turn takes the general path.
     for (factor, yaw) in [(2, 0.0), (8, 0.0), (2, 180.0), (8, 180.0)] {
-        let mut result = source.convert(Panorama, 1024 / factor, |options| options.rotate[0] = yaw);
+        let mut result =
+            source.convert(way, Panorama, 1024 / factor, |options| options.rotate[0] = yaw);
         let width = result.grid.width as usize;
         result.texels.chunks_mut(width).for_each(|row| row.rotate_left(width * yaw as usize / 360));
         for ((x, y), &actual) in result.grid.texels().zip(&result.texels) {
@@ -210,7 +249,8 @@ fn an_engine_gets_the_same_light_from_both_maps() -> Outcome {
     {
         let source = Map { grid: from, texels: from.paint(scene::radiance, 0.0) };
         for &engine in Engine::ALL {
-            let result = source.convert(to.0, to.1, |options| options.engine = Some(engine));
+            let result =
+                source.convert(Way::Cpu, to.0, to.1, |options| options.engine = Some(engine));
             let [before, after] = [&source, &result].map(|map| {
                 let radiance =
                     Convention::custom(engine.axes(map.grid.layout), Default::default(), false);
@@ -224,7 +264,7 @@ fn an_engine_gets_the_same_light_from_both_maps() -> Outcome {
 }
 
 /// The true steps are below 0.004, and those of the sources' texels up to 0.1.
-fn an_enlarged_gradient_has_no_steps() -> Outcome {
+fn an_enlarged_gradient_has_no_steps(way: Way) -> Outcome {
     let axis = DVec3::new(0.6, 0.0, -0.8);
     for grid in [
         of_size(Panorama, 64),
@@ -234,15 +274,13 @@ fn an_enlarged_gradient_has_no_steps() -> Outcome {
     ] {
         let source =
             Map { grid, texels: grid.paint(|d| DVec3::splat(1.0 + 0.5 * d.dot(axis)), 0.0) };
-        let result = source.convert(Strip, 256, |options| options.vertical = true);
+        let result = source.convert(way, Strip, 256, |options| options.vertical = true);
         let value = |x: u32, y: u32| f64::from(result.texels[(y * 256 + x) as usize][0]);
         for (x, y) in result.grid.texels().filter(|&(x, y)| x > 0 && y % 256 > 0) {
-            // A panorama has nothing past its poles to blend with.
             let d = result.grid.centre(x, y).unwrap();
             let step =
                 (value(x, y) - value(x - 1, y)).abs().max((value(x, y) - value(x, y - 1)).abs());
-            let is_at_pole = grid.layout == Panorama && d.y.abs() > 0.995;
-            assert!(step < 0.012 || is_at_pole, "{grid:?} at ({x}, {y}): {step}");
+            assert!(step < 0.012, "{grid:?} at ({x}, {y}): {step}");
             assert!((value(x, y) - 1.0 - 0.5 * d.dot(axis)).abs() < 0.03, "{grid:?} at ({x}, {y})");
         }
     }
@@ -250,7 +288,7 @@ fn an_enlarged_gradient_has_no_steps() -> Outcome {
 }
 
 /// Large enough for tiles to be made while the map streams, most of them eight texels at a time.
-fn large_maps_stream_with_their_light_in_place() -> Outcome {
+fn large_maps_stream_with_their_light_in_place(way: Way) -> Outcome {
     let (rng, grid) = (&mut Rng::with_seed(7), of_size(Panorama, 2048));
     let mut texels = grid.paint(|d| DVec3::new(0.0, 2.0 + d.x, 2.0 + d.y), 0.0);
     for y in (0..1024).step_by(31) {
@@ -258,8 +296,9 @@ fn large_maps_stream_with_their_light_in_place() -> Outcome {
     }
     let source = Map { grid, texels };
     for (size, angles) in [(512, [0.0; 3]), (250, [40.0, -25.0, 110.0]), (130, [10.0, 0.0, 0.0])] {
-        let result = source
-            .convert(Strip, size, |options| (options.rotate, options.vertical) = (angles, true));
+        let result = source.convert(way, Strip, size, |options| {
+            (options.rotate, options.vertical) = (angles, true)
+        });
         let ((before, toward), (after, found)) = (source.moments(), result.moments());
         assert!((after / before - 1.0).abs() < 1e-3, "{size}: {}", after / before);
         assert!((euler(angles) * toward / before).distance(found / after) < 2e-3, "{size}");

@@ -7,12 +7,12 @@ use shbake::ibl::{Container, Ibl, Mip, Part, TexelFormat};
 use shbake::{Environment, Layout, ReadOptions};
 
 use super::convolution::{bake, light};
-use crate::support::backends::Way;
+use crate::support::backends::{Way, both_devices};
 use crate::support::sky::{Sky, daylight, relative_error};
-use crate::support::{self, Outcome, Trial, trials};
+use crate::support::{self, Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {
-    trials![
+    both_devices![
         real_maps_keep_their_light_without_specks,
         hard_blocks_have_no_specks,
         flat_colours_are_exact
@@ -43,9 +43,9 @@ fn decode(blocks: &[u8], size: u32) -> Vec<[f32; 3]> {
 }
 
 /// The skybox, which has to fit half floats as it is, and what its file decodes to.
-fn round_trip(ibl: &Ibl) -> (&Mip, Vec<[f32; 3]>) {
+fn round_trip(way: Way, ibl: &Ibl) -> (&Mip, Vec<[f32; 3]>) {
     let (encoded, mip) =
-        (Way::Cpu.baker().encode_ibl(ibl, "sky").unwrap(), ibl.skybox.as_ref().unwrap());
+        (way.baker().encode_ibl(ibl, "sky").unwrap(), ibl.skybox.as_ref().unwrap());
     assert_eq!((encoded.intensity, &encoded.warnings[..]), (1.0, &[][..]));
     let (_, file) = &encoded.files[0];
     (mip, decode(&file[file.len() - mip.texels.len()..], mip.size))
@@ -66,7 +66,7 @@ fn assert_keeps_light_without_specks(mip: &Mip, decoded: &[[f32; 3]], case: &str
     }
 }
 
-fn real_maps_keep_their_light_without_specks() -> Outcome {
+fn real_maps_keep_their_light_without_specks(way: Way) -> Outcome {
     for name in [
         "blender_sunrise.exr",
         "spruit_sunrise_1k.hdr",
@@ -78,7 +78,7 @@ fn real_maps_keep_their_light_without_specks() -> Outcome {
         let mut ibl = skybox_of(&environment, 64);
         let texels = ibl.skybox.as_mut().unwrap().texels.as_flattened_mut();
         texels.iter_mut().for_each(|value| *value = value.min(65504.0));
-        let (mip, ours) = round_trip(&ibl);
+        let (mip, ours) = round_trip(way, &ibl);
         assert_keeps_light_without_specks(mip, &ours, name);
 
         let halves = Vec::from_iter(
@@ -102,7 +102,7 @@ fn real_maps_keep_their_light_without_specks() -> Outcome {
     Ok(())
 }
 
-fn hard_blocks_have_no_specks() -> Outcome {
+fn hard_blocks_have_no_specks(way: Way) -> Outcome {
     let mut random = fastrand::Rng::with_seed(1);
     for case in 0..60 {
         let ibl = painted(16, |_| {
@@ -116,20 +116,20 @@ fn hard_blocks_have_no_specks() -> Outcome {
             let blue = if random.u8(..6) == 0 { 0.0 } else { 0.3 };
             [level, 0.6 * level, blue * level]
         });
-        let (mip, decoded) = round_trip(&ibl);
+        let (mip, decoded) = round_trip(way, &ibl);
         assert_keeps_light_without_specks(mip, &decoded, &format!("case {case}"));
     }
     Ok(())
 }
 
-fn flat_colours_are_exact() -> Outcome {
+fn flat_colours_are_exact(way: Way) -> Outcome {
     let mut random = fastrand::Rng::with_seed(2);
     let mut colours = Vec::from_iter(
         (0..6 * 64).map(|_| [(); 3].map(|()| f16::from_bits(random.u16(..0x7c00)).to_f32())),
     );
     colours[..3].copy_from_slice(&[[0.0; 3], [65504.0; 3], [1.0, 0.0, 65504.0]]);
     let ibl = painted(32, |texel| colours[(texel / 128 * 8 + texel % 32 / 4) as usize]);
-    let (mip, decoded) = round_trip(&ibl);
+    let (mip, decoded) = round_trip(way, &ibl);
     decoded.iter().zip(&mip.texels).for_each(|(found, wanted)| assert_eq!(found, wanted));
     Ok(())
 }

@@ -4,11 +4,12 @@ use std::f64::consts::PI;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use shbake::glam::DVec3;
-use shbake::ibl::{Ibl, IblOptions, Mip, Part};
+use shbake::glam::{DMat3, DVec3};
+use shbake::ibl::{Container, Ibl, IblOptions, Mip, Part, Quality};
+use shbake::write::Engine;
 use shbake::{Environment, Layout, ReadOptions};
 
-use crate::support::backends::{Way, every_way};
+use crate::support::backends::{Way, both_devices};
 use crate::support::reference;
 use crate::support::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Trial};
@@ -16,16 +17,14 @@ use crate::support::{self, Outcome, Trial};
 pub const REAL_MAPS: [&str; 2] = ["spruit_sunrise_1k.hdr", "small_hangar_01_1k.exr"];
 
 pub fn all() -> Vec<Trial> {
-    let mut trials = every_way![
+    both_devices![
         real_maps_match_brute_force,
+        the_engines_own_roughnesses_match_brute_force,
         a_constant_map_stays_constant,
         narrow_lobes_keep_a_gradient,
         a_sun_leaves_a_smooth_lobe_in_every_layout,
         an_extracted_sun_stays_in_the_skybox_alone,
-    ];
-    // The prefilter has no reduction, so it has only one path on the GPU.
-    trials.retain(|trial| !trial.name().ends_with("no_subgroups"));
-    trials
+    ]
 }
 
 pub fn bake(way: Way, environment: &Environment<'_>, change: impl FnOnce(&mut IblOptions)) -> Ibl {
@@ -66,7 +65,12 @@ pub struct Expected(Vec<(usize, f64, DVec3)>);
 impl Expected {
     /// Texels around the brightest light, which hold most of the square sum, are taken densely.
     /// `to_source` turns the cube's directions into the sky's.
-    pub fn new(sky: &Sky, size: u32, roughness: f32, to_source: fn(DVec3) -> DVec3) -> Self {
+    pub fn new(
+        sky: &Sky,
+        size: u32,
+        roughness: f32,
+        to_source: impl Fn(DVec3) -> DVec3 + Sync,
+    ) -> Self {
         let source: Vec<_> = sky.each().collect();
         let brightest =
             source.iter().max_by(|a, b| LUMINANCE.dot(a.0).total_cmp(&LUMINANCE.dot(b.0)));
@@ -136,11 +140,50 @@ fn real_maps_match_brute_force(way: Way) -> Outcome {
             );
             assert!(error <= 0.005 && drift <= 0.005, "{name} {mip:?}");
         }
+        let fast = bake(way, &environment, |options| options.quality = Quality::Fast);
+        for (mip, expected) in fast.specular[1..].iter().chain(&fast.diffuse).zip(expected) {
+            let error = expected.relative_rms_error(&mip.texels);
+            println!("{name} {mip:?}, fast: RMS error {:.2}%", 100.0 * error);
+            assert!(error <= 0.02, "{name} {mip:?}");
+        }
         for sharp in [&ibl.specular[0], ibl.skybox.as_ref().unwrap()] {
             assert!(relative_error(light(sharp.size, &sharp.texels), sky.light()) <= 0.005);
         }
     }
     Ok(())
+}
+
+/// Their first rough mips are far narrower than the default's.
+fn the_engines_own_roughnesses_match_brute_force(way: Way) -> Outcome {
+    let path = support::corpus()?.join(REAL_MAPS[0]);
+    let (sky, environment) =
+        (Sky::open(&path), Environment::open(&path, &ReadOptions::default()).unwrap());
+    for (engine, size) in [(Engine::Filament, 256), (Engine::Babylon, 256), (Engine::Unity, 512)] {
+        let ibl = bake(way, &environment, |options| {
+            (options.convention, options.container) = (engine.into(), Some(Container::Ktx2));
+            (options.size, options.parts) = (size, Some(vec![Part::Specular]));
+        });
+        let to_source = source_of(&ibl.specular[0], &sky);
+        for mip in &ibl.specular[1..] {
+            let error = Expected::new(&sky, mip.size, mip.roughness, &to_source)
+                .relative_rms_error(&mip.texels);
+            println!("{engine} {mip:?}: RMS error {:.2}%", 100.0 * error);
+            assert!(error <= 0.005, "{engine} {mip:?}: {error}");
+        }
+    }
+    Ok(())
+}
+
+/// The swap of axes that takes the brightest texel of a mirror's cube to that of its map.
+fn source_of(mirror: &Mip, sky: &Sky) -> impl Fn(DVec3) -> DVec3 + Sync + use<> {
+    let sun = sky.each().max_by(|a, b| a.0.x.total_cmp(&b.0.x)).unwrap().1;
+    let brightest = (0..mirror.texels.len())
+        .max_by(|&a, &b| mirror.texels[a][0].total_cmp(&mirror.texels[b][0]));
+    let shown = patch(mirror.size, brightest.unwrap()).0;
+    let level = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z];
+    let mut swaps = level.into_iter().flat_map(|x| level.map(|z| DMat3::from_cols(x, DVec3::Y, z)));
+    let swap = swaps.find(|swap| (*swap * shown).distance(sun) < 0.02).unwrap();
+    move |d| swap * d
 }
 
 fn a_constant_map_stays_constant(way: Way) -> Outcome {

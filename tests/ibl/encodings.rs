@@ -149,6 +149,21 @@ fn harmonics_inside_a_texture_share_its_intensity() -> Outcome {
     Ok(())
 }
 
+/// With the folder's intensity. The reader of folders is made to take it for a mirror's mips.
+pub fn read_skybox(scratch: &Scratch) -> (Mip, f64) {
+    let mut manifest: Value = serde_json::from_slice(&scratch.read("manifest.json")).unwrap();
+    let mut skybox = manifest["skybox"].take();
+    let is_babylons = skybox["texel_format"] == "rgbd";
+    let mips = if is_babylons { skybox["size"].as_u64().unwrap().ilog2() + 1 } else { 1 };
+    skybox["roughness"] = vec![0; mips as usize].into();
+    manifest["specular"] = skybox;
+    scratch.write("manifest.json", manifest.to_string());
+    (
+        BakedFolder::open(scratch.path("")).unwrap().specular.remove(0),
+        manifest["intensity"].as_f64().unwrap(),
+    )
+}
+
 fn a_skybox_clips_its_sun() -> Outcome {
     let sky =
         Sky::paint(Layout::Panorama, 512, daylight).with_disc(DVec3::X, 0.5, DVec3::splat(100.0));
@@ -158,14 +173,7 @@ fn a_skybox_clips_its_sun() -> Outcome {
             options.skybox_size = Some(256);
         });
         assert_eq!(warnings, []);
-        // The reader of folders takes the skybox for a mirror's mips.
-        let mut manifest: Value = serde_json::from_slice(&scratch.read("manifest.json")).unwrap();
-        manifest["specular"] = manifest["skybox"].take();
-        manifest["specular"]["roughness"] =
-            vec![0; if engine == Engine::Babylon { 9 } else { 1 }].into();
-        scratch.write("manifest.json", manifest.to_string());
-        let intensity = manifest["intensity"].as_f64().unwrap();
-        let skybox = &BakedFolder::open(scratch.path("")).unwrap().specular[0];
+        let (skybox, intensity) = &read_skybox(&scratch);
         let peak = f64::from(skybox.texels.as_flattened().iter().copied().fold(0.0, f32::max));
         let largest = match engine {
             Engine::Babylon => 255.0,

@@ -117,7 +117,7 @@ fn the_filter_is_no_worse_than_cmgen() -> Outcome {
             println!(
                 "{name} {ours:?}: RMS error {error:.2}%, cmgen {peer:.2}%; mean off by {drift:.2}%"
             );
-            assert!(error <= 2.0 && error <= peer && drift <= 0.5);
+            assert!(error <= 0.5 && error <= peer && drift <= 0.5);
         }
     }
     Ok(())

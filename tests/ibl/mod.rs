@@ -8,6 +8,8 @@ mod encodings;
 mod filament;
 mod folder;
 mod loaders;
+mod memory;
+mod stream;
 
 use crate::support::{self, Trial};
 
@@ -21,5 +23,7 @@ pub fn all() -> Vec<Trial> {
         filament::all(),
         folder::all(),
         loaders::all(),
+        memory::all(),
+        stream::all(),
     ])
 }

@@ -1,17 +1,21 @@
 //! Jobs on a caller's device, and that device's loss.
 
+use shbake::glam::Vec3;
 use shbake::gpu::primitives::{Context, PrimitiveError};
 use shbake::gpu::probes::Readback;
 use shbake::gpu::wgpu::{Features, Limits};
-use shbake::{Backend, BakeOptions, Baker, ErrorKind, Layout};
+use shbake::lights::Clamp;
+use shbake::{Backend, BakeOptions, Baker, ConvertOptions, ErrorKind, Layout};
 
 use super::rig::Rig;
+use crate::support::backends::Way;
 use crate::support::reference::{self, assert_within_1e5};
 use crate::support::{Outcome, Trial, maps, trials};
 
 pub fn all() -> Vec<Trial> {
     trials![
         a_baker_works_on_the_callers_device,
+        a_map_past_the_devices_limits_goes_in_tiles,
         a_lost_device_gives_errors,
         a_device_that_is_too_small_gives_an_error
     ]
@@ -38,6 +42,38 @@ fn a_baker_works_on_the_callers_device() -> Outcome {
             rig.submit(|encoder| drop(encoder.begin_compute_pass(&Default::default())))
         });
     });
+    Ok(())
+}
+
+/// The map takes five bindings and the results several, and an enlarged map trades light between them.
+fn a_map_past_the_devices_limits_goes_in_tiles() -> Outcome {
+    let limits = Limits {
+        max_storage_buffer_binding_size: 5 << 20,
+        max_buffer_size: 6 << 20,
+        ..Limits::default()
+    };
+    let (baker, texels) =
+        (baker_on(&Rig::new(Features::SUBGROUP, limits)?), maps::noise(2048 * 1024, 5));
+    for (rows, layout, size, clamp) in [
+        (1024, Layout::Strip, 400, None),
+        (1024, Layout::Panorama, 100, Some(Clamp::Luminance(0.5))),
+        (512, Layout::Panorama, 2048, None),
+    ] {
+        let map = maps::floats(Layout::Panorama, 2 * rows, &texels[..2 * (rows * rows) as usize]);
+        let mut options = ConvertOptions::new(layout);
+        (options.size, options.clamp, options.rotate) = (Some(size), clamp, [20.0, 0.0, 0.0]);
+        let [tiled, whole] =
+            [&baker, Way::Cpu.baker()].map(|baker| baker.convert(&map, &options).unwrap());
+        assert!(matches!(tiled.report.backend, Backend::Gpu(_)));
+        for (&found, &wanted) in tiled.images[0].texels().iter().zip(whole.images[0].texels()) {
+            // A corner's rounding moves a few millionths of a spike, which is up to 1000.
+            let off = (Vec3::from(found) - Vec3::from(wanted)).abs().max_element();
+            assert!(
+                off < 0.01 + 1e-3 * Vec3::from(wanted).max_element(),
+                "{layout} {size}: {found:?} for {wanted:?}"
+            );
+        }
+    }
     Ok(())
 }
 

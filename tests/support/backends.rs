@@ -93,3 +93,13 @@ macro_rules! every_way {
     };
 }
 pub(crate) use every_way;
+
+/// As [`every_way`], for kernels that have only one path on the GPU.
+macro_rules! both_devices {
+    ($($test:ident),* $(,)?) => {{
+        let mut trials = $crate::support::backends::every_way![$($test),*];
+        trials.retain(|trial| !trial.name().ends_with("no_subgroups"));
+        trials
+    }};
+}
+pub(crate) use both_devices;

@@ -1,38 +1,14 @@
 // The cells of `src/kernels/resample/grid.rs`, as far as one slab of the map has their texels.
 
 #import common/texels
+#import kernels/resample/grid
 #if !IS_PANORAMA
 #import common/sphere/mapping
 #endif
+#if SMOOTHS
+#import kernels/resample/smooth
+#endif
 #const LEAST_WEIGHT
-
-// Widths and heights are those of the fine grid.
-struct CellGrid {
-    width: u32,
-    face_height: u32,
-    rows_in_face: u32,
-    block: u32,
-    split: u32,
-    overhang: u32,
-    texel_area: f32,
-    weight_per_steradian: f32,
-    slab: u32,
-    target_width: u32,
-}
-
-struct FineRow {
-    slab: u32,
-    tile: u32,
-    row_in_tile: u32,
-    // A disc's round rim reaches into texels that are not part of it.
-    first_column: u32,
-    last_column: u32,
-    weight: f32,
-    bend: f32,
-}
-
-@group(0) @binding(3) var<uniform> grid: CellGrid;
-@group(0) @binding(4) var<storage, read> fine_rows: array<FineRow>;
 
 // The first fine row of a row of cells, and how many it has.
 fn fine_span(row: u32) -> vec2<u32> {
@@ -47,9 +23,11 @@ fn load_cell(column: u32, rows: vec2<u32>) -> vec4<f32> {
     var sum = vec4(0.0);
     for (var y = rows.x; y < rows.x + rows.y; y++) {
         let row = fine_rows[y];
+#if !SMOOTHS
         if row.slab != grid.slab {
             continue;
         }
+#endif
         for (var x = left; x < end; x++) {
             var weight = row.weight;
 #if !IS_PANORAMA
@@ -58,7 +36,11 @@ fn load_cell(column: u32, rows: vec2<u32>) -> vec4<f32> {
             }
 #endif
             let stored = clamp((x + grid.overhang) / grid.split, row.first_column, row.last_column);
+#if SMOOTHS
+            sum += vec4(load_smoothed(vec2(stored, row.tile)), f32(grid.slab == 0u)) * weight;
+#else
             sum += vec4(load_from_tile(tiles[row.tile], row.row_in_tile, stored), 1.0) * weight;
+#endif
         }
     }
     return sum / f32((end - left) * rows.y);

@@ -44,10 +44,12 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) o
         return;
     }
     let piece = patches[number];
+#if !SMOOTHS
     let last_rows = fine_span(piece.first_cell.y + piece.cells.y - 1u);
     if fine_rows[fine_span(piece.first_cell.y).x].slab > grid.slab || fine_rows[last_rows.x + last_rows.y - 1u].slab < grid.slab {
         return;
     }
+#endif
 
     let u = f32(texel.x) + vec4(0.0, 1.0, 1.0, 0.0);
     let v = f32(texel.y) + vec4(0.0, 0.0, 1.0, 1.0);

@@ -1,11 +1,12 @@
 //! Ranges of buffers to bind: the caller's after checks, and scratch memory.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use wgpu::{BufferSlice, BufferUsages};
 
 use super::{Context, PrimitiveError};
 use crate::gpu::queue::catching;
+use crate::locks::lock;
 
 /// How a shader declares a buffer.
 #[derive(Clone, Copy, Debug)]
@@ -133,7 +134,7 @@ impl Scratch {
     /// The first `size` bytes, with whatever the last call left in them.
     pub fn reserve(&self, context: &Context, size: u64) -> Result<Binding, PrimitiveError> {
         check_binding_size(context, size)?;
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.0);
         let buffer = match kept.clone() {
             Some(buffer) if buffer.size() >= size => buffer,
             small => {
@@ -159,6 +160,6 @@ impl Scratch {
     }
 
     pub fn capacity(&self) -> u64 {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).as_ref().map_or(0, wgpu::Buffer::size)
+        lock(&self.0).as_ref().map_or(0, wgpu::Buffer::size)
     }
 }

@@ -5,13 +5,14 @@
 //! device: each compute pass, which is a command buffer of its own there, and the copies after the
 //! last pass. The host keeps the same tally, and a read-back that disagrees is refused.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use wgpu::BufferUsages;
 
 use super::{Access, Binding, Context, Kernel, PrimitiveError, Shader};
 use crate::gpu::assembler::Wgsl;
+use crate::locks::lock;
 
 #[derive(Debug)]
 pub(crate) struct Proof {
@@ -57,7 +58,7 @@ impl Proof {
         submit: impl FnOnce(&Self) -> Result<(), E>,
     ) -> Result<u32, E> {
         let proof = context.proof().expect("a workshop's context proves");
-        let mut ledger = proof.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut ledger = lock(&proof.ledger);
         ledger.last_ticket = ledger.last_ticket.wrapping_add(1).max(1);
         context.queue().write_buffer(&proof.ticket, 0, &ledger.last_ticket.to_le_bytes());
         proof.stamps.store(0, Ordering::Relaxed);

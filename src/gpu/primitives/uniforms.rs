@@ -2,9 +2,10 @@
 //! one would change the calls that are already recorded.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::{Binding, Context};
+use crate::locks::lock;
 
 /// The largest `min_uniform_buffer_offset_alignment` that a device may have.
 pub(super) const UNIFORM_BYTES: u64 = 256;
@@ -41,7 +42,7 @@ impl Page {
 impl Uniforms {
     pub fn holding(&self, context: &Context, bytes: &[u8]) -> Binding {
         let size = (bytes.len() as u64).next_multiple_of(UNIFORM_BYTES);
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.0);
         let page = kept.get_or_insert_with(|| Page::new(context.device(), FIRST_PAGE_BYTES));
         if !page.offsets.contains_key(bytes) {
             if page.used + size > page.buffer.size() {

@@ -3,12 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use wgpu::{Buffer, BufferSlice, BufferUsages, CommandEncoder};
 
 use super::{PROBE_SIZE, ProbeRows};
 use crate::gpu::queue::{self, DeviceFault};
+use crate::locks::lock;
 use crate::{Error, ErrorKind, Result};
 
 /// Each copy is followed by one of so many numbers, to prove that it has run. On Metal, work that
@@ -125,7 +126,7 @@ impl Readback {
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Buffer>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.idle)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The sums of cells on the GPU, by one row scan for each batch.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use wgpu::{Buffer, CommandEncoder};
 
@@ -12,6 +12,7 @@ use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
 use crate::gpu::primitives::{FusedRowScan, Monoid, Rectangle};
 use crate::gpu::{Fused, Workshop};
 use crate::kernels::meter;
+use crate::locks::{into_inner, lock};
 use crate::sphere::Mapping;
 use crate::texels::{Meter, SampleFormat, Sink, Texels};
 
@@ -53,14 +54,14 @@ impl<'a> CellSummer<'a> {
         let resources =
             self.scan.bind(self.workshop, &batch.buffers_and(&[&self.meter, &self.columns, &sums]));
         self.scan.primitive.record(encoder, &resources, rows.slice(..), 1, width * height)?;
-        let (first_rows, buffers) = &mut *self.sums.lock().unwrap_or_else(PoisonError::into_inner);
+        let (first_rows, buffers) = &mut *lock(&self.sums);
         first_rows.extend(batch.tiles.iter().map(|tile| tile.first_row));
         buffers.push((sums, count));
         Ok(())
     }
 
     pub fn into_sums(self) -> TileSums {
-        self.sums.into_inner().unwrap_or_else(PoisonError::into_inner)
+        into_inner(self.sums)
     }
 }
 

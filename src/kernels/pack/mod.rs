@@ -9,7 +9,7 @@ mod packing;
 mod strips;
 mod tally;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use glam::DMat3;
 use rayon::prelude::*;
@@ -19,6 +19,7 @@ pub(crate) use self::packing::{Packing, to_rgbe};
 pub(crate) use self::strips::{Strips, TILE_SIDE};
 pub(crate) use self::tally::{Tally, light_of_rows};
 use super::Processor;
+use crate::locks::{into_inner, lock};
 use crate::memory::zeroed_result;
 use crate::sphere::Mapping;
 use crate::{Result, Setting};
@@ -142,14 +143,14 @@ impl FloatImage {
     }
 
     pub fn into_texels(self) -> Vec<[f32; 3]> {
-        self.texels.into_inner().unwrap_or_else(PoisonError::into_inner)
+        into_inner(self.texels)
     }
 }
 
 impl StripSink for FloatImage {
     fn put(&self, strip: u32, bytes: &[u8]) -> Result<()> {
         let first = Strips::of(&self.image).rows(strip).start as usize * self.image.width as usize;
-        let mut texels = self.texels.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut texels = lock(&self.texels);
         bytemuck::cast_slice_mut(&mut texels[first..])[..bytes.len()].copy_from_slice(bytes);
         Ok(())
     }

@@ -57,9 +57,13 @@ fn together(
     if let Some(driver) = on.gpu {
         let kernel =
             gpu::BandProjection::new(driver.workshop, mapping, probes.len() as u32, bands)?;
-        driver.stream("project", &crate::texels::Stack(probes), mapping, |encoder, batch| {
-            kernel.record(encoder, batch)
-        })?;
+        let stack = crate::texels::Stack(probes);
+        let texels = if let [probe] = probes { *probe } else { &stack };
+        super::feed::Feed { on, driver, mapping }.each_batch(
+            "project",
+            texels,
+            &|encoder, batch| kernel.record(encoder, batch),
+        )?;
         return totals(driver, &kernel);
     }
     for_each_of(probes, |_, texels| cpu::project(texels, mapping, bands))

@@ -7,10 +7,10 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, CommandEncoder};
 
-use super::Plan;
 use super::grid::{Grid, LEAST_WEIGHT};
 use super::patch::CubicPatch;
 use super::plan::{CellRun, TilePlan, TracedTexel};
+use super::{Plan, Smoothing};
 use crate::Result;
 use crate::gpu::assembler::Wgsl;
 use crate::gpu::batch::Batch;
@@ -36,6 +36,11 @@ pub(crate) struct CellGrid {
     pub weight_per_steradian: f32,
     pub slab: u32,
     pub target_width: u32,
+    pub smooth_size: [u32; 2],
+    pub smooth_rows: u32,
+    pub smooth_split: u32,
+    pub smooth_overhang: u32,
+    pub smooth_texel_area: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -55,20 +60,24 @@ pub(crate) struct ChunkResampler<'a> {
     workshop: &'a Workshop,
     plan: &'a Plan,
     strips: Strips,
+    smooths: bool,
     rows: Buffer,
     /// Each with its `CellGrid`.
     slabs: Vec<(Batch<'a>, Buffer)>,
 }
 
 impl<'a> ChunkResampler<'a> {
+    /// With `smoothing`, the plan starts from its fine texels.
     pub fn new(
         workshop: &'a Workshop,
         map: &'a ResidentMap,
+        smoothing: Option<&Smoothing>,
         plan: &'a Plan,
         target: &Mapping,
     ) -> Self {
         let (grid, batches) = (&plan.grid, map.batches(workshop));
-        let rows = workshop.constants("rows", &fine_rows(grid, &batches));
+        let rows = workshop.constants("rows", &row_table(grid, smoothing, &batches));
+        let smooth = smoothing.map_or(grid.source, |smoothing| smoothing.fine);
         let uniform = |slab| CellGrid {
             width: grid.fine.width,
             face_height: grid.fine.face_height(),
@@ -80,10 +89,22 @@ impl<'a> ChunkResampler<'a> {
             weight_per_steradian: grid.weight_per_steradian() as f32,
             slab,
             target_width: target.width,
+            smooth_size: [smooth.width, smooth.face_height()],
+            smooth_rows: grid.fine.height,
+            smooth_split: smoothing.map_or(1, |smoothing| smoothing.split),
+            smooth_overhang: smoothing.map_or(0, |smoothing| smoothing.overhang),
+            smooth_texel_area: smooth.texel_area as f32,
         };
         let slabs =
             batches.into_iter().zip((0..).map(|slab| workshop.constants("grid", &[uniform(slab)])));
-        Self { workshop, plan, strips: Strips::of(target), rows, slabs: slabs.collect() }
+        Self {
+            workshop,
+            plan,
+            strips: Strips::of(target),
+            smooths: smoothing.is_some(),
+            rows,
+            slabs: slabs.collect(),
+        }
     }
 
     /// Returns each texel's RGB times a weight, and that weight. Every strip has the room of a whole one.
@@ -115,7 +136,7 @@ impl<'a> ChunkResampler<'a> {
         sums: &Buffer,
     ) -> Result<()> {
         let (workshop, [of_patches, of_runs, of_traced]) =
-            (self.workshop, shaders(self.plan.grid.fine.projection));
+            (self.workshop, shaders(self.plan.grid.fine.projection, self.smooths));
         let in_rows =
             |groups: usize| [GRID_WIDTH.min(groups as u32), (groups as u32).div_ceil(GRID_WIDTH)];
         let mut for_each_slab = |shader: Shader, own: &[&Buffer], grid: [u32; 3]| {
@@ -183,37 +204,54 @@ fn append(list: &mut TilePlan, tile: &TilePlan, top: u32) {
     list.areas.extend(&tile.areas);
 }
 
-fn fine_rows(grid: &Grid, batches: &[Batch<'_>]) -> Vec<FineRow> {
-    let mut rows = vec![FineRow::zeroed(); grid.fine.height as usize];
+/// One for each fine row of the grid, and then one for each row of a smoothed map.
+fn row_table(grid: &Grid, smoothing: Option<&Smoothing>, batches: &[Batch<'_>]) -> Vec<FineRow> {
+    let in_span = |mapping: &Mapping, y: u32| {
+        let span = mapping.span(y);
+        FineRow {
+            tile: y,
+            first_column: span.start,
+            last_column: span.end - 1,
+            ..FineRow::zeroed()
+        }
+    };
+    let source = smoothing.map_or(&grid.source, |smoothing| &smoothing.source);
+    let mut stored = vec![FineRow::zeroed(); source.height as usize];
     for (slab, batch) in (0..).zip(batches) {
-        for (tile, stored) in (0..).zip(batch.tiles) {
-            for (row_in_tile, y) in (0..stored.rows).zip(stored.first_row..) {
-                let span = grid.source.span(y);
-                for fine in grid.first_fine_row(y)..grid.first_fine_row(y + 1) {
-                    let (weight, bend) =
-                        (grid.row_weight(fine), grid.bends.get((fine / grid.block) as usize));
-                    let (weight, bend) = (weight.unwrap_or(0.0), bend.copied().unwrap_or(0.0));
-                    rows[fine as usize] = FineRow {
-                        slab,
-                        tile,
-                        row_in_tile,
-                        first_column: span.start,
-                        last_column: span.end - 1,
-                        weight,
-                        bend,
-                    };
-                }
+        for (tile, place) in (0..).zip(batch.tiles) {
+            for (row_in_tile, y) in (0..place.rows).zip(place.first_row..) {
+                stored[y as usize] = FineRow { slab, tile, row_in_tile, ..in_span(source, y) };
             }
         }
+    }
+    let mut rows = Vec::new();
+    for y in 0..grid.source.height {
+        let row = if smoothing.is_some() { in_span(&grid.source, y) } else { stored[y as usize] };
+        rows.extend((grid.first_fine_row(y)..grid.first_fine_row(y + 1)).map(|fine| FineRow {
+            weight: grid.row_weight(fine).unwrap_or(0.0),
+            bend: grid.bends.get((fine / grid.block) as usize).copied().unwrap_or(0.0),
+            ..row
+        }));
+    }
+    if let Some(smoothing @ Smoothing { fine, .. }) = smoothing {
+        rows.extend((0..fine.height).map(|y| FineRow {
+            weight: if fine.projection == Projection::Panorama {
+                fine.solid_angle(0, y) as f32
+            } else {
+                0.0
+            },
+            ..stored[smoothing.coarse_row(y) as usize]
+        }));
     }
     rows
 }
 
-pub(crate) fn shaders(source: Projection) -> [Shader; 3] {
+pub(crate) fn shaders(source: Projection, smooths: bool) -> [Shader; 3] {
     let file = |path| {
         let wgsl = Wgsl::file(path)
             .set("PROJECTION", source)
             .set("TEXEL_GROUP", 0u32)
+            .set("SMOOTHS", smooths)
             .set("LEAST_WEIGHT", LEAST_WEIGHT);
         wgsl.set("GRID_WIDTH", GRID_WIDTH).set("IS_PANORAMA", source == Projection::Panorama)
     };
@@ -239,7 +277,7 @@ pub(crate) fn shaders(source: Projection) -> [Shader; 3] {
 #[test]
 fn structs_have_one_layout_in_rust_and_wgsl() {
     use crate::gpu::checks::assert_layout;
-    let [patches, runs, traced] = shaders(Projection::Cube).map(|shader| shader.wgsl);
+    let [patches, runs, traced] = shaders(Projection::Cube, false).map(|shader| shader.wgsl);
     assert_layout!(&patches, CubicPatch { x, y, corner, size, first_cell, cells });
     assert_layout!(
         &patches,
@@ -257,7 +295,12 @@ fn structs_have_one_layout_in_rust_and_wgsl() {
             texel_area,
             weight_per_steradian,
             slab,
-            target_width
+            target_width,
+            smooth_size,
+            smooth_rows,
+            smooth_split,
+            smooth_overhang,
+            smooth_texel_area
         }
     );
     assert_layout!(&runs, CellRun { first_cell, first_area, count });

@@ -16,15 +16,16 @@ mod patch;
 mod plan;
 mod smooth;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use glam::DMat3;
 
 pub(crate) use self::cpu::Resampler;
 use self::grid::Grid;
 pub(crate) use self::plan::Plan;
-pub(crate) use self::smooth::Smoothed;
+pub(crate) use self::smooth::{Smoothed, Smoothing};
 use super::Processor;
+use crate::locks::lock;
 use crate::sphere::Mapping;
 use crate::{Result, Setting};
 
@@ -52,7 +53,7 @@ impl Plans {
     ) -> Result<Arc<Plan>> {
         let widest_block = if on.is_gpu() { WIDEST_BLOCK_ON_GPU } else { u32::MAX };
         let key = (*source, turn, *target, widest_block);
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || lock(&self.0);
         if let Some((_, plan)) = kept().iter().find(|(known, _)| *known == key) {
             return Ok(plan.clone());
         }

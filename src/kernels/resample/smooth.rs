@@ -25,61 +25,32 @@ const LARGE_FACE: u32 = 256;
 
 type Spot = (u32, u32);
 
-pub(crate) struct Smoothed {
-    source: Mapping,
-    texels: Vec<[f32; 3]>,
+/// How a map is split for a target that enlarges it.
+#[derive(Clone, Copy)]
+pub(crate) struct Smoothing {
+    pub source: Mapping,
     pub fine: Mapping,
     /// An even number of fine texels across a coarse one.
-    split: u32,
+    pub split: u32,
     /// OpenEXR's cube has only half of each outer texel.
-    overhang: u32,
-    /// Of one face, or of a panorama's one column.
-    areas: Vec<f32>,
+    pub overhang: u32,
 }
 
-impl Smoothed {
+impl Smoothing {
     /// `None` for less than twice the detail, where a mean by area is smooth enough.
-    pub fn split_for(source: &Mapping, target: &Mapping) -> Option<u32> {
+    pub fn between(&source: &Mapping, target: &Mapping) -> Option<Self> {
         let (from, to) = (source.texels_around_horizon(), target.texels_around_horizon());
-        let is_enlarged = to >= 2 * from && target.texel_count() > source.texel_count();
-        is_enlarged.then(|| to.div_ceil(from).next_multiple_of(2).min(FINEST_SPLIT))
+        (to >= 2 * from && target.texel_count() > source.texel_count()).then(|| {
+            let split = to.div_ceil(from).next_multiple_of(2).min(FINEST_SPLIT);
+            let (fine, overhang) = source.split(split);
+            Self { source, fine, split, overhang }
+        })
     }
 
-    /// Reads the source, for a target that [has a split](Self::split_for).
-    pub fn new(
-        texels: &dyn Texels,
-        &source: &Mapping,
-        target: &Mapping,
-        setting: Setting,
-    ) -> Result<Self> {
-        let split = Self::split_for(&source, target).expect("the target enlarges the source");
-        let (texels, (fine, overhang)) = (to_floats(texels, setting)?, source.split(split));
-        let columns = if fine.projection == Projection::Panorama { 1 } else { fine.width };
-        let area = |i: u32| match fine.projection {
-            Projection::Cube if columns >= LARGE_FACE => {
-                cube::relative_area(i % columns, i / columns, columns)
-            }
-            _ => fine.solid_angle(i % columns, i / columns) as f32,
-        };
-        room_for(4 * columns as usize * fine.face_height() as usize, setting)?;
-        let areas = (0..columns * fine.face_height()).into_par_iter().map(area).collect();
-        Ok(Self { source, texels, fine, split, overhang, areas })
-    }
-
-    fn area(&self, (x, y): Spot) -> f32 {
-        match self.fine.projection {
-            Projection::Panorama => self.areas[y as usize],
-            _ => self.areas[(y % self.fine.width * self.fine.width + x) as usize],
-        }
-    }
-
-    fn coarse_value(&self, (x, y): Spot) -> Vec3 {
+    /// The row of the source that a fine one lies in.
+    pub fn coarse_row(&self, y: u32) -> u32 {
         let (face, y) = (y / self.fine.face_height(), y % self.fine.face_height());
-        let y = face * self.source.face_height() + (y + self.overhang) / self.split;
-        // A disc's round rim reaches into texels that are not part of it.
-        let span = self.source.span(y);
-        let x = ((x + self.overhang) / self.split).clamp(span.start, span.end - 1);
-        self.texels[y as usize * self.source.width as usize + x as usize].into()
+        face * self.source.face_height() + (y + self.overhang) / self.split
     }
 
     /// Along one axis of a face: where the mirror image is, which may be off the face, and its weight.
@@ -93,14 +64,18 @@ impl Smoothed {
         )
     }
 
-    /// The texel that a place on a face, or just off it, is. Nothing lies past a pole, a rim or a cube's corner.
+    /// The texel that a place on a face, or just off it, is. Nothing lies past a rim or a
+    /// cube's corner, nor past a pole where no column is opposite another.
     fn locate(&self, face: u32, x: i64, y: i64) -> Option<Spot> {
         let (width, height) = (i64::from(self.fine.width), i64::from(self.fine.face_height()));
-        let folded = |at: i64| if at < 0 { -1 - at } else { 2 * width - 1 - at };
+        let folded = |at: i64| if at < 0 { -1 - at } else { 2 * height - 1 - at };
         let (x, y) = match (self.fine.projection, (0..width).contains(&x), (0..height).contains(&y))
         {
             (_, true, true) => (x, y + i64::from(face) * height),
             (Projection::Panorama, false, true) => (x.rem_euclid(width), y),
+            (Projection::Panorama, _, false) if self.source.width.is_multiple_of(2) => {
+                ((x + width / 2).rem_euclid(width), folded(y))
+            }
             (Projection::Octahedral, false, true) => (folded(x), height - 1 - y),
             (Projection::Octahedral, true, false) => (width - 1 - x, folded(y)),
             (Projection::Octahedral, false, false) => (x.rem_euclid(width), y.rem_euclid(height)),
@@ -118,17 +93,59 @@ impl Smoothed {
         };
         self.fine.span(y as u32).contains(&(x as u32)).then_some((x as u32, y as u32))
     }
+}
+
+/// The fine texels, on the CPU. `shaders/kernels/resample/smooth.wgsl` is the twin.
+pub(crate) struct Smoothed {
+    smoothing: Smoothing,
+    texels: Vec<[f32; 3]>,
+    /// Of one face, or of a panorama's one column.
+    areas: Vec<f32>,
+}
+
+impl Smoothed {
+    /// Reads the source.
+    pub fn new(texels: &dyn Texels, smoothing: Smoothing, setting: Setting) -> Result<Self> {
+        let (texels, fine) = (to_floats(texels, setting)?, smoothing.fine);
+        let columns = if fine.projection == Projection::Panorama { 1 } else { fine.width };
+        let area = |i: u32| match fine.projection {
+            Projection::Cube if columns >= LARGE_FACE => {
+                cube::relative_area(i % columns, i / columns, columns)
+            }
+            _ => fine.solid_angle(i % columns, i / columns) as f32,
+        };
+        room_for(4 * columns as usize * fine.face_height() as usize, setting)?;
+        let areas = (0..columns * fine.face_height()).into_par_iter().map(area).collect();
+        Ok(Self { smoothing, texels, areas })
+    }
+
+    fn area(&self, (x, y): Spot) -> f32 {
+        let Mapping { projection, width, .. } = self.smoothing.fine;
+        self.areas
+            [if projection == Projection::Panorama { y } else { y % width * width + x } as usize]
+    }
+
+    fn coarse_value(&self, (x, y): Spot) -> Vec3 {
+        let (Smoothing { source, split, overhang, .. }, y) =
+            (&self.smoothing, self.smoothing.coarse_row(y));
+        // A disc's round rim reaches into texels that are not part of it.
+        let span = source.span(y);
+        let x = ((x + overhang) / split).clamp(span.start, span.end - 1);
+        self.texels[y as usize * source.width as usize + x as usize].into()
+    }
 
     fn value(&self, spot @ (x, y): Spot) -> Vec3 {
-        let (face, y) = (y / self.fine.face_height(), y % self.fine.face_height());
-        let ((other_x, across), (other_y, down)) = (self.mirror(x), self.mirror(y));
+        let (face, y) =
+            (y / self.smoothing.fine.face_height(), y % self.smoothing.fine.face_height());
+        let ((other_x, across), (other_y, down)) =
+            (self.smoothing.mirror(x), self.smoothing.mirror(y));
         let (mut kept, mut taken, area) = (1.0, Vec3::ZERO, self.area(spot));
         for (x, y, weight) in [
             (other_x, y.into(), across * (1.0 - down)),
             (x.into(), other_y, (1.0 - across) * down),
             (other_x, other_y, across * down),
         ] {
-            if let Some(other) = self.locate(face, x, y) {
+            if let Some(other) = self.smoothing.locate(face, x, y) {
                 let share = weight * (self.area(other) / area).clamp(0.0, 1.0);
                 (kept, taken) = (kept - share, taken + self.coarse_value(other) * share);
             }
@@ -139,7 +156,7 @@ impl Smoothed {
 
 impl Texels for Smoothed {
     fn size(&self) -> (u32, u32) {
-        (self.fine.width, self.fine.height)
+        (self.smoothing.fine.width, self.smoothing.fine.height)
     }
 
     fn format(&self) -> SampleFormat {
@@ -147,21 +164,26 @@ impl Texels for Smoothed {
     }
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {
-        let (width, mut tops) =
-            (self.fine.width as usize, (0..self.fine.height).step_by(BAND_ROWS as usize));
+        let (width, mut tops) = (
+            self.smoothing.fine.width as usize,
+            (0..self.smoothing.fine.height).step_by(BAND_ROWS as usize),
+        );
         in_parallel(
             |_| Ok(tops.next()),
             |top, samples: &mut Vec<f32>| {
-                samples.resize(3 * width * BAND_ROWS.min(self.fine.height - top) as usize, 0.0);
+                samples.resize(
+                    3 * width * BAND_ROWS.min(self.smoothing.fine.height - top) as usize,
+                    0.0,
+                );
                 for (y, planes) in (top..).zip(samples.chunks_exact_mut(3 * width)) {
-                    for x in self.fine.span(y) {
+                    for x in self.smoothing.fine.span(y) {
                         let value = self.value((x, y));
                         (0..3).for_each(|channel| {
                             planes[channel * width + x as usize] = value[channel]
                         });
                     }
                 }
-                sink(Band::packed(top, self.fine.width, Samples::Float(samples)))
+                sink(Band::packed(top, self.smoothing.fine.width, Samples::Float(samples)))
             },
         )
     }

@@ -33,9 +33,8 @@ pub(crate) fn select(
     #[cfg(feature = "gpu")]
     if let Some(driver) = on.gpu {
         let kernel = gpu::Selector::new(driver.workshop, meter, ranges)?;
-        driver.stream("compact", texels, &meter.mapping, |encoder, batch| {
-            kernel.record(encoder, batch)
-        })?;
+        let feed = super::feed::Feed { on, driver, mapping: &meter.mapping };
+        feed.each_batch("compact", texels, &|encoder, batch| kernel.record(encoder, batch))?;
         driver.submit("sort", |encoder| kernel.record_sort(encoder))?;
         driver.submit("scan", |encoder| kernel.record_scan(encoder))?;
         let count = driver.read::<u32>(&kernel.count, 1)?[0] as usize;

@@ -1,10 +1,11 @@
 //! The survey on the CPU, with a histogram for each thread.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Bins;
 use super::Survey;
 use crate::Result;
+use crate::locks::lock;
 use crate::simd::vectorized;
 use crate::sphere::RUN;
 use crate::texels::Meter;
@@ -47,7 +48,7 @@ impl Tally {
 
 pub(super) fn survey(texels: &dyn Texels, meter: &Meter, bins: Bins) -> Result<Survey> {
     let idle = Mutex::new(Vec::<Box<Histogram>>::new());
-    let idle_histograms = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+    let idle_histograms = || lock(&idle);
     let tallies = map_bands(texels, |band| {
         let mut histogram = idle_histograms().pop().unwrap_or_else(bytemuck::zeroed_box);
         let tally = vectorized!(_ => tally(&band, meter, bins, &mut histogram));

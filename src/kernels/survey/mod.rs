@@ -52,9 +52,8 @@ pub(crate) fn survey(
     #[cfg(feature = "gpu")]
     if let Some(driver) = on.gpu {
         let kernel = gpu::Surveyor::new(driver.workshop, meter, bins)?;
-        driver.stream("histogram", texels, &meter.mapping, |encoder, batch| {
-            kernel.record(encoder, batch)
-        })?;
+        let feed = super::feed::Feed { on, driver, mapping: &meter.mapping };
+        feed.each_batch("histogram", texels, &|encoder, batch| kernel.record(encoder, batch))?;
         driver.submit("histogram", |encoder| kernel.record_totals(encoder))?;
         let extremes: gpu::Extremes = driver.read(&kernel.extremes, 1)?[0];
         return Ok(extremes.with(driver.read(&kernel.histogram, Bins::COUNT)?));

@@ -1,9 +1,10 @@
 //! Ignores alpha, and refuses the map if that could have changed its light.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use super::{Decode, PACKINGS, planes};
+use crate::locks::{into_inner, lock};
 use crate::simd::vectorized;
 use crate::sphere::Mapping;
 use crate::texels::{Band, SampleFormat, Samples, Sink, Texels};
@@ -55,13 +56,13 @@ impl Texels for Watched<'_> {
         let total = Mutex::new([[0.0; 2]; 256]);
         self.texels.stream(&|band| {
             let own = vectorized!(_ => histogram(&band, &self.mapping));
-            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut total = lock(&total);
             let sums = total.as_flattened_mut().iter_mut().zip(own.as_flattened());
             sums.for_each(|(sum, part)| *sum += part);
             drop(total);
             pass_on(band)
         })?;
-        let total = total.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let total = into_inner(total);
         let meanings =
             [Decode::OverBlack, Decode::Rgbm(1.0), Decode::Rgbd, Decode::Rgbe, Decode::Rgbp];
         if meanings.into_iter().any(|decode| moves_the_light(&total, decode)) {

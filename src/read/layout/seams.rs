@@ -1,10 +1,11 @@
 //! Finds the arrangement in which a cube's faces meet, from the texels along their edges.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use glam::DVec3;
 
 use super::net::Net;
+use crate::locks::lock;
 use crate::sphere::cube::{FACE_NAMES, FACES};
 use crate::texels::Band;
 use crate::{Warning, WarningKind};
@@ -78,7 +79,7 @@ impl Rims {
 
     pub fn record(&self, band: &Band<'_>) {
         let size = self.usual.face_size;
-        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut lines = lock(&self.lines);
         for y in band.row_range() {
             let is_rim = !(2..size - 2).contains(&(y % size));
             for left in (0..band.width).step_by(size as usize) {
@@ -101,7 +102,7 @@ impl Rims {
     }
 
     pub fn judge(&self) -> Verdict {
-        let lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let lines = lock(&self.lines);
         let usual = self.fit(&lines, &self.usual, None);
         // Many skyboxes have a flat bottom, which meets nothing in any arrangement.
         let rival = self.best_rival(&lines, None).or_else(|| self.best_rival(&lines, Some(BOTTOM)));

@@ -1,11 +1,12 @@
 //! Puts mirrored and transposed images upright.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bytemuck::Pod;
 
 use super::{BandBuffer, band_rows, bands, zeroed};
 use crate::Result;
+use crate::locks::{into_inner, lock};
 use crate::texels::{Band, SampleFormat, Samples, Sink, Texels, in_parallel};
 
 /// What makes a stored image upright: the flips first, and then the transposition.
@@ -126,7 +127,7 @@ impl Turner {
             let samples = Samples::from_bytes(self.format, bytemuck::cast_slice(&flipped));
             return sink(Band::packed(first_row, band.width, samples));
         }
-        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = lock(&self.held);
         bytemuck::cast_slice_mut(&mut held)[first_row as usize * row_len..][..flipped.len()]
             .copy_from_slice(&flipped);
         Ok(())
@@ -135,7 +136,7 @@ impl Turner {
     fn transpose<T: Pod + Sync>(self, sink: &Sink<'_>) -> Result<()> {
         // Square tiles keep both the reads and the writes within a few cache lines.
         const TILE: usize = 16;
-        let held = self.held.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let held = into_inner(self.held);
         let held: &[T] = bytemuck::cast_slice(&held);
         let (height, width) = (self.size.0 as usize, self.size.1 as usize);
         let planes = self.format.planes();

@@ -2,12 +2,12 @@
 //! it, and goes to the file once all above it have.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::exr::{BLOCK_ROWS, ExrFile, HalfFit, Precision};
 use super::{MapFormat, radiance};
 use crate::kernels::pack::Packing;
-use crate::locks::lock;
+use crate::locks::{into_inner, lock};
 use crate::memory::{room_for, zeroed_result};
 use crate::write::{Draft, Output};
 use crate::{Result, Setting};
@@ -95,10 +95,9 @@ impl<'a> ImageWriter<'a> {
         room_for(3 * size_of_val(&words[..]), Setting::Size)?;
         let bytes = match &self.exr {
             Some(exr) => {
-                block.fit = exr
-                    .is_half
-                    .then(|| HalfFit::of(bytemuck::cast_slice(&words)))
-                    .unwrap_or_default();
+                if exr.is_half {
+                    block.fit = HalfFit::of(bytemuck::cast_slice(&words));
+                }
                 exr.chunk(number, bytemuck::cast_slice(&words))?
             }
             None => radiance::scan_lines(&words, width),
@@ -115,8 +114,7 @@ impl<'a> ImageWriter<'a> {
     /// `None` if its texels have proved too bright or too dim for halves.
     pub fn finish(self) -> Result<Option<Draft<'a>>> {
         let fits = Vec::from_iter(self.blocks.iter().map(|block| lock(block).fit));
-        let Queue { mut draft, lengths, .. } =
-            self.queue.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Queue { mut draft, lengths, .. } = into_inner(self.queue);
         if let Some(exr) = self.exr {
             draft.rewrite_start(exr.start(&lengths))?;
         }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
+
+use crate::locks::lock;
 
 static LITTER: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
@@ -13,7 +15,7 @@ pub(super) struct Litter(MutexGuard<'static, BTreeSet<PathBuf>>);
 
 impl Litter {
     pub fn lock() -> Self {
-        Self(LITTER.lock().unwrap_or_else(PoisonError::into_inner))
+        Self(lock(&LITTER))
     }
 
     pub fn add(&mut self, path: &Path) {

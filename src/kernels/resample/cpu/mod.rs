@@ -5,7 +5,7 @@ mod quads;
 mod rows;
 mod window;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use self::averager::Averager;
 use self::rows::CellRow;
@@ -14,6 +14,7 @@ use super::Plan;
 use crate::Result;
 use crate::kernels::Processor;
 use crate::kernels::pack::{Order, Packer, Tally};
+use crate::locks::lock;
 use crate::memory::room_for;
 use crate::simd::vectorized;
 use crate::texels::{Band, in_parallel};
@@ -77,6 +78,6 @@ impl<'a> Resampler<'a> {
     }
 
     fn schedule(&self) -> MutexGuard<'_, Schedule> {
-        self.schedule.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.schedule)
     }
 }
