@@ -20,8 +20,8 @@ pub(super) struct Pass<'a> {
     on: Processor<'a>,
     plans: &'a Plans,
     texels: &'a dyn Texels,
-    source: &'a Mapping,
-    turn: DMat3,
+    pub source: &'a Mapping,
+    pub turn: DMat3,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,6 +49,11 @@ pub(super) struct Made {
 impl<'a> Pass<'a> {
     pub fn new(run: &'a Run<'_>, texels: &'a dyn Texels, turn: DMat3) -> Self {
         Self { on: run.processor, plans: run.plans, texels, source: &run.environment.mapping, turn }
+    }
+
+    /// Over an image that the job has made itself.
+    pub fn over(run: &'a Run<'_>, texels: &'a dyn Texels, source: &'a Mapping) -> Self {
+        Self { source, ..Self::new(run, texels, DMat3::IDENTITY) }
     }
 
     pub fn floats(self, image: Mapping, setting: Setting) -> Result<Vec<[f32; 3]>> {

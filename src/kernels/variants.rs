@@ -2,6 +2,7 @@
 
 use super::cells::CellSums;
 use super::edit::Changes;
+use super::prefilter::SourceTexels;
 use super::prefilter::gpu::{LobeTiles, TreeShape};
 use super::prefilter::tree::Node;
 use super::survey::gpu::Extremes;
@@ -74,6 +75,7 @@ fn structs_have_one_layout_in_rust_and_wgsl() {
     assert_layout!(&edit, Changes { axis, reach, fill, limit });
     let prefilter = prefilter::gpu::shaders()[0].wgsl.clone();
     assert_layout!(&prefilter, LobeTiles { size, alpha, scale, roots_across, first_tile });
-    assert_layout!(&prefilter, TreeShape { leaves_across, source_area, opening, lobe_count });
+    assert_layout!(&prefilter, TreeShape { source, leaves_across, opening, lobe_count });
+    assert_layout!(&prefilter, SourceTexels { pole, at_pole, at_horizon });
     assert_layout!(&prefilter, Node { light, solid_angle, centre, spread });
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::Texels;
+use super::{Band, SampleFormat, Samples, Sink, Texels, in_parallel};
 use crate::locks::lock;
 use crate::memory::zeroed_result;
 use crate::{Result, Setting};
@@ -24,4 +24,43 @@ pub(crate) fn to_floats(texels: &dyn Texels, setting: Setting) -> Result<Vec<[f3
         Ok(())
     })?;
     Ok(image)
+}
+
+/// The way back.
+pub(crate) struct FloatTexels<'a> {
+    texels: &'a [[f32; 3]],
+    width: u32,
+}
+
+impl<'a> FloatTexels<'a> {
+    pub fn new(texels: &'a [[f32; 3]], width: u32) -> Self {
+        Self { texels, width }
+    }
+}
+
+impl Texels for FloatTexels<'_> {
+    fn size(&self) -> (u32, u32) {
+        (self.width, (self.texels.len() / self.width as usize) as u32)
+    }
+
+    fn format(&self) -> SampleFormat {
+        SampleFormat::Float
+    }
+
+    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
+        const ROWS: usize = 8;
+        let width = self.width as usize;
+        let mut bands = (0..).step_by(ROWS).zip(self.texels.chunks(ROWS * width));
+        in_parallel(
+            |_| Ok(bands.next()),
+            |(top, rows), samples: &mut Vec<f32>| {
+                samples.clear();
+                for row in rows.chunks(width) {
+                    (0..3)
+                        .for_each(|channel| samples.extend(row.iter().map(|texel| texel[channel])));
+                }
+                sink(Band::packed(top, self.width, Samples::Float(samples)))
+            },
+        )
+    }
 }

@@ -25,7 +25,7 @@ pub(crate) use clean::{Clean, Repair};
 pub(crate) use cone::{Cone, ConeSums, cone_sums};
 pub(crate) use edited::{Edited, Hole};
 pub(crate) use float_run::{FloatRun, runs};
-pub(crate) use floats::to_floats;
+pub(crate) use floats::{FloatTexels, to_floats};
 pub(crate) use floored::Floored;
 pub(crate) use holes::Holes;
 pub(crate) use kept::Kept;

@@ -7,14 +7,15 @@ use shbake::glam::Vec3;
 use shbake::write::{MapFormat, Output, Replace};
 use shbake::{Baker, ConvertOptions, Environment, Layout, Pixels, ReadOptions};
 
-use crate::support::backends::Way;
+use crate::support::backends::{Way, both_devices};
 use crate::support::command::{Scratch, coefficients, words};
 use crate::support::maps::{floats, noise};
 use crate::support::scene::{self, Grid};
 use crate::support::{self, Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {
-    trials![
+    let in_parts = both_devices![a_result_made_in_parts_is_the_same];
+    let others = trials![
         every_layout_and_format_bakes_to_the_same_light,
         streamed_files_are_those_of_whole_images,
         faces_are_named_after_the_output,
@@ -23,7 +24,8 @@ pub fn all() -> Vec<Trial> {
         colours_become_rec709,
         wrong_calls_write_nothing,
         real_maps_keep_their_light,
-    ]
+    ];
+    support::joined([in_parts, others])
 }
 
 fn copy_of(map: &Environment<'_>) -> shbake::Image {
@@ -103,6 +105,26 @@ fn streamed_files_are_those_of_whole_images() -> Outcome {
             }
         }
     }
+    Ok(())
+}
+
+/// Its floats take 220 MiB, so the map is read twice.
+fn a_result_made_in_parts_is_the_same(way: Way) -> Outcome {
+    let (scratch, texels) =
+        (Scratch::new(), Grid::new(Layout::Panorama, 3700, 1850).paint(scene::radiance, 0.0));
+    let (map, mut options) =
+        (floats(Layout::Panorama, 3700, &texels), ConvertOptions::new(Layout::Cross));
+    (options.size, options.vertical) = (Some(1790), true);
+    let outputs = [Output::prepare(scratch.path("out.exr"), Replace::Exr).unwrap()];
+    way.baker()
+        .convert_to_files(&map, &options, MapFormat::Exr, &outputs)
+        .unwrap()
+        .write()
+        .unwrap();
+    assert!(
+        scratch.read("out.exr")
+            == way.baker().convert(&map, &options).unwrap().images[0].to_exr().unwrap()
+    );
     Ok(())
 }
 

@@ -20,6 +20,7 @@ pub fn all() -> Vec<Trial> {
     both_devices![
         real_maps_match_brute_force,
         the_engines_own_roughnesses_match_brute_force,
+        a_blurred_skybox_matches_brute_force,
         a_constant_map_stays_constant,
         narrow_lobes_keep_a_gradient,
         a_sun_leaves_a_smooth_lobe_in_every_layout,
@@ -184,6 +185,24 @@ fn source_of(mirror: &Mip, sky: &Sky) -> impl Fn(DVec3) -> DVec3 + Sync + use<> 
     let mut swaps = level.into_iter().flat_map(|x| level.map(|z| DMat3::from_cols(x, DVec3::Y, z)));
     let swap = swaps.find(|swap| (*swap * shown).distance(sun) < 0.02).unwrap();
     move |d| swap * d
+}
+
+/// It is convolved at a smaller size, and enlarged.
+fn a_blurred_skybox_matches_brute_force(way: Way) -> Outcome {
+    let sun = DVec3::new(1.0, 0.05, 0.1).normalize();
+    let sky = Sky::paint(Layout::Panorama, 256, daylight).with_disc(sun, 0.5, DVec3::splat(50.0));
+    for blur in [0.28, 1.0] {
+        let ibl = bake(way, &sky.environment(), |options| {
+            (options.parts, options.skybox_size) = (Some(vec![Part::Skybox]), Some(256));
+            options.skybox_blur = blur;
+        });
+        let skybox = ibl.skybox.unwrap();
+        assert_eq!((skybox.size, skybox.roughness), (256, blur));
+        let error = Expected::new(&sky, 256, blur, |d| d).relative_rms_error(&skybox.texels);
+        println!("{blur}: RMS error {:.2}%", 100.0 * error);
+        assert!(error <= 0.005, "{blur}: {error}");
+    }
+    Ok(())
 }
 
 fn a_constant_map_stays_constant(way: Way) -> Outcome {

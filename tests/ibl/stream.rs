@@ -49,17 +49,21 @@ fn streamed_files_are_those_of_whole_textures(way: Way) -> Outcome {
     for (case, sky) in
         [sunny(Layout::Panorama, 1.0), sunny(Layout::Panorama, 1e6), ringing].iter().enumerate()
     {
-        for (engine, extract_sun) in
-            [(Engine::Three, false), (Engine::Bevy, true), (Engine::Filament, false)]
-        {
+        for (engine, extract_sun, container) in [
+            (Engine::Three, false, None),
+            (Engine::Bevy, true, None),
+            (Engine::Babylon, false, None),
+            (Engine::Blender, false, Some(Container::Exr)),
+        ] {
             let mut options = small_options();
             (options.convention, options.light.extract_sun) = (engine.into(), extract_sun);
+            options.container = container;
             let streamed = way.baker().ibl_files(&sky.environment(), &options, "sky").unwrap();
             let whole = way.baker().ibl(&sky.environment(), &options).unwrap();
             let whole = way.baker().encode_ibl(&whole, "sky").unwrap();
             assert_eq!(
                 (streamed.intensity, streamed.intensity == 1.0),
-                (whole.intensity, case != 1)
+                (whole.intensity, case != 1 || container.is_some())
             );
             assert!(streamed.into_bytes().unwrap() == whole.files, "{case} for {engine}");
         }
@@ -68,7 +72,7 @@ fn streamed_files_are_those_of_whole_textures(way: Way) -> Outcome {
 }
 
 fn every_format_holds_the_nearest_values(way: Way) -> Outcome {
-    let sky = sunny(Layout::Panorama, 0.01);
+    let sky = Sky::paint(Layout::Panorama, 128, |d| daylight(d) * (4.0 * d.z).exp2());
     // Half a step, as a share of the brightest channel. RGBD's steps are those of eight bits under a gamma.
     for (engine, format, half_step) in [
         (Engine::Three, Some(TexelFormat::Rgba16F), 1.0 / 2048.0),

@@ -17,6 +17,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let sum = sums[id.y * tree.leaves_across + id.x];
     let leaf = cube_patch(id.xy, tree.leaves_across);
     let light = (sum.rgb / sum.w - floor_sum.rgb / floor_sum.w) * leaf.solid_angle;
-    let spread = -(leaf.solid_angle + tree.source_area) / 6.0;
+    let height = dot(leaf.direction, tree.source.pole);
+    let spread = -(leaf.solid_angle + tree.source.at_pole + tree.source.at_horizon * (1.0 - height * height)) / 6.0;
     nodes[node_index(tree.leaves_across, id.xy)] = Node(light, leaf.solid_angle, leaf.direction, spread);
 }

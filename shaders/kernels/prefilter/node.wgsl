@@ -12,9 +12,16 @@ struct Node {
     spread: f32,
 }
 
+// `src/kernels/prefilter/mod.rs` explains it.
+struct SourceTexels {
+    pole: vec3<f32>,
+    at_pole: f32,
+    at_horizon: f32,
+}
+
 struct TreeShape {
+    source: SourceTexels,
     leaves_across: u32,
-    source_area: f32,
     opening: f32,
     lobe_count: u32,
 }

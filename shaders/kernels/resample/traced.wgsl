@@ -21,8 +21,13 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let texel = texels[number];
     var sum = vec4(0.0);
-    for (var i = 0u; i < texel.run_count; i++) {
-        sum += run_sums[texel.first_run + i];
+    // In two levels, as a texel of a tiny image has thousands.
+    for (var first = 0u; first < texel.run_count; first += 32u) {
+        var part = vec4(0.0);
+        for (var i = first; i < min(first + 32u, texel.run_count); i++) {
+            part += run_sums[texel.first_run + i];
+        }
+        sum += part;
     }
     sums[texel.place.y * width + texel.place.x] = sum;
 }

@@ -6,7 +6,7 @@ use glam::DMat3;
 
 use super::shape::{NewShape, RowPlace};
 use super::{Conversion, ConvertOptions};
-use crate::kernels::pack::{Order, StripSink, Strips, pack};
+use crate::kernels::pack::{Order, StripSink, Strips, Tally, pack};
 use crate::lights::Clamped;
 use crate::write::image::ImageWriter;
 use crate::write::image::exr::Precision;
@@ -72,7 +72,7 @@ impl Baker {
             )));
         }
         let (drafts, shape, (sun, clamped), report) =
-            self.converting(environment, options, format.packing(), |job| {
+            self.converting(environment, options, Some(format.packing()), |job| {
                 drafts(job, format, outputs)
             })?;
         Ok(ConvertedFiles { shape, sun, clamped, report, drafts })
@@ -97,17 +97,23 @@ fn drafts<'a>(
             target,
             writers: outputs.iter().zip(&precisions).map(writer).collect::<Result<_>>()?,
         };
-        let order = |colors| Order {
-            image: target.mapping,
-            colors: Some(colors),
-            gain: 1.0,
-            packing: format.packing(),
-            setting: Setting::Size,
-            sink: &sink,
-        };
-        if let Some(floats) = &floats {
-            pack(job.on, floats, order(DMat3::IDENTITY))?;
-        } else if job.pass.stream(order(job.colors))?.has_debts() {
+        let parts = target.parts(job.parts);
+        let tallies = parts.iter().map(|part| {
+            let order = |colors| Order {
+                image: target.mapping,
+                part: Some(part),
+                colors: Some(colors),
+                gain: 1.0,
+                packing: format.packing(),
+                setting: Setting::Size,
+                sink: &sink,
+            };
+            match &floats {
+                Some(floats) => pack(job.on, floats, order(DMat3::IDENTITY)),
+                None => job.pass.stream(order(job.colors)),
+            }
+        });
+        if Tally::total(&tallies.collect::<Result<Vec<_>>>()?).has_debts() && floats.is_none() {
             drop(sink);
             floats = Some(job.floats()?);
             continue;

@@ -32,7 +32,7 @@ impl Image {
 
     /// A ZIP-compressed OpenEXR file: of halves if the source had halves, and of floats otherwise.
     pub fn to_exr(&self) -> Result<Vec<u8>> {
-        exr::encode(self.width, &self.texels, self.precision)
+        Ok(exr::encode(self.width, &self.texels, self.precision))
     }
 
     /// A Radiance `.hdr` file, which keeps each texel's brightest channel within 0.4%.

@@ -17,6 +17,7 @@ use super::{Baker, Edits, Report};
 use crate::kernels::Processor;
 use crate::kernels::pack::Packing;
 use crate::kernels::recolor::recolor;
+use crate::sphere::Projection;
 use crate::texels::{SampleFormat, Texels};
 use crate::write::Engine;
 use crate::write::image::exr::Precision;
@@ -80,6 +81,10 @@ pub struct Converted {
     pub report: Report,
 }
 
+/// Files take their rows in order, but rows are finished as the map's texels come. So a result with more bytes
+/// than this is made in parts.
+const LARGEST_PART: u64 = 208 << 20;
+
 /// The sun that was extracted, and what the clamp did.
 type Removed = (Option<Light>, Option<Clamped>);
 
@@ -90,6 +95,8 @@ struct Conversion<'a> {
     target: &'a NewShape,
     colors: DMat3,
     precision: Precision,
+    /// How many readings of the map share the result between them.
+    parts: usize,
 }
 
 impl Conversion<'_> {
@@ -121,28 +128,32 @@ impl Baker {
         options: &ConvertOptions,
     ) -> Result<Converted> {
         let (images, shape, (sun, clamped), report) =
-            self.converting(environment, options, Packing::Float, |job| {
+            self.converting(environment, options, None, |job| {
                 job.target.unfold(job.floats()?, job.precision)
             })?;
         Ok(Converted { shape, images, sun, clamped, report })
     }
 
-    /// Has `make` turn the edited map into what is wanted.
+    /// Has `make` turn the edited map into what is wanted, which may be streamed in some packing.
     fn converting<T: Send>(
         &self,
         environment: &Environment<'_>,
         options: &ConvertOptions,
-        packing: Packing,
+        streamed: Option<Packing>,
         make: impl Fn(&Conversion<'_>) -> Result<T> + Sync,
     ) -> Result<(T, Shape, Removed, Report)> {
         options.check()?;
         let target = &NewShape::new(options, &environment.mapping)?;
         let turn = options.turn_from(environment.shape.layout) * environment.pose;
-        // A panorama's polar faces are unfinished for long.
-        let face_bytes = packing.bytes(1, 1) as u64 * target.mapping.texel_count() / 6;
-        let workload = Workload::reading(options)
-            .making(target.mapping.texel_count(), packing)
-            .holding(2 * face_bytes);
+        let (packing, texels) = (streamed.unwrap_or(Packing::Float), target.mapping.texel_count());
+        let are_panoramas = [&environment.mapping, &target.mapping].map(|map| map.projection)
+            == [Projection::Panorama; 2];
+        let is_in_order = are_panoramas && turn.y_axis.y > 1.0 - 1e-12;
+        let unfinished = if is_in_order { 0 } else { texels * packing.bytes(1, 1) as u64 };
+        let parts = if streamed.is_some() { unfinished.div_ceil(LARGEST_PART).max(1) } else { 1 };
+        let mut workload =
+            Workload::reading(options).making(texels, packing).holding(unfinished / parts);
+        workload.passes += parts as u32 - 1;
         let ((made, removed), report) = self.run(environment, workload, |run| {
             let [layer] = &run.layers[..] else { return Err(several_maps(run.layers.len())) };
             let meter = layer.meter();
@@ -155,6 +166,7 @@ impl Baker {
                 target,
                 colors: meter.to_rec709 * options.gain(),
                 precision: if stays_half { Precision::Half } else { Precision::Float },
+                parts: parts as usize,
             })?;
             Ok((made, (map.posed_sun()?, map.clamped())))
         })?;

@@ -1,6 +1,9 @@
 //! The size of a converted map, and where its faces go.
 
+use std::ops::Range;
+
 use super::{ConvertOptions, Image};
+use crate::kernels::pack::Strips;
 use crate::memory::{room_for, zeroed_result};
 use crate::sphere::{Mapping, Projection};
 use crate::write::image::exr::Precision;
@@ -75,6 +78,23 @@ impl NewShape {
         let is_reversed = row == 3;
         let y = row * size + if is_reversed { size - 1 - y % size } else { y % size };
         RowPlace { image: 0, start: [column * size, y], is_reversed }
+    }
+
+    /// The mapping's strips in so many parts, from the top of the images down.
+    pub fn parts(&self, count: usize) -> Vec<Vec<Range<u32>>> {
+        let strips = Strips::of(&self.mapping);
+        let mut all = Vec::from_iter(0..strips.count());
+        all.sort_by_key(|&strip| {
+            let RowPlace { image, start: [_, y], .. } =
+                self.place(strips.rows(strip).start as usize);
+            (image, y)
+        });
+        let in_part = all.len().div_ceil(count);
+        let ranges = |part: &mut [u32]| {
+            part.sort_unstable();
+            part.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len() as u32).collect()
+        };
+        all.chunks_mut(in_part).map(ranges).collect()
     }
 
     /// How many texels of an image's row are part of the map.

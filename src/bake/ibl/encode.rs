@@ -2,14 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::files::exr_name;
 use super::filter::StreamedSky;
 use super::intensity::{Brightness, intensity};
 use super::storage::{Storage, roughnesses};
 use super::{Container, Ibl, Mip, Part};
 use crate::kernels::Processor;
-use crate::memory::room_for;
-use crate::write::image::exr::{self, Precision};
+use crate::kernels::pack::Packing;
 use crate::write::manifest::{FilesEntry, MANIFEST, Manifest, TextureEntry};
 use crate::write::texture::{Packed, babylon, dds, ktx1, ktx2};
 use crate::write::{Export, Pieces};
@@ -45,12 +43,8 @@ impl Ibl {
         let parts = Vec::from_iter(TEXTURES.into_iter().filter(|&part| self.options.makes(part)));
         let mut held = parts.iter().filter(|&&part| part != Part::Skybox || sky.is_none());
         held.try_for_each(|&part| self.check_shape(part))?;
-        let own = || {
-            storage
-                .packing(&self.options)
-                .map_or(1.0, |packing| intensity(&self.brightnesses(), packing))
-        };
-        let intensity = known.unwrap_or_else(own);
+        let intensity = known
+            .unwrap_or_else(|| intensity(&self.brightnesses(), storage.packing(&self.options)));
 
         let mut manifest = Manifest::new(&self.lighting, self.options.convention, intensity)?;
         let mut named =
@@ -127,36 +121,25 @@ impl Ibl {
     ) -> Result<StoredTexture> {
         let (storage, mips) = (Storage::of(&self.options), self.mips_of(part));
         let encoding = storage.encoding(&self.options, part, intensity);
-        let size = streamed.as_ref().map_or_else(|| mips[0].size, |packed| packed.size);
-        let (files, warning) = match encoding {
-            Some(encoding) => {
-                let largest = (f64::from(encoding.packing.largest()) * intensity) as f32;
-                let has_more_mips = storage == Storage::Babylon && part == Part::Skybox;
-                let smaller =
-                    if has_more_mips { mips[0].smaller_mips(largest)? } else { Vec::new() };
-                let packed = streamed.map_or_else(
-                    || Packed::new(on, &Vec::from_iter(mips.iter().chain(&smaller)), encoding),
-                    Ok,
-                )?;
-                let warning =
-                    warning_for(part, &packed, || part != Part::Skybox && mips[0].peak() > largest);
-                (
-                    vec![(
-                        storage.texture_name(part, name),
-                        self.contain(storage, part, packed, intensity)?,
-                    )],
-                    warning,
-                )
-            }
-            None => (exr_faces(on, part, mips)?, None),
-        };
+        let mut packed = streamed.map_or_else(|| Packed::new(on, mips, encoding), Ok)?;
+        if storage == Storage::Babylon && part == Part::Skybox {
+            packed = packed.with_smaller_mips(on, encoding)?;
+        }
+        let (size, largest) =
+            (packed.size, (f64::from(encoding.packing.largest()) * intensity) as f32);
+        let warning =
+            warning_for(part, &packed, || part != Part::Skybox && mips[0].peak() > largest);
+        let names = storage.texture_names(&self.options, part, name);
+        let files =
+            Vec::from_iter(names.into_iter().zip(self.contain(storage, part, packed, intensity)?));
         let roughness = mips.iter().map(|mip| mip.roughness).filter(|_| part == Part::Specular);
         let entry = TextureEntry {
             files: files.iter().map(|(name, _)| name.clone()).collect(),
             size,
-            texel_format: encoding.map_or("float", |encoding| encoding.packing.name()).into(),
+            texel_format: encoding.packing.name().into(),
             roughness: roughness.collect(),
-            blur: (part == Part::Skybox).then(|| mips.first().map_or(0.0, |mip| mip.roughness)),
+            blur: (part == Part::Skybox)
+                .then(|| mips.first().map_or(self.options.skybox_blur, |mip| mip.roughness)),
         };
         Ok(StoredTexture { files, entry, warning })
     }
@@ -167,13 +150,14 @@ impl Ibl {
         part: Part,
         packed: Packed,
         intensity: f64,
-    ) -> Result<Pieces> {
+    ) -> Result<Vec<Pieces>> {
         // An engine has one intensity for a texture and the harmonics inside it.
         let rows = || {
             let sh = self.lighting.probes[0].sh.with_bands(3)?.scaled_by_band(|_| 1.0 / intensity);
             self.options.convention.coefficients(&sh, self.lighting.source.layout)
         };
-        Ok(match storage {
+        Ok(vec![match storage {
+            Storage::Container(Container::Exr) => return Ok(packed.into_exr_files()),
             Storage::Container(Container::Dds) => dds::write(packed),
             Storage::Container(_) => ktx2::write(packed),
             Storage::Babylon => babylon::write(packed, &rows()?)?,
@@ -181,30 +165,12 @@ impl Ibl {
                 let sh: String = rows()?.iter().map(|[r, g, b]| format!("{r} {g} {b}\n")).collect();
                 ktx1::write(packed, (part == Part::Specular).then_some(&sh))
             }
-        })
+        }])
     }
-}
-
-fn exr_faces(on: Processor<'_>, part: Part, mips: &[Mip]) -> Result<Vec<(String, Pieces)>> {
-    let mut files = Vec::new();
-    for (level, mip) in mips.iter().enumerate() {
-        for (face, texels) in mip.faces().enumerate() {
-            on.cancellation.check()?;
-            room_for(
-                2 * size_of_val(texels),
-                if part == Part::Skybox { Setting::SkyboxSize } else { Setting::Size },
-            )?;
-            files.push((
-                exr_name(part, level, face),
-                vec![exr::encode(mip.size, texels, Precision::Float)?],
-            ));
-        }
-    }
-    Ok(files)
 }
 
 fn warning_for(part: Part, packed: &Packed, overflows: impl FnOnce() -> bool) -> Option<Warning> {
-    if packed.change.abs() < NOTABLE_LOSS {
+    if packed.packing == Packing::Float || packed.change.abs() < NOTABLE_LOSS {
         return None;
     }
     let remedy = match overflows() {

@@ -4,13 +4,12 @@ use std::fmt;
 
 use super::encode::{NamedFiles, TEXTURES};
 use super::filter::Cubes;
-use super::storage::{Storage, roughnesses};
-use super::{Container, Ibl, IblOptions, Part};
+use super::storage::Storage;
+use super::{Ibl, IblOptions, Part};
 use crate::bake::workload::Workload;
 use crate::kernels::pack::Packing;
 use crate::lights::Clamped;
 use crate::memory::room_for;
-use crate::sphere::cube::FACE_FILE_NAMES;
 use crate::write::manifest::MANIFEST;
 use crate::write::{OutputFolder, Pieces};
 use crate::{Adjusted, Baker, Environment, Lighting, Report, Result, Setting, Warning};
@@ -47,10 +46,8 @@ pub struct IblFiles {
 
 impl IblFiles {
     /// Stores them safely.
-    pub fn write(&self, folder: &OutputFolder) -> Result<()> {
-        folder.write_pieces(&Vec::from_iter(
-            self.files.iter().map(|(name, pieces)| (name, &pieces[..])),
-        ))
+    pub fn write(self, folder: &OutputFolder) -> Result<()> {
+        folder.write_pieces(self.files)
     }
 
     /// Each file's relative path and its bytes, as in [`Encoded`].
@@ -107,7 +104,7 @@ impl Baker {
         let texels =
             ibl.specular.iter().chain(&ibl.skybox).map(|mip| mip.texels.len() as u64).sum();
         // Only BC6H is worth the trip to a GPU.
-        let is_bc6h = Storage::of(&ibl.options).packing(&ibl.options) == Some(Packing::Bc6h);
+        let is_bc6h = Storage::of(&ibl.options).packing(&ibl.options) == Packing::Bc6h;
         let workload = Workload::default().making(if is_bc6h { texels } else { 0 }, Packing::Bc6h);
         let (NamedFiles { files, intensity, mut warnings }, report) =
             self.process(workload, |on| Ok((ibl.encode(on, name, None)?, Report::of_cpu())))?;
@@ -139,24 +136,9 @@ impl IblOptions {
 
     fn files_of(&self, part: Part, name: &str) -> Vec<String> {
         let storage = Storage::of(self);
-        match (storage, part) {
-            (_, Part::Sh) => storage.harmonics_files().map(|(file, _)| file.into()).collect(),
-            (Storage::Container(Container::Exr), _) => {
-                let mips = if part == Part::Specular { roughnesses(self).len() } else { 1 };
-                let faces = if part == Part::Brdf { 1 } else { 6 };
-                (0..mips)
-                    .flat_map(|mip| (0..faces).map(move |face| exr_name(part, mip, face)))
-                    .collect()
-            }
-            _ => vec![storage.texture_name(part, name)],
+        match part {
+            Part::Sh => storage.harmonics_files().map(|(file, _)| file.into()).collect(),
+            _ => storage.texture_names(self, part, name),
         }
-    }
-}
-
-pub(super) fn exr_name(part: Part, mip: usize, face: usize) -> String {
-    match part {
-        Part::Brdf => format!("{part}.exr"),
-        Part::Specular => format!("{part}_m{mip}/{}.exr", FACE_FILE_NAMES[face]),
-        _ => format!("{part}/{}.exr", FACE_FILE_NAMES[face]),
     }
 }

@@ -10,13 +10,14 @@ use crate::bake::pass::{Made, Pass, Wanted};
 use crate::bake::run::Run;
 use crate::bake::workload::Workload;
 use crate::kernels::brdf::{BRDF_SIZE, brdf};
-use crate::kernels::pack::{Order, Packing};
+use crate::kernels::pack::{Order, Packing, Tally};
 use crate::kernels::prefilter::{Filtering, Lobe};
 use crate::kernels::recolor::recolor;
 use crate::lights::Clamped;
 use crate::memory::room_for;
 use crate::sh::rotate::euler;
 use crate::sphere::Mapping;
+use crate::texels::FloatTexels;
 use crate::write::texture::{Encoding, MipSink, Packed};
 use crate::{Adjusted, Baker, Environment, Lighting, Probe, Report, Result, Setting};
 
@@ -71,6 +72,8 @@ pub(super) struct Cubes<'a> {
     /// The specular mips and the diffuse cube.
     lit: Vec<CubeShape>,
     sky: Option<CubeShape>,
+    /// A blurred skybox has little detail, so it is convolved at this smaller size and then enlarged.
+    coarse_sky: Option<CubeShape>,
     /// With this the skybox is packed as it is made, and is never held as floats.
     streaming: Option<Encoding>,
 }
@@ -94,33 +97,31 @@ impl<'a> Cubes<'a> {
             options.skybox_size.unwrap_or_else(|| as_fine_as(source)),
             options.skybox_blur,
         );
-        // Babylon's skybox has mips, and one of the mirror's size is a copy of that.
-        let storage = Storage::of(options);
+        let coarse_sky = sky.filter(|sky| sky.roughness > 0.0).and_then(|sky| {
+            let size = Lobe::new(sky.size, sky.roughness).size_to_interpolate();
+            (size < sky.size).then_some(CubeShape { size, ..sky })
+        });
+        // A skybox of the mirror's size is a copy of that.
         let is_mirror = |sky: CubeShape| options.makes(Part::Specular) && sky.size == options.size;
-        let streams = may_stream
-            && storage != Storage::Babylon
-            && sky.is_some_and(|sky| sky.roughness == 0.0 && !is_mirror(sky));
-        Ok(Self {
-            options,
-            lit,
-            sky,
-            streaming: storage.encoding(options, Part::Skybox, 1.0).filter(|_| streams),
-        })
+        let is_resampled =
+            coarse_sky.is_some() || sky.is_some_and(|sky| sky.roughness == 0.0 && !is_mirror(sky));
+        let streaming = (may_stream && is_resampled)
+            .then(|| Storage::of(options).encoding(options, Part::Skybox, 1.0));
+        Ok(Self { options, lit, sky, coarse_sky, streaming })
     }
 
     pub fn workload(&self, packs: bool) -> Workload {
-        let packing = Storage::of(self.options)
-            .packing(self.options)
-            .filter(|_| packs)
-            .unwrap_or(Packing::Float);
+        let packing =
+            if packs { Storage::of(self.options).packing(self.options) } else { Packing::Float };
+        let texels = |cube: &CubeShape| Mapping::cube(cube.size).texel_count();
+        let made: u64 = self.lit.iter().chain(&self.sky).map(texels).sum();
+        let convolved = self.lit.iter().chain(self.coarse_sky.as_ref().or(self.sky.as_ref()));
         let mut workload = Workload::reading(&self.options.light);
         workload.passes += u32::from(self.options.light.extract_sun);
-        self.lit.iter().chain(&self.sky).fold(workload, |workload, cube| {
-            let texels = Mapping::cube(cube.size).texel_count();
-            let workload =
-                workload.making(texels, packing).holding(texels * packing.bytes(4, 4) as u64 / 16);
-            workload.filtering(if cube.roughness > 0.0 { texels } else { 0 })
-        })
+        workload
+            .making(made, packing)
+            .holding(made * packing.bytes(4, 4) as u64 / 16)
+            .filtering(convolved.filter(|cube| cube.roughness > 0.0).map(texels).sum())
     }
 
     pub fn make(&self, run: &Run<'_>) -> Result<(Ibl, Option<StreamedSky>)> {
@@ -133,25 +134,17 @@ impl<'a> Cubes<'a> {
         let [rest, whole] = [&light.rest, &light.whole].map(|texels| Pass::new(run, texels, turn));
         let colors = meter.to_rec709 * options.gain();
 
-        let sink = self
-            .sky
-            .zip(self.streaming)
-            .map(|(sky, encoding)| MipSink::new(Mapping::cube(sky.size), encoding));
+        let sink = self.sink(1.0).filter(|_| self.coarse_sky.is_none());
         let streamed = sink.as_ref().map(|sink| sink.order(colors));
-        let held_sky = Vec::from_iter(self.sky.filter(|_| sink.is_none()));
+        let held_sky = Vec::from_iter(self.coarse_sky.or(self.sky).filter(|_| sink.is_none()));
         let bands = light.known.is_none().then_some(options.light.bands);
         let (mut cubes, mut made) = match light.sun() {
-            None => self.cubes(
-                run,
-                rest,
-                colors,
-                &[&self.lit[..], &held_sky].concat(),
-                bands,
-                streamed,
-            )?,
+            None => {
+                self.cubes(rest, colors, &[&self.lit[..], &held_sky].concat(), bands, streamed)?
+            }
             Some(_) => {
-                let (mut cubes, lit) = self.cubes(run, rest, colors, &self.lit, bands, None)?;
-                let (sky, made) = self.cubes(run, whole, colors, &held_sky, None, streamed)?;
+                let (mut cubes, lit) = self.cubes(rest, colors, &self.lit, bands, None)?;
+                let (sky, made) = self.cubes(whole, colors, &held_sky, None, streamed)?;
                 cubes.extend(sky);
                 (cubes, Made { tally: made.tally, ..lit })
             }
@@ -177,34 +170,72 @@ impl<'a> Cubes<'a> {
             options: options.clone(),
         };
 
-        // The stream took the map to be an ordinary one. Negative light needs the whole skybox as floats,
-        // and another intensity needs another stream.
-        let (Some(mut sink), Some(sky), Some(encoding)) = (sink, self.sky, self.streaming) else {
-            return Ok((ibl, None));
+        let sky = match (sink, ibl.skybox.take_if(|_| self.coarse_sky.is_some())) {
+            (Some(sink), _) => self.settle_sky(whole, colors, (sink, made.tally), &mut ibl)?,
+            (_, Some(coarse)) => self.enlarge_sky(run, &coarse, &mut ibl)?,
+            _ => None,
         };
-        if made.tally.has_debts() {
+        Ok((ibl, sky))
+    }
+
+    /// For a skybox that is streamed.
+    fn sink(&self, intensity: f64) -> Option<MipSink> {
+        let encoding = Encoding { gain: 1.0 / intensity, ..self.streaming? };
+        Some(MipSink::new(Mapping::cube(self.sky?.size), encoding))
+    }
+
+    fn enlarge_sky(
+        &self,
+        run: &Run<'_>,
+        coarse: &Mip,
+        ibl: &mut Ibl,
+    ) -> Result<Option<StreamedSky>> {
+        let (texels, source) =
+            (FloatTexels::new(&coarse.texels, coarse.size), Mapping::cube(coarse.size));
+        let pass = Pass::over(run, &texels, &source);
+        let Some(sink) = self.sink(1.0) else { return self.hold_sky(pass, DMat3::IDENTITY, ibl) };
+        let tally = pass.stream(sink.order(DMat3::IDENTITY))?;
+        self.settle_sky(pass, DMat3::IDENTITY, (sink, tally), ibl)
+    }
+
+    /// A first stream takes the map to be an ordinary one. Negative light needs the whole skybox as floats,
+    /// and another intensity needs another stream.
+    fn settle_sky(
+        &self,
+        pass: Pass<'_>,
+        colors: DMat3,
+        (mut sink, mut tally): (MipSink, Tally),
+        ibl: &mut Ibl,
+    ) -> Result<Option<StreamedSky>> {
+        if tally.has_debts() {
             drop(sink);
-            ibl.skybox = self.cubes(run, whole, colors, &[sky], None, None)?.0.pop();
-            return Ok((ibl, None));
+            return self.hold_sky(pass, colors, ibl);
         }
-        let intensity = intensity(
-            &[ibl.brightnesses(), vec![Brightness::of_tally(&made.tally)]].concat(),
-            encoding.packing,
-        );
-        if intensity != 1.0 {
-            sink = MipSink::new(
-                Mapping::cube(sky.size),
-                Encoding { gain: 1.0 / intensity, ..encoding },
-            );
-            made.tally = whole.stream(sink.order(colors))?;
+        let cubes = [ibl.brightnesses(), vec![Brightness::of_tally(&tally)]].concat();
+        let intensity = intensity(&cubes, Storage::of(self.options).packing(self.options));
+        if let Some(scaled) = self.sink(intensity).filter(|_| intensity != 1.0) {
+            sink = scaled;
+            tally = pass.stream(sink.order(colors))?;
         }
-        Ok((ibl, Some((sink.into_texture(&made.tally), intensity))))
+        Ok(Some((sink.into_texture(&tally), intensity)))
+    }
+
+    /// Resamples the skybox to floats. If it is to be blurred, the pass's texels are so already.
+    fn hold_sky(
+        &self,
+        pass: Pass<'_>,
+        colors: DMat3,
+        ibl: &mut Ibl,
+    ) -> Result<Option<StreamedSky>> {
+        let sharp = Vec::from_iter(self.sky.map(|sky| CubeShape { roughness: 0.0, ..sky }));
+        let sky = self.cubes(pass, colors, &sharp, None, None)?.0.pop();
+        ibl.skybox = sky.map(|sky| Mip { roughness: self.options.skybox_blur, ..sky });
+        Ok(None)
     }
 
     /// A cube of each shape. A mirror's is filtered by area, and the rest are convolved.
     fn cubes(
         &self,
-        run: &Run<'_>,
         pass: Pass<'_>,
         colors: DMat3,
         shapes: &[CubeShape],
@@ -219,7 +250,7 @@ impl<'a> Cubes<'a> {
         let lobes = Vec::from_iter(rough.iter().map(|cube| Lobe::new(cube.size, cube.roughness)));
         let largest = rough.iter().max_by_key(|cube| cube.size);
         let filtering = largest.map(|cube| {
-            Filtering::new(lobes, self.options.quality, &run.environment.mapping, cube.setting)
+            Filtering::new(lobes, self.options.quality, pass.source, pass.turn, cube.setting)
         });
         let mut made =
             pass.make(Wanted { bands, floats: &floats, filtering: filtering.as_ref(), streamed })?;

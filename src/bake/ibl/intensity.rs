@@ -34,6 +34,7 @@ impl Brightness {
 /// takes the mean luminance to between ½ and 1.
 pub(super) fn intensity(cubes: &[Brightness], packing: Packing) -> f64 {
     let (dimmest, brightest) = match packing {
+        Packing::Float => return 1.0,
         Packing::Rgbd => (1.0 / 64.0, 4.0),
         _ => (1.0 / 1024.0, 16.0),
     };

@@ -5,8 +5,9 @@ use glam::DMat3;
 use super::{Container, IblOptions, Part, TexelFormat};
 use crate::engine::OwnFiles;
 use crate::kernels::pack::Packing;
+use crate::sphere::cube::FACE_FILE_NAMES;
 use crate::write::Format;
-use crate::write::texture::{Encoding, Excess};
+use crate::write::texture::{Compression, Encoding, Excess};
 use crate::{Error, Layout, Result, Setting, message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,15 +34,24 @@ impl Storage {
         matches!(self, Self::Container(_)) || !matches!(part, Part::Diffuse | Part::Brdf)
     }
 
-    /// Of a texture that is one file. Filament's and Babylon's start with `name`.
-    pub fn texture_name(self, part: Part, name: &str) -> String {
-        match (self, part) {
+    /// The files of a texture. Filament's and Babylon's start with `name`.
+    pub fn texture_names(self, options: &IblOptions, part: Part, name: &str) -> Vec<String> {
+        let faces = |folder: String| FACE_FILE_NAMES.map(|face| format!("{folder}/{face}.exr"));
+        vec![match (self, part) {
+            (Self::Container(Container::Exr), Part::Specular) => {
+                return (0..roughnesses(options).len())
+                    .flat_map(|mip| faces(format!("{part}_m{mip}")))
+                    .collect();
+            }
+            (Self::Container(Container::Exr), Part::Diffuse | Part::Skybox) => {
+                return faces(part.to_string()).into();
+            }
             (Self::Filament, Part::Specular) => format!("{name}_ibl.ktx"),
             (Self::Filament, _) => format!("{name}_{part}.ktx"),
             (Self::Babylon, Part::Specular) => format!("{name}.env"),
             (Self::Babylon, _) => format!("{name}_{part}.env"),
             (Self::Container(container), _) => format!("{part}.{container}"),
-        }
+        }]
     }
 
     pub fn harmonics_files(self) -> impl Iterator<Item = (&'static str, Format)> {
@@ -49,39 +59,41 @@ impl Storage {
         [("env.sh9", Format::Sh9)].into_iter().chain(cmgens)
     }
 
-    /// `None` for floats.
-    pub fn packing(self, options: &IblOptions) -> Option<Packing> {
+    pub fn packing(self, options: &IblOptions) -> Packing {
         let default = options.convention.textures().texel_format;
-        Some(match (self, options.texel_format.unwrap_or(default)) {
-            (Self::Container(Container::Exr), _) => return None,
+        match (self, options.texel_format.unwrap_or(default)) {
+            (Self::Container(Container::Exr), _) => Packing::Float,
             (Self::Babylon, _) => Packing::Rgbd,
             (Self::Filament, _) | (_, TexelFormat::R11G11B10) => Packing::R11G11B10,
             (_, TexelFormat::Rgba16F) => Packing::Rgba16F,
             (_, TexelFormat::Rgb9E5) => Packing::Rgb9E5,
             (_, TexelFormat::Bc6h) => Packing::Bc6h,
-        })
+        }
     }
 
-    /// `None` for floats.
-    pub fn encoding(self, options: &IblOptions, part: Part, intensity: f64) -> Option<Encoding> {
-        let (packing, has_zstd) =
-            (self.packing(options)?, self == Self::Container(Container::Ktx2));
+    pub fn encoding(self, options: &IblOptions, part: Part, intensity: f64) -> Encoding {
         let lit = Encoding {
-            packing,
-            has_zstd,
+            packing: self.packing(options),
+            compression: match self {
+                Self::Container(Container::Ktx2) => Some(Compression::Zstd),
+                Self::Container(Container::Exr) => Some(Compression::Exr),
+                _ => None,
+            },
             excess: Excess::Spread,
             gain: 1.0 / intensity,
             setting: Setting::Size,
         };
-        Some(match part {
+        match part {
             Part::Brdf => {
-                Encoding { packing: Packing::Rgba16F, excess: Excess::Clipped, gain: 1.0, ..lit }
+                let packing =
+                    if lit.packing == Packing::Float { Packing::Float } else { Packing::Rgba16F };
+                Encoding { packing, excess: Excess::Clipped, gain: 1.0, ..lit }
             }
             Part::Skybox => {
                 Encoding { excess: Excess::Clipped, setting: Setting::SkyboxSize, ..lit }
             }
             _ => lit,
-        })
+        }
     }
 
     pub fn check(self, options: &IblOptions) -> Result<()> {
@@ -90,7 +102,7 @@ impl Storage {
             Self::Babylon => "Babylon's .env files",
             Self::Container(_) => "EXR faces",
         };
-        let stored = self.packing(options).map_or("float", Packing::name);
+        let stored = self.packing(options).name();
         if let Some(format) = options.texel_format.filter(|format| format.name() != stored) {
             return Err(Error::invalid(message!(
                 "{own} hold {stored} texels, not {format}; drop ",

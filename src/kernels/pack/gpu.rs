@@ -95,10 +95,12 @@ impl<'a> ChunkPacker<'a> {
         4 * self.chunk.strip_words as usize
     }
 
-    pub fn chunks(&self) -> impl Iterator<Item = Range<u32>> {
+    pub fn chunks(&self, strips: Vec<Range<u32>>) -> impl Iterator<Item = Range<u32>> {
         let texels = CHUNK_TEXELS.min(self.workshop.largest_binding() / 16);
-        let (at_once, count) = ((texels as u32 / self.strips.room()).max(1), self.strips.count());
-        (0..count).step_by(at_once as usize).map(move |first| first..count.min(first + at_once))
+        let at_once = (texels as u32 / self.strips.room()).max(1);
+        strips.into_iter().flat_map(move |Range { start, end }| {
+            (start..end).step_by(at_once as usize).map(move |first| first..end.min(first + at_once))
+        })
     }
 
     /// Returns a tally for each strip, and their bytes. It overwrites the sums.

@@ -9,6 +9,7 @@ mod packing;
 mod strips;
 mod tally;
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use glam::DMat3;
@@ -33,6 +34,8 @@ pub(crate) trait StripSink: Sync {
 #[derive(Clone, Copy)]
 pub(crate) struct Order<'a> {
     pub image: Mapping,
+    /// The strips that are wanted, where that is not all of them.
+    pub part: Option<&'a [Range<u32>]>,
     /// A matrix, after which no channel is left negative. Without one, texels stay as they are.
     pub colors: Option<DMat3>,
     /// A power of two. Texels that then pass the packing's range are scaled down whole, which keeps their hue.
@@ -44,10 +47,15 @@ pub(crate) struct Order<'a> {
 }
 
 impl Order<'_> {
+    pub fn strips(&self) -> Vec<Range<u32>> {
+        let all = 0..Strips::of(&self.image).count();
+        self.part.map_or_else(|| vec![all], Vec::from)
+    }
+
     /// About the nanoseconds that a core takes to make and store a texel.
     pub fn cost(packing: Packing) -> u64 {
         match packing {
-            Packing::Bc6h | Packing::Rgbd => 120,
+            Packing::Bc6h => 120,
             _ => 35,
         }
     }
@@ -63,7 +71,7 @@ pub(crate) fn pack(on: Processor<'_>, texels: &[[f32; 3]], order: Order<'_>) -> 
         });
     }
     let packer = Packer::new(on, order);
-    (0..strips.count()).into_par_iter().try_for_each(|strip| {
+    order.strips().into_par_iter().flatten().try_for_each(|strip| {
         let mut tile = FloatTile::BLACK;
         (strip * strips.tiles_across()..(strip + 1) * strips.tiles_across()).try_for_each(
             |number| {
@@ -86,17 +94,17 @@ pub(crate) fn pack_on_gpu(
     on: Processor<'_>,
     driver: &crate::gpu::Driver<'_>,
     order: Order<'_>,
-    make: impl Fn(&mut wgpu::CommandEncoder, std::ops::Range<u32>) -> Result<wgpu::Buffer>,
+    make: impl Fn(&mut wgpu::CommandEncoder, Range<u32>) -> Result<wgpu::Buffer>,
 ) -> Result<Tally> {
     let (kernel, strips) =
         (gpu::ChunkPacker::new(driver.workshop, &order)?, Strips::of(&order.image));
-    let start = |chunk: std::ops::Range<u32>| {
+    let start = |chunk: Range<u32>| {
         let sums = driver.submit("resample", |encoder| make(encoder, chunk.clone()))?;
         let [tallies, bytes] =
             driver.submit("pack", |encoder| kernel.record(encoder, &sums, chunk.clone()))?;
         Ok((chunk, driver.start_reading(&[(&tallies, tallies.size()), (&bytes, bytes.size())])?))
     };
-    let (mut chunks, mut tallies) = (kernel.chunks(), Vec::new());
+    let (mut chunks, mut tallies) = (kernel.chunks(order.strips()), Vec::new());
     let mut next: Option<Result<_>> = chunks.next().map(start);
     while let Some((chunk, reading)) = next.transpose()? {
         next = chunks.next().map(start);
@@ -134,6 +142,7 @@ impl FloatImage {
     pub fn order(&self) -> Order<'_> {
         Order {
             image: self.image,
+            part: None,
             colors: None,
             gain: 1.0,
             packing: Packing::Float,

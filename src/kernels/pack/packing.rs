@@ -1,5 +1,7 @@
 //! Texel formats. Every one rounds to the nearest value, so that none darkens a map.
 
+use std::sync::LazyLock;
+
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
@@ -96,7 +98,10 @@ impl Packing {
             Self::R11G11B10 => each_word!(|[r, g, b]| small_float(r, 6)
                 | small_float(g, 6) << 11
                 | small_float(b, 5) << 22),
-            Self::Rgbd => each_word!(|rgb| to_rgbd(rgb)),
+            Self::Rgbd => {
+                let (levels, guesses) = (&*RGBD_LEVELS, &RGBD_GUESSES[..]);
+                each_word!(|rgb| to_rgbd(rgb, levels, guesses))
+            }
             Self::Rgbe => each_word!(|rgb| to_rgbe(rgb)),
             Self::Float => {
                 for i in 0..ROW {
@@ -111,7 +116,7 @@ impl Packing {
     }
 
     /// What a GPU would read from some rows with so many texels, in halves or a coarse packing.
-    pub(super) fn unpack(self, bytes: &[u8], size: usize, count: usize) -> Vec<[f32; 3]> {
+    pub fn unpack(self, bytes: &[u8], size: usize, count: usize) -> Vec<[f32; 3]> {
         let words = bytes.as_chunks::<4>().0.iter().map(|&word| u32::from_le_bytes(word));
         let halves: Vec<[u16; 3]> = match self {
             Self::Rgbd => return words.map(from_rgbd).collect(),
@@ -195,16 +200,31 @@ fn to_rgb9e5(rgb: [f32; 3]) -> u32 {
     r | g << 9 | b << 18 | ((exponent + 16) as u32) << 27
 }
 
-fn to_rgbd(rgb: [f32; 3]) -> u32 {
+/// What RGBD's bytes stand for, in steps of half a byte.
+static RGBD_LEVELS: LazyLock<[f32; 512]> =
+    LazyLock::new(|| std::array::from_fn(|step| libm::powf(step as f32 / 510.0, 2.2)));
+
+/// The byte of the least level among the floats that share their top sixteen bits, up to 1. Those are
+/// closer together than bytes are, so a level's own byte is that one or the next.
+static RGBD_GUESSES: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let bounds = Vec::from_iter(RGBD_LEVELS[1..510].iter().step_by(2));
+    (0..=0x3f80)
+        .map(|top| bounds.partition_point(|&&bound| bound <= f32::from_bits(top << 16)) as u8)
+        .collect()
+});
+
+#[inline(always)]
+fn to_rgbd(rgb: [f32; 3], levels: &[f32; 512], guesses: &[u8]) -> u32 {
     let divisor = (255.0 / rgb[0].max(rgb[1]).max(rgb[2])).clamp(1.0, 255.0) as u8;
     let encode = |value: f32| {
-        (255.0 * libm::powf(value * f32::from(divisor) / 255.0, 1.0 / 2.2) + 0.5) as u8
+        let level = (value.abs() * f32::from(divisor) / 255.0).min(1.0);
+        let guess = guesses[(level.to_bits() >> 16) as usize];
+        guess + u8::from(levels[2 * usize::from(guess) + 1] <= level)
     };
-    let [r, g, b] = rgb.map(encode);
-    u32::from_le_bytes([r, g, b, divisor])
+    u32::from_le_bytes([encode(rgb[0]), encode(rgb[1]), encode(rgb[2]), divisor])
 }
 
 fn from_rgbd(word: u32) -> [f32; 3] {
-    let [r, g, b, divisor] = word.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
-    [r, g, b].map(|value| libm::powf(value, 2.2) / divisor.max(1.0 / 255.0))
+    let (levels, [r, g, b, divisor]) = (&*RGBD_LEVELS, word.to_le_bytes());
+    [r, g, b].map(|byte| levels[2 * usize::from(byte)] * (255.0 / f32::from(divisor.max(1))))
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, CommandEncoder};
 
 use super::tree::{Node, TOP_ACROSS, start_of};
-use super::{Filtering, Lobe, TILE};
+use super::{Filtering, Lobe, SourceTexels, TILE};
 use crate::gpu::Workshop;
 use crate::gpu::assembler::Wgsl;
 use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
@@ -34,10 +34,11 @@ pub(crate) struct LobeTiles {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct TreeShape {
+    pub source: SourceTexels,
     pub leaves_across: u32,
-    pub source_area: f32,
     pub opening: f32,
     pub lobe_count: u32,
+    pub padding: u32,
 }
 
 /// Record the tree, and then the batches of tiles.
@@ -60,7 +61,7 @@ pub(super) struct Convolver<'a> {
 
 impl<'a> Convolver<'a> {
     pub fn new(workshop: &'a Workshop, filtering: &Filtering) -> Result<Self> {
-        let (&Filtering { leaves_across, source_area, .. }, mut tile_count) = (filtering, 0);
+        let (&Filtering { leaves_across, source, .. }, mut tile_count) = (filtering, 0);
         let lobes = Vec::from_iter(filtering.lobes.iter().map(|&lobe| {
             let Lobe { size, alpha } = lobe;
             let (scale, first_tile) = ((1.0 / lobe.integral()) as f32, tile_count);
@@ -69,9 +70,10 @@ impl<'a> Convolver<'a> {
         }));
         let shape = TreeShape {
             leaves_across,
-            source_area,
+            source,
             opening: filtering.opening(),
             lobe_count: lobes.len() as u32,
+            padding: 0,
         };
         let levels =
             (1..).map(|level| leaves_across >> level).take_while(|&across| across >= TOP_ACROSS);

@@ -20,9 +20,12 @@ pub(crate) use cpu::on_cpu;
 
 use std::f64::consts::PI;
 
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat3, Vec3};
+
 use crate::memory::zeroed_result;
 use crate::names::named_enum;
-use crate::sphere::Mapping;
+use crate::sphere::{Mapping, Projection};
 use crate::{Result, Setting};
 
 /// Results are made in square tiles of this side, each from one walk of the tree.
@@ -49,24 +52,63 @@ pub(crate) struct Filtering {
     lobes: Vec<Lobe>,
     quality: Quality,
     leaves_across: u32,
-    /// The solid angle of one of the map's texels, as far as it is made up for.
-    source_area: f32,
+    source: SourceTexels,
     /// The size that its memory grows with.
     setting: Setting,
 }
 
+/// The mean of the squares of a map's texel's two sides, as far as that is made up for. A panorama's grows by
+/// `at_horizon` times the squared sine from its pole. As in `shaders/kernels/prefilter/node.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct SourceTexels {
+    pub pole: [f32; 3],
+    pub at_pole: f32,
+    pub at_horizon: f32,
+    pub padding: [f32; 3],
+}
+
+impl SourceTexels {
+    fn new(source: &Mapping, turn: DMat3, alpha: f32) -> Self {
+        let [across, down] = [2.0 * PI / f64::from(source.width), PI / f64::from(source.height)];
+        let [at_pole, at_horizon] = match source.projection {
+            Projection::Panorama => [down * down / 2.0, across * across / 2.0],
+            _ => [4.0 * PI / source.texel_count() as f64, 0.0],
+        };
+        // The correction is of second order, so it holds only for texels that are small beside the lobe.
+        let share = (f64::from(alpha * alpha).min(2e-4) / (at_pole + at_horizon)).min(1.0);
+        let [at_pole, at_horizon] = [at_pole, at_horizon].map(|square| (square * share) as f32);
+        Self { pole: turn.y_axis.as_vec3().into(), at_pole, at_horizon, padding: [0.0; 3] }
+    }
+
+    fn squared_side(&self, direction: Vec3) -> f32 {
+        let height = direction.dot(self.pole.into());
+        self.at_pole + self.at_horizon * (1.0 - height * height)
+    }
+}
+
 impl Filtering {
-    pub fn new(lobes: Vec<Lobe>, quality: Quality, source: &Mapping, setting: Setting) -> Self {
+    /// For a source whose directions d move to `turn`·d.
+    pub fn new(
+        lobes: Vec<Lobe>,
+        quality: Quality,
+        source: &Mapping,
+        turn: DMat3,
+        setting: Setting,
+    ) -> Self {
         let alpha = lobes.iter().map(|lobe| lobe.alpha).fold(1.0, f32::min);
         let (needed, least) = match quality {
             Quality::Exact => (6.0 / alpha, 256),
             Quality::Fast => (3.0 / alpha, 128),
         };
         let leaves_across = (needed as u32).next_power_of_two().clamp(least, MOST_LEAVES_ACROSS);
-        // The correction is of second order, so it holds only for texels that are small beside the lobe.
-        let source_area =
-            ((4.0 * PI / source.texel_count() as f64) as f32).min(alpha * alpha).min(2e-4);
-        Self { lobes, quality, leaves_across, source_area, setting }
+        Self {
+            lobes,
+            quality,
+            leaves_across,
+            source: SourceTexels::new(source, turn, alpha),
+            setting,
+        }
     }
 
     /// The cube that the tree is built on.
@@ -109,6 +151,11 @@ impl Lobe {
     pub fn new(size: u32, roughness: f32) -> Self {
         let narrowest = (0.9 / size as f32).max(1.5 / MOST_LEAVES_ACROSS as f32);
         Self { size, alpha: (roughness * roughness).max(narrowest) }
+    }
+
+    /// The size from which a cube can be enlarged within the filter's own error: a texel is α/5 across.
+    pub fn size_to_interpolate(self) -> u32 {
+        ((9.9 / self.alpha) as u32).next_power_of_two().max(128)
     }
 
     fn tiles_across(self) -> u32 {

@@ -56,12 +56,13 @@ impl Tree {
         rows.enumerate().for_each_init(Geometry::new, |geometry, (y, (nodes, texels))| {
             vectorized!(_ => geometry.fill(&mapping, 0, y as u32, nodes.len()));
             for (x, (node, &rgb)) in nodes.iter_mut().zip(texels).enumerate() {
-                let solid_angle = geometry.solid_angle[x];
+                let (solid_angle, centre) =
+                    (geometry.solid_angle[x], [geometry.x[x], geometry.y[x], geometry.z[x]]);
                 *node = Node {
                     light: ((Vec3::from(rgb) - floor) * solid_angle).into(),
                     solid_angle,
-                    centre: [geometry.x[x], geometry.y[x], geometry.z[x]],
-                    spread: -(solid_angle + filtering.source_area) / 6.0,
+                    centre,
+                    spread: -(solid_angle + filtering.source.squared_side(centre.into())) / 6.0,
                 };
             }
         });

@@ -5,6 +5,7 @@
 //! solid angle of a unit of the chart's area, up to a common factor.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
 use glam::{DMat3, DVec2};
 
@@ -65,6 +66,13 @@ impl Grid {
     pub fn first_fine_row(&self, y: u32) -> u32 {
         let (face, y) = (y / self.source.face_height(), y % self.source.face_height());
         face * self.fine.face_height() + (y * self.split).saturating_sub(self.overhang)
+    }
+
+    /// The rows of cells that some rows of the source are part of.
+    pub fn rows_over(&self, rows: Range<u32>) -> Range<u32> {
+        let height = self.fine.face_height();
+        let row_of = |fine: u32| fine / height * self.rows_in_face() + fine % height / self.block;
+        row_of(self.first_fine_row(rows.start))..row_of(self.first_fine_row(rows.end) - 1) + 1
     }
 
     pub fn columns(&self) -> u32 {

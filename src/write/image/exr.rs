@@ -1,20 +1,26 @@
-//! OpenEXR scan lines with ZIP compression, which every reader takes. Blocks are compressed on all
-//! threads of the current pool.
+//! OpenEXR scan lines with ZIP compression, which every reader takes.
+//!
+//! Chunks are made here, as the `exr` crate has one level of deflate, which takes four times as long.
 
 use std::io::Cursor;
 
-use exr::block::{BlockIndex, UncompressedBlock};
 use exr::meta::BlockDescription;
 use exr::meta::attribute::{ChannelDescription, LineOrder, SampleType};
 use exr::meta::header::Header;
-use exr::prelude::{Compression, LayerAttributes, Text, Vec2};
+use exr::prelude::{Compression, LayerAttributes, Text};
 use half::f16;
+use half::slice::HalfFloatSliceExt;
+use miniz_oxide::deflate::compress_to_vec_zlib;
 use rayon::prelude::*;
 
-use crate::{Error, ErrorKind, Result};
+use crate::simd::vectorized;
+use crate::write::Pieces;
 
 /// Those of ZIP.
 pub(super) const BLOCK_ROWS: usize = 16;
+
+/// From this width up, deflate runs at its fastest level, and files are about 5% larger.
+const LARGE: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Precision {
@@ -23,43 +29,36 @@ pub(crate) enum Precision {
     Float,
 }
 
-pub(crate) fn encode(width: u32, texels: &[[f32; 3]], precision: Precision) -> Result<Vec<u8>> {
+pub(crate) fn encode(width: u32, texels: &[[f32; 3]], precision: Precision) -> Vec<u8> {
     let blocks = || texels.par_chunks(BLOCK_ROWS * width as usize);
     let is_half = precision == Precision::Half
         && HalfFit::holds(&blocks().map(HalfFit::of).collect::<Vec<_>>());
-    let file = ExrFile::new(width, (texels.len() / width as usize) as u32, is_half);
-    let mut pieces = blocks()
-        .enumerate()
-        .map(|(block, texels)| file.chunk(block, texels))
-        .collect::<Result<Vec<_>>>()?;
-    pieces.insert(0, file.start(&Vec::from_iter(pieces.iter().map(Vec::len))));
-    Ok(pieces.concat())
+    let file = ExrFile { size: [width as usize, texels.len() / width as usize], is_half };
+    let chunks = |(block, texels)| file.chunks(block * BLOCK_ROWS, bytemuck::cast_slice(texels));
+    file.joined(blocks().enumerate().map(chunks).collect()).concat()
 }
 
-pub(super) struct ExrFile {
-    header: [Header; 1],
+#[derive(Clone, Copy)]
+pub(crate) struct ExrFile {
+    /// The width and the height.
+    pub size: [usize; 2],
     pub is_half: bool,
 }
 
 impl ExrFile {
-    pub fn new(width: u32, height: u32, is_half: bool) -> Self {
-        let sample_type = if is_half { SampleType::F16 } else { SampleType::F32 };
+    /// The header, and the table of where chunks of these lengths start.
+    pub fn start(self, lengths: &[usize]) -> Vec<u8> {
+        let sample_type = if self.is_half { SampleType::F16 } else { SampleType::F32 };
         let channels = ["B", "G", "R"].map(|name| ChannelDescription::named(name, sample_type));
         let header = Header::new(
             Text::default(),
-            (width as usize, height as usize),
+            (self.size[0], self.size[1]),
             channels.into_iter().collect(),
         )
         .with_encoding(Compression::ZIP16, BlockDescription::ScanLines, LineOrder::Increasing)
         .with_attributes(LayerAttributes::default());
-        Self { header: [header], is_half }
-    }
-
-    /// The header, and the table of where chunks of these lengths start.
-    pub fn start(&self, lengths: &[usize]) -> Vec<u8> {
         // The crate writes a header and an empty table only on its way to a whole file.
-        let mut start = Cursor::new(Vec::new());
-        let headers = self.header.iter().cloned().collect();
+        let (mut start, headers) = (Cursor::new(Vec::new()), [header].into_iter().collect());
         exr::block::write(&mut start, headers, true, |_, _| Err(exr::error::Error::Aborted)).ok();
         let mut start = start.into_inner();
         let (mut next, table) = (start.len(), start.len() - 8 * lengths.len());
@@ -69,20 +68,35 @@ impl ExrFile {
         start
     }
 
-    pub fn chunk(&self, block: usize, texels: &[[f32; 3]]) -> Result<Vec<u8>> {
-        let (width, mut bytes) = (self.header[0].layer_size.0, Vec::new());
-        let index = BlockIndex {
-            layer: 0,
-            pixel_position: Vec2(0, block * BLOCK_ROWS),
-            pixel_size: Vec2(width, texels.len() / width),
-            level: Vec2(0, 0),
+    /// Those of some rows of RGB floats, the first of which starts a block.
+    pub fn chunks(self, top: usize, texels: &[u8]) -> Vec<u8> {
+        let width = self.size[0];
+        let chunk = |(y, texels): (usize, &[[u8; 12]])| {
+            let planes = vectorized!(_ => planes(texels, width, self.is_half));
+            let deflated = compress_to_vec_zlib(
+                &vectorized!(_ => predicted(&planes)),
+                if width < LARGE { 4 } else { 1 },
+            );
+            let data = if deflated.len() < planes.len() { deflated } else { planes };
+            [&(y as u32).to_le_bytes()[..], &(data.len() as u32).to_le_bytes(), &data].concat()
         };
-        let chunk = UncompressedBlock { index, data: planes(texels, width, self.is_half) }
-            .compress_to_chunk(&self.header);
-        let written = chunk.and_then(|chunk| chunk.write(&mut bytes, 1));
-        written
-            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot make the EXR: {error}")))?;
-        Ok(bytes)
+        let blocks =
+            (top..).step_by(BLOCK_ROWS).zip(texels.as_chunks().0.chunks(BLOCK_ROWS * width));
+        Vec::from_iter(blocks.map(chunk)).concat()
+    }
+
+    /// The whole file, from all its chunks in order.
+    pub fn joined(self, mut pieces: Pieces) -> Pieces {
+        let mut lengths = Vec::new();
+        for mut rest in pieces.iter().map(Vec::as_slice) {
+            while let Some(&[_, _, _, _, length @ ..]) = rest.first_chunk::<8>() {
+                let length = 8 + u32::from_le_bytes(length) as usize;
+                lengths.push(length);
+                rest = &rest[length..];
+            }
+        }
+        pieces.insert(0, self.start(&lengths));
+        pieces
     }
 }
 
@@ -124,18 +138,37 @@ impl HalfFit {
     }
 }
 
-/// Each row's B, G and R in turn, in the machine's byte order, as the `exr` crate takes them.
-fn planes(texels: &[[f32; 3]], width: usize, is_half: bool) -> Vec<u8> {
+/// Each row's B, G and R in turn.
+#[inline(always)]
+fn planes(texels: &[[u8; 12]], width: usize, is_half: bool) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(size_of_val(texels));
+    let (mut floats, mut halves) = (vec![0.0; width], vec![f16::ZERO; width]);
     for row in texels.chunks_exact(width) {
         for channel in [2, 1, 0] {
-            let values = row.iter().map(|texel| texel[channel]);
+            for (value, texel) in floats.iter_mut().zip(row) {
+                *value = f32::from_ne_bytes(texel.as_chunks().0[channel]);
+            }
             if is_half {
-                bytes.extend(values.flat_map(|value| f16::from_f32(value).to_ne_bytes()));
+                halves.convert_from_f32_slice(&floats);
+                bytes.extend(halves.iter().flat_map(|value| value.to_le_bytes()));
             } else {
-                bytes.extend(values.flat_map(f32::to_ne_bytes));
+                bytes.extend(floats.iter().flat_map(|value| value.to_le_bytes()));
             }
         }
     }
     bytes
+}
+
+/// The even bytes and then the odd ones, each as its difference from the one before, plus 128.
+#[inline(always)]
+fn predicted(bytes: &[u8]) -> Vec<u8> {
+    let (pairs, mut differences) = (bytes.as_chunks::<2>().0, vec![0; bytes.len()]);
+    let (even, odd) = differences.split_at_mut(pairs.len());
+    (even[0], odd[0]) = (pairs[0][0], pairs[0][1].wrapping_sub(pairs[pairs.len() - 1][0]) ^ 128);
+    let steps = pairs[1..].iter().zip(pairs);
+    for ((even, odd), (own, before)) in even[1..].iter_mut().zip(&mut odd[1..]).zip(steps) {
+        (*even, *odd) =
+            (own[0].wrapping_sub(before[0]) ^ 128, own[1].wrapping_sub(before[1]) ^ 128);
+    }
+    differences
 }

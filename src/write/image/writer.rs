@@ -58,8 +58,10 @@ impl<'a> ImageWriter<'a> {
             })
         };
         let blocks = Vec::from_iter((0..height).step_by(BLOCK_ROWS).map(block));
-        let exr = (format == MapFormat::Exr)
-            .then(|| ExrFile::new(width, height, precision == Precision::Half));
+        let exr = (format == MapFormat::Exr).then_some(ExrFile {
+            size: [width as usize, height as usize],
+            is_half: precision == Precision::Half,
+        });
         let mut draft = Draft::new(output, None)?;
         draft.append(&exr.as_ref().map_or_else(
             || radiance::header(width, height),
@@ -98,7 +100,7 @@ impl<'a> ImageWriter<'a> {
                 if exr.is_half {
                     block.fit = HalfFit::of(bytemuck::cast_slice(&words));
                 }
-                exr.chunk(number, bytemuck::cast_slice(&words))?
+                exr.chunks(number * BLOCK_ROWS, bytemuck::cast_slice(&words))
             }
             None => radiance::scan_lines(&words, width),
         };

@@ -65,14 +65,12 @@ impl OutputFolder {
 
     /// Writes the files of [`Encoded`](crate::ibl::Encoded).
     pub fn write(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
-        self.write_pieces(&Vec::from_iter(
-            files.iter().map(|(name, bytes)| (name, std::slice::from_ref(bytes))),
-        ))
+        self.write_pieces(files.iter().map(|(name, bytes)| (name.clone(), vec![bytes])).collect())
     }
 
-    pub(crate) fn write_pieces(&self, files: &[(&String, &[Vec<u8>])]) -> Result<()> {
+    pub(crate) fn write_pieces(&self, files: Vec<(String, Vec<impl AsRef<[u8]>>)>) -> Result<()> {
         let names = || self.outputs.iter().map(|(name, _)| name);
-        if !names().eq(files.iter().map(|&(name, _)| name))
+        if !names().eq(files.iter().map(|(name, _)| name))
             || names().next_back().is_none_or(|last| last != MANIFEST)
         {
             return Err(Error::invalid("these are not the files that the folder was prepared for"));
@@ -87,10 +85,12 @@ impl OutputFolder {
         }
         journal.add(old.iter().chain(names())).map_err(failed)?;
         let mut drafts = Vec::new();
-        for (output, (_, pieces)) in self.outputs().zip(files) {
+        for (output, (_, pieces)) in self.outputs().zip(&files) {
             let draft = drafts.push_mut(Draft::new(output, output.target().map(temporary_for))?);
-            pieces.iter().try_for_each(|piece| draft.append(piece))?;
+            pieces.iter().try_for_each(|piece| draft.append(piece.as_ref()))?;
         }
+        // The disk is busy meanwhile.
+        drop(files);
         let staged = finish_all(drafts)?;
 
         let mut litter = Litter::lock();

@@ -8,16 +8,13 @@ mod packed;
 mod spread;
 mod zstd;
 
-pub(crate) use packed::{Encoding, Excess, MipSink, Packed};
+pub(crate) use packed::{Compression, Encoding, Excess, MipSink, Packed};
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::kernels::pack::light_of_rows;
-use crate::memory::room_for;
 use crate::simd::vectorized;
-use crate::sphere::cube;
-use crate::{Result, Setting};
 
 /// One level of a square texture or of a cube.
 #[derive(Clone, PartialEq)]
@@ -42,10 +39,6 @@ impl std::fmt::Debug for Mip {
 }
 
 impl Mip {
-    pub(crate) fn faces(&self) -> std::slice::Chunks<'_, [f32; 3]> {
-        self.texels.chunks((self.size * self.size) as usize)
-    }
-
     /// A cube's ∫ RGB dω.
     pub(crate) fn light(&self) -> DVec3 {
         let faces = self.texels.par_chunks((self.size * self.size) as usize);
@@ -56,31 +49,5 @@ impl Mip {
     pub(crate) fn peak(&self) -> f32 {
         let bits = bytemuck::cast_slice::<_, i32>(&self.texels);
         f32::from_bits(vectorized!(_ => bits.iter().fold(0, |most, &own| own.max(most))) as u32)
-    }
-
-    /// A skybox's halvings down to one texel, each with the light that it has when it is clipped.
-    pub(crate) fn smaller_mips(&self, largest: f32) -> Result<Vec<Self>> {
-        room_for(size_of_val(&self.texels[..]) / 3, Setting::SkyboxSize)?;
-        let halve = |larger: &Self| {
-            let size = larger.size / 2;
-            let texel = |i: u32| {
-                let (mut light, mut area) = (Vec3::ZERO, 0.0);
-                for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)]
-                    .map(|(x, y)| (2 * (i % size) + x, 2 * (i / size) + y))
-                {
-                    let own = cube::relative_area(x, y % larger.size, larger.size) / 4.0;
-                    let rgb = Vec3::from(larger.texels[(y * larger.size + x) as usize]);
-                    light += rgb * (own * (largest / rgb.max_element().abs()).min(1.0));
-                    area += own;
-                }
-                (light / area).to_array()
-            };
-            (size > 0).then(|| Self {
-                size,
-                texels: (0..6 * size * size).into_par_iter().map(texel).collect(),
-                ..*larger
-            })
-        };
-        Ok(std::iter::successors(halve(self), halve).collect())
     }
 }

@@ -8,8 +8,10 @@ use rayon::prelude::*;
 use super::{Mip, spread, zstd};
 use crate::kernels::Processor;
 use crate::kernels::pack::{Order, Packing, StripSink, Strips, Tally, pack};
-use crate::memory::room_for;
-use crate::sphere::Mapping;
+use crate::memory::{room_for, zeroed_result};
+use crate::sphere::{Mapping, cube};
+use crate::write::Pieces;
+use crate::write::image::exr::ExrFile;
 use crate::{Result, Setting};
 
 /// What becomes of light that is too bright for the format.
@@ -21,11 +23,18 @@ pub(crate) enum Excess {
     Clipped,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Compression {
+    Zstd,
+    /// Chunks of a file for each face.
+    Exr,
+}
+
 /// How a texture is stored.
 #[derive(Clone, Copy)]
 pub(crate) struct Encoding {
     pub packing: Packing,
-    pub has_zstd: bool,
+    pub compression: Option<Compression>,
     pub excess: Excess,
     /// A power of two that the texels are multiplied by.
     pub gain: f64,
@@ -47,7 +56,15 @@ impl MipSink {
 
     pub fn order(&self, colors: DMat3) -> Order<'_> {
         let Encoding { packing, gain, setting, .. } = self.encoding;
-        Order { image: self.image, colors: Some(colors), gain, packing, setting, sink: self }
+        Order {
+            image: self.image,
+            part: None,
+            colors: Some(colors),
+            gain,
+            packing,
+            setting,
+            sink: self,
+        }
     }
 
     /// A texture of this one mip, which has been clipped.
@@ -63,9 +80,16 @@ impl MipSink {
 
 impl StripSink for MipSink {
     fn put(&self, strip: u32, bytes: &[u8]) -> Result<()> {
-        let Encoding { packing, has_zstd, setting, .. } = self.encoding;
+        let Encoding { packing, compression, setting, .. } = self.encoding;
         room_for(bytes.len(), setting)?;
-        let piece = if has_zstd { zstd::blocks(bytes, packing.bytes(1, 1)) } else { bytes.into() };
+        let piece = match compression {
+            None => bytes.into(),
+            Some(Compression::Zstd) => zstd::blocks(bytes, packing.bytes(1, 1)),
+            Some(Compression::Exr) => {
+                let top = Strips::of(&self.image).rows(strip).start % self.image.width;
+                exr_face(self.image.width).chunks(top as usize, bytes)
+            }
+        };
         self.strips[strip as usize].get_or_init(|| piece);
         Ok(())
     }
@@ -82,24 +106,58 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    pub fn new(on: Processor<'_>, mips: &[&Mip], encoding: Encoding) -> Result<Self> {
-        let alone = |mip: &&Mip| Self::of_mip(on, mip, encoding);
+    pub fn new(on: Processor<'_>, mips: &[Mip], encoding: Encoding) -> Result<Self> {
+        let alone = |mip: &Mip| Self::of_mip(on, mip, encoding);
         // A device's errors are caught on the job's own thread.
         let mips: Result<Vec<_>> = if on.is_gpu() {
             mips.iter().map(alone).collect()
         } else {
             mips.par_iter().map(alone).collect()
         };
-        let join = |mut texture: Self, smaller: Self| {
-            texture.mips.extend(smaller.mips);
-            Self {
-                change: std::cmp::max_by(texture.change, smaller.change, |a, b| {
-                    a.abs().total_cmp(&b.abs())
-                }),
-                ..texture
-            }
+        Ok(mips?.into_iter().reduce(Self::followed_by).expect("a texture has a mip"))
+    }
+
+    /// Adds a skybox's halvings down to one texel. They come from what it stores, which is clipped and
+    /// not compressed, so that it never has to be floats.
+    pub fn with_smaller_mips(self, on: Processor<'_>, encoding: Encoding) -> Result<Self> {
+        let (&Self { packing, size, .. }, strips) = (&self, Strips::of(&Mapping::cube(self.size)));
+        let mut texels = zeroed_result(Mapping::cube(size / 2).texel_count(), encoding.setting)?;
+        let in_strip = size as usize * strips.rows(0).len();
+        let parts = texels.par_chunks_mut(in_strip / 4).zip(&self.mips[0]).enumerate();
+        parts.for_each(|(strip, (halved, bytes))| {
+            let larger = packing.unpack(bytes, size as usize, in_strip);
+            halve(&larger, size, strips.rows(strip as u32).start, halved);
+        });
+        let smaller = |Mip { size, texels: larger, .. }: &Mip| {
+            let mut texels = vec![[0.0; 3]; larger.len() / 4];
+            (*size > 1).then(|| {
+                halve(larger, *size, 0, &mut texels);
+                Mip { size: size / 2, roughness: 0.0, texels }
+            })
         };
-        Ok(mips?.into_iter().reduce(join).expect("a texture has a mip"))
+        room_for(size_of_val(&texels[..]) / 3, encoding.setting)?;
+        let mips = Vec::from_iter(std::iter::successors(
+            Some(Mip { size: size / 2, roughness: 0.0, texels }),
+            smaller,
+        ));
+        Ok(self.followed_by(Self::new(on, &mips, Encoding { gain: 1.0, ..encoding })?))
+    }
+
+    fn followed_by(mut self, smaller: Self) -> Self {
+        self.mips.extend(smaller.mips);
+        let change =
+            std::cmp::max_by(self.change, smaller.change, |a, b| a.abs().total_cmp(&b.abs()));
+        Self { change, ..self }
+    }
+
+    /// The file of each face of each mip, for [`Compression::Exr`].
+    pub fn into_exr_files(mut self) -> Vec<Pieces> {
+        let mips = self.take_faces().into_iter().enumerate();
+        mips.flat_map(|(mip, faces)| {
+            let file = exr_face(self.size >> mip);
+            faces.into_iter().map(move |strips| file.joined(strips))
+        })
+        .collect()
     }
 
     fn of_mip(on: Processor<'_>, mip: &Mip, encoding: Encoding) -> Result<Self> {
@@ -135,6 +193,24 @@ impl Packed {
     /// Before any compression.
     pub(super) fn face_bytes(&self, mip: usize) -> usize {
         self.packing.bytes(self.size as usize >> mip, self.size as usize >> mip)
+    }
+}
+
+fn exr_face(size: u32) -> ExrFile {
+    ExrFile { size: [size as usize; 2], is_half: false }
+}
+
+/// Takes means by area of some rows of a cube, from the row `top` on.
+fn halve(larger: &[[f32; 3]], size: u32, top: u32, halved: &mut [[f32; 3]]) {
+    for (i, texel) in (0..).zip(halved) {
+        let (mut light, mut area) = (Vec3::ZERO, 0.0);
+        for (right, down) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+            let (x, y) = (2 * (i % (size / 2)) + right, 2 * (i / (size / 2)) + down);
+            let own = cube::relative_area(x, (top + y) % size, size);
+            light += Vec3::from(larger[(y * size + x) as usize]) * own;
+            area += own;
+        }
+        *texel = (light / area).to_array();
     }
 }
 

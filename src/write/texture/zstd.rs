@@ -6,8 +6,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
-use zrip_core::bitstream::writer::BitWriter;
-use zrip_core::fse::encode::{FseEncodeState, FseEncodeTable};
+use zrip_core::fse::encode::{FseEncodeState, FseEncodeTable, SymbolTransform};
 use zrip_core::fse::table_builder::{normalize_counts, serialize_fse_table_description};
 use zrip_core::fse::{LL_BASELINE_TABLE, LL_BITS_TABLE, ML_BASELINE_TABLE, ML_BITS_TABLE};
 use zrip_core::huffman::encode::HuffmanEncodeTable;
@@ -43,7 +42,7 @@ pub(super) fn blocks(bytes: &[u8], texel_bytes: usize) -> Vec<u8> {
         blocks.resize(start, 0);
         scratch.find_matches(bytes, texel_bytes);
         scratch.write_literals(&mut blocks);
-        scratch.write_matches(texel_bytes as u32, &mut blocks);
+        vectorized!(_ => scratch.write_matches(texel_bytes as u32, &mut blocks));
         let kind = if blocks.len() - start < bytes.len() { COMPRESSED_BLOCK } else { RAW_BLOCK };
         if kind == RAW_BLOCK {
             blocks.truncate(start);
@@ -127,6 +126,7 @@ impl Scratch {
     }
 
     /// The first match gives its distance, and the rest repeat it.
+    #[inline(always)]
     fn write_matches(&self, distance: u32, block: &mut Vec<u8>) {
         let count = self.edges.len() / 2;
         match count {
@@ -160,31 +160,88 @@ impl Scratch {
             .map(|counts| table_of(counts, block));
 
         // The stream is read from its end, so the last match goes in first.
-        let mut bits = BitWriter::with_capacity(8 * count);
+        let start = block.len();
+        block.resize(start + 7 * count + 24, 0);
+        let mut bits = Bits { bytes: &mut block[start..], written: 0, held: 0, count: 0 };
         let offset_code_of = |number: usize| if number == 0 { offset_code } else { 0 };
         let [last_literals, last_match] = codes[count - 1];
-        let mut literal_state = FseEncodeState::init(&tables[0], last_literals);
-        let mut offset_state = FseEncodeState::init(&tables[1], offset_code_of(count - 1));
-        let mut match_state = FseEncodeState::init(&tables[2], last_match);
+        let mut literal_state = Coder::new(&tables[0], last_literals);
+        let mut offset_state = Coder::new(&tables[1], offset_code_of(count - 1));
+        let mut match_state = Coder::new(&tables[2], last_match);
         for (number, &[literal_code, match_code]) in codes.iter().enumerate().rev() {
             if number + 1 < count {
-                offset_state.encode_symbol(&mut bits, offset_code_of(number));
-                match_state.encode_symbol(&mut bits, match_code);
-                literal_state.encode_symbol(&mut bits, literal_code);
+                offset_state.encode(offset_code_of(number), &mut bits);
+                match_state.encode(match_code, &mut bits);
+                literal_state.encode(literal_code, &mut bits);
             }
             if literal_code >= 16 || match_code >= 32 {
                 let ([literals, matched], [l, m]) =
                     (lengths(number), [literal_code, match_code].map(usize::from));
-                bits.write_bits(literals - LL_BASELINE_TABLE[l], LL_BITS_TABLE[l]);
-                bits.write_bits(matched - ML_BASELINE_TABLE[m], ML_BITS_TABLE[m]);
+                bits.add(literals - LL_BASELINE_TABLE[l], LL_BITS_TABLE[l].into());
+                bits.add(matched - ML_BASELINE_TABLE[m], ML_BITS_TABLE[m].into());
             }
+            bits.flush();
         }
-        bits.write_bits(distance + 3 - (1 << offset_code), offset_code);
-        [match_state, offset_state, literal_state]
-            .iter()
-            .for_each(|state| state.flush(&mut bits, ACCURACY));
-        bits.close_reverse_stream();
-        block.extend(bits.into_bytes());
+        bits.add(distance + 3, offset_code.into());
+        for coder in [match_state, offset_state, literal_state] {
+            bits.add(coder.state, ACCURACY.into());
+        }
+        // A set bit marks the end, and zeros fill its byte.
+        bits.add(1, 8);
+        bits.flush();
+        let end = start + bits.written;
+        block.truncate(end);
+    }
+}
+
+/// The crate's own coder and writer are calls that do not inline, and took a sixth of a whole `ibl`.
+struct Coder {
+    symbols: [SymbolTransform; 64],
+    next_states: [u16; 1 << ACCURACY],
+    state: u32,
+}
+
+impl Coder {
+    fn new(table: &FseEncodeTable, last: u8) -> Self {
+        Self {
+            symbols: std::array::from_fn(|symbol| table.symbol_tt[symbol % table.symbol_tt.len()]),
+            next_states: std::array::from_fn(|state| table.state_table[state]),
+            state: FseEncodeState::init(table, last).state(),
+        }
+    }
+
+    #[inline(always)]
+    fn encode(&mut self, symbol: u8, bits: &mut Bits<'_>) {
+        let step = self.symbols[usize::from(symbol) % 64];
+        let count = self.state.wrapping_add(step.delta_nb_bits) >> 16;
+        bits.add(self.state, count);
+        let next = (self.state >> count).wrapping_add_signed(step.delta_find_state);
+        self.state = self.next_states[next as usize % (1 << ACCURACY)].into();
+    }
+}
+
+/// From the low bit up. It holds 56 bits between flushes.
+struct Bits<'a> {
+    bytes: &'a mut [u8],
+    written: usize,
+    held: u64,
+    count: u32,
+}
+
+impl Bits<'_> {
+    /// The low bits of a value.
+    #[inline(always)]
+    fn add(&mut self, value: u32, count: u32) {
+        self.held |= u64::from(value & ((1 << count) - 1)) << self.count;
+        self.count += count;
+    }
+
+    #[inline(always)]
+    fn flush(&mut self) {
+        self.bytes[self.written..][..8].copy_from_slice(&self.held.to_le_bytes());
+        let whole = self.count / 8;
+        (self.written, self.held, self.count) =
+            (self.written + whole as usize, self.held >> (8 * whole), self.count % 8);
     }
 }
 

@@ -13,7 +13,7 @@ use self::window::Schedule;
 use super::Plan;
 use crate::Result;
 use crate::kernels::Processor;
-use crate::kernels::pack::{Order, Packer, Tally};
+use crate::kernels::pack::{Order, Packer, Strips, Tally};
 use crate::locks::lock;
 use crate::memory::room_for;
 use crate::simd::vectorized;
@@ -32,14 +32,29 @@ pub(crate) struct Resampler<'a> {
 
 impl<'a> Resampler<'a> {
     pub fn new(on: Processor<'a>, plan: &'a Plan, order: Order<'a>) -> Self {
-        Self { plan, packer: Packer::new(on, order), schedule: Mutex::new(Schedule::new(plan)) }
+        let across = Strips::of(&order.image).tiles_across();
+        let tiles = order
+            .strips()
+            .into_iter()
+            .flat_map(|strips| strips.start * across..strips.end * across);
+        Self {
+            plan,
+            packer: Packer::new(on, order),
+            schedule: Mutex::new(Schedule::new(plan, tiles)),
+        }
     }
 
     pub fn take(&self, band: &Band<'_>) -> Result<()> {
         let grid = &self.plan.grid;
+        if !grid.rows_over(band.row_range()).any(|row| self.schedule().needs(row)) {
+            return Ok(());
+        }
         let texels = band.width as usize * (band.rows * grid.split * grid.split) as usize;
         room_for(16 * texels / (grid.block * grid.block) as usize, self.packer.order.setting)?;
         for (row, fine_rows, cells) in vectorized!(_ => rows::of_band(grid, band)) {
+            if !self.schedule().needs(row) {
+                continue;
+            }
             let parts = self.schedule().add_part(grid, row, fine_rows, (band.first_row, cells));
             if let Some(cells) = parts.map(|parts| CellRow::joined(grid, row, parts)) {
                 self.schedule().add_row(row, cells);

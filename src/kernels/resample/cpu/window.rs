@@ -50,10 +50,10 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(plan: &Plan) -> Self {
-        let first_rows = plan.tiles.iter().map(|tile| tile.cell_rows().min().unwrap_or(0));
+    pub fn new(plan: &Plan, tiles: impl Iterator<Item = u32>) -> Self {
+        let first_row = |tile: u32| plan.tiles[tile as usize].cell_rows().min().unwrap_or(0);
         // Neighbours stay together, as they share cache lines.
-        let mut tiles = Vec::from_iter(first_rows.map(|row| row / TILE_SIDE).zip(0u32..));
+        let mut tiles = Vec::from_iter(tiles.map(|tile| (first_row(tile) / TILE_SIDE, tile)));
         tiles.sort_unstable();
         let mut slots = Vec::from_iter((0..plan.grid.row_count()).map(|_| RowSlot::default()));
         let mut last_user = vec![usize::MAX; slots.len()];
@@ -72,6 +72,11 @@ impl Schedule {
         let at_once = (tiles.len() / 256).clamp(1, TILES_AT_ONCE);
         let waiting = tiles.chunks(at_once).enumerate().map(task).collect();
         Self { slots, held_rows: 0, waiting, ready: Vec::new() }
+    }
+
+    /// Of a row that has not arrived.
+    pub fn needs(&self, row: u32) -> bool {
+        self.slots[row as usize].users > 0
     }
 
     /// Returns all the parts of a row, once it has them.
