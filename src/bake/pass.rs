@@ -172,6 +172,10 @@ impl<'a> Pass<'a> {
 
         let (on, mut made) = (self.on, Made::default());
         let map = Feed { on, driver, mapping: self.source }.resident(self.texels)?;
+        let resample = |resampler: &ChunkResampler<'_>, chunk| {
+            let lists = resampler.lists(chunk);
+            driver.submit("resample", |encoder| resampler.record(encoder, &lists))
+        };
         if let Some(bands) = bands {
             made.coefficients = project_resident(driver, &map, self.source, bands)?;
         }
@@ -179,9 +183,7 @@ impl<'a> Pass<'a> {
             let leaves = filtering.leaves();
             let plan = self.plan(self.source, &leaves, Setting::Size)?;
             let resampler = ChunkResampler::new(driver.workshop, &map, None, &plan, &leaves);
-            let sums = driver.submit("resample", |encoder| {
-                resampler.record(encoder, 0..Strips::of(&leaves).count())
-            })?;
+            let sums = resample(&resampler, 0..Strips::of(&leaves).count())?;
             made.filtered = prefilter::on_gpu(on, driver, &sums, filtering)?;
         }
         for (order, smoothing) in orders {
@@ -189,8 +191,7 @@ impl<'a> Pass<'a> {
             let plan = self.plan(source, &order.image, order.setting)?;
             let resampler =
                 ChunkResampler::new(driver.workshop, &map, smoothing.as_ref(), &plan, &order.image);
-            made.tally =
-                pack_on_gpu(on, driver, *order, |encoder, chunk| resampler.record(encoder, chunk))?;
+            made.tally = pack_on_gpu(on, driver, *order, |chunk| resample(&resampler, chunk))?;
         }
         Ok(made)
     }

@@ -66,7 +66,7 @@ pub(crate) fn pack(on: Processor<'_>, texels: &[[f32; 3]], order: Order<'_>) -> 
     let strips = Strips::of(&order.image);
     #[cfg(feature = "gpu")]
     if let Some(driver) = on.gpu {
-        return pack_on_gpu(on, driver, order, |_, chunk| {
+        return pack_on_gpu(on, driver, order, |chunk| {
             Ok(gpu::upload(driver.workshop, texels, strips, chunk))
         });
     }
@@ -87,19 +87,19 @@ pub(crate) fn pack(on: Processor<'_>, texels: &[[f32; 3]], order: Order<'_>) -> 
     Ok(packer.tally())
 }
 
-/// Packs the sums that `make` records for each chunk of strips. While the device works on one chunk, the
+/// Packs the sums that `make` gives for each chunk of strips. While the device works on one chunk, the
 /// threads hand out the one before.
 #[cfg(feature = "gpu")]
 pub(crate) fn pack_on_gpu(
     on: Processor<'_>,
     driver: &crate::gpu::Driver<'_>,
     order: Order<'_>,
-    make: impl Fn(&mut wgpu::CommandEncoder, Range<u32>) -> Result<wgpu::Buffer>,
+    make: impl Fn(Range<u32>) -> Result<wgpu::Buffer>,
 ) -> Result<Tally> {
     let (kernel, strips) =
         (gpu::ChunkPacker::new(driver.workshop, &order)?, Strips::of(&order.image));
     let start = |chunk: Range<u32>| {
-        let sums = driver.submit("resample", |encoder| make(encoder, chunk.clone()))?;
+        let sums = make(chunk.clone())?;
         let [tallies, bytes] =
             driver.submit("pack", |encoder| kernel.record(encoder, &sums, chunk.clone()))?;
         Ok((chunk, driver.start_reading(&[(&tallies, tallies.size()), (&bytes, bytes.size())])?))

@@ -3,6 +3,7 @@
 //! A texel is linear in the source, so each slab of the map adds its own share to the texel's sums.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, CommandEncoder};
@@ -18,6 +19,7 @@ use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
 use crate::gpu::primitives::Shader;
 use crate::gpu::{ResidentMap, Workshop};
 use crate::kernels::pack::{Strips, TILE_SIDE};
+use crate::locks::lock;
 use crate::sphere::{Mapping, Projection};
 
 /// Lists are dispatched in rows of so many workgroups.
@@ -107,83 +109,103 @@ impl<'a> ChunkResampler<'a> {
         }
     }
 
-    /// Returns each texel's RGB times a weight, and that weight. Every strip has the room of a whole one.
-    pub fn record(&self, encoder: &mut CommandEncoder, chunk: Range<u32>) -> Result<Buffer> {
+    /// The plan of some strips. It goes up once, and serves every map of a batch.
+    pub fn lists(&self, chunk: Range<u32>) -> Arc<ChunkLists> {
         let (workshop, strips) = (self.workshop, self.strips);
-        let sums = workshop.storage("sums", 16 * u64::from(strips.room()) * chunk.len() as u64);
-        let (tiles, most_bytes) = (
-            &self.plan.tiles[(chunk.start * strips.tiles_across()) as usize..],
-            workshop.largest_binding() as usize / 2,
-        );
-        let mut list = TilePlan::default();
+        let key = (workshop.context.device().clone(), chunk.clone());
+        if let Some((_, lists)) =
+            lock(&self.plan.on_devices).iter().find(|(known, _)| *known == key)
+        {
+            return lists.clone();
+        }
+        let tiles = &self.plan.tiles[(chunk.start * strips.tiles_across()) as usize..];
+        let (mut list, mut lists) = (TilePlan::default(), Vec::new());
         for (number, tile) in (0..chunk.len() as u32 * strips.tiles_across()).zip(tiles) {
             append(&mut list, tile, number / strips.tiles_across() * strips.tallest());
-            if size_of_val(&list.areas[..])
-                .max(size_of_val(&list.runs[..]))
-                .max(size_of_val(&list.patches[..]))
-                > most_bytes
-            {
-                self.record_list(encoder, &std::mem::take(&mut list), &sums)?;
+            let TilePlan { patches, runs, areas, .. } = &list;
+            let bytes =
+                size_of_val(&areas[..]).max(size_of_val(&runs[..])).max(size_of_val(&patches[..]));
+            if bytes as u64 > workshop.largest_binding() / 2 {
+                lists.push(List::upload(workshop, &std::mem::take(&mut list)));
             }
         }
-        self.record_list(encoder, &list, &sums).map(|()| sums)
+        lists.push(List::upload(workshop, &list));
+        let lists = Arc::new(ChunkLists { strips: chunk.len() as u32, lists });
+        let mut kept = lock(&self.plan.on_devices);
+        kept.retain(|((device, known), _)| *device == key.0 && *known != key.1);
+        kept.push((key, lists.clone()));
+        lists
     }
 
-    fn record_list(
-        &self,
-        encoder: &mut CommandEncoder,
-        list: &TilePlan,
-        sums: &Buffer,
-    ) -> Result<()> {
+    /// Returns each texel's RGB times a weight, and that weight. Every strip has the room of a whole one.
+    pub fn record(&self, encoder: &mut CommandEncoder, chunk: &ChunkLists) -> Result<Buffer> {
+        let sums = self.workshop.storage("sums", 16 * u64::from(self.strips.room() * chunk.strips));
+        chunk
+            .lists
+            .iter()
+            .try_for_each(|list| self.record_list(encoder, list, &sums))
+            .map(|()| sums)
+    }
+
+    fn record_list(&self, encoder: &mut CommandEncoder, list: &List, sums: &Buffer) -> Result<()> {
         let (workshop, [of_patches, of_runs, of_traced]) =
             (self.workshop, shaders(self.plan.grid.fine.projection, self.smooths));
-        let in_rows =
-            |groups: usize| [GRID_WIDTH.min(groups as u32), (groups as u32).div_ceil(GRID_WIDTH)];
+        let in_rows = |groups: u32| [GRID_WIDTH.min(groups), groups.div_ceil(GRID_WIDTH)];
+        let count = |buffer: &Buffer, size: usize| (buffer.size() / size as u64) as u32;
         let mut for_each_slab = |shader: Shader, own: &[&Buffer], grid: [u32; 3]| {
             let kernel = workshop.kernel(shader);
             self.slabs.iter().try_for_each(|(batch, uniform)| {
-                workshop.dispatch(
-                    encoder,
-                    &kernel,
-                    &batch.buffers_and(&[&[uniform, &self.rows], own].concat()),
-                    grid,
-                )
+                let buffers = batch.buffers_and(&[&[uniform, &self.rows], own].concat());
+                workshop.dispatch(encoder, &kernel, &buffers, grid)
             })
         };
-        if !list.patches.is_empty() {
-            let [x, y] = in_rows(list.patches.len());
-            for_each_slab(
-                of_patches,
-                &[&workshop.constants("patches", &list.patches), sums],
-                [(TILE_SIDE / 8).pow(2), x, y],
-            )?;
+        if let Some(patches) = &list.patches {
+            let [x, y] = in_rows(count(patches, size_of::<CubicPatch>()));
+            for_each_slab(of_patches, &[patches, sums], [(TILE_SIDE / 8).pow(2), x, y])?;
         }
-        if list.traced.is_empty() {
-            return Ok(());
-        }
-        let ([x, y], run_sums) = (
-            in_rows(list.runs.len().div_ceil(64)),
-            workshop.storage("run sums", 16 * list.runs.len() as u64),
-        );
-        for_each_slab(
-            of_runs,
-            &[
-                &workshop.constants("runs", &list.runs),
-                &workshop.constants("areas", &list.areas),
-                &run_sums,
-            ],
-            [x, y, 1],
-        )?;
-        let (width, traced) = (
-            workshop.constants("width", &[self.strips.width]),
-            workshop.constants("traced", &list.traced),
-        );
+        let Some([traced, runs, areas]) = &list.traced else { return Ok(()) };
+        let run_count = count(runs, size_of::<CellRun>());
+        let run_sums = workshop.storage("run sums", 16 * u64::from(run_count));
+        let [x, y] = in_rows(run_count.div_ceil(64));
+        for_each_slab(of_runs, &[runs, areas, &run_sums], [x, y, 1])?;
+        let width = workshop.constants("width", &[self.strips.width]);
+        let grid = in_rows(count(traced, size_of::<TracedTexel>()).div_ceil(64));
         workshop.dispatch(
             encoder,
             &workshop.kernel(of_traced),
-            &[&width, &traced, &run_sums, sums],
-            in_rows(list.traced.len().div_ceil(64)),
+            &[&width, traced, &run_sums, sums],
+            grid,
         )
+    }
+}
+
+/// What a plan keeps of itself on a device, by the strips that it is for.
+pub(super) type KeptLists = Mutex<Vec<((wgpu::Device, Range<u32>), Arc<ChunkLists>)>>;
+
+pub(crate) struct ChunkLists {
+    strips: u32,
+    /// Each fits the device's bindings.
+    lists: Vec<List>,
+}
+
+struct List {
+    patches: Option<Buffer>,
+    /// The texels, their runs, and the areas of those.
+    traced: Option<[Buffer; 3]>,
+}
+
+impl List {
+    fn upload(workshop: &Workshop, TilePlan { patches, traced, runs, areas }: &TilePlan) -> Self {
+        Self {
+            patches: (!patches.is_empty()).then(|| workshop.constants("patches", patches)),
+            traced: (!traced.is_empty()).then(|| {
+                [
+                    workshop.constants("traced", traced),
+                    workshop.constants("runs", runs),
+                    workshop.constants("areas", areas),
+                ]
+            }),
+        }
     }
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct Plan {
     pub(super) grid: Grid,
     /// Row after row.
     pub(super) tiles: Vec<TilePlan>,
+    #[cfg(feature = "gpu")]
+    pub(super) on_devices: super::gpu::KeptLists,
 }
 
 #[derive(Default)]
@@ -88,7 +90,12 @@ impl Plan {
             .with_max_len(8)
             .map_init(|| Planner::new(&grid, &outliner), tile);
         let tiles = tiles.collect::<Result<_>>()?;
-        Ok(Self { grid, tiles })
+        Ok(Self {
+            grid,
+            tiles,
+            #[cfg(feature = "gpu")]
+            on_devices: Default::default(),
+        })
     }
 }
 
