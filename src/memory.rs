@@ -35,6 +35,19 @@ pub(crate) fn zeroed_result<T: Zeroable>(count: u64, setting: Setting) -> Result
     bytemuck::try_zeroed_vec(count).map_err(|()| out_of_memory(setting))
 }
 
+/// Whether the address space has a tight limit. A GPU's driver reserves gigabytes of it, and may crash without them.
+pub(crate) fn is_capped() -> bool {
+    #[cfg(unix)]
+    {
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        // SAFETY: the call only writes to the struct that it is given.
+        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+        limit.rlim_cur < 16 << 30
+    }
+    #[cfg(not(unix))]
+    false
+}
+
 fn out_of_memory(setting: Setting) -> Error {
     Error::new(
         ErrorKind::TooLarge,

@@ -149,8 +149,9 @@ impl Baker {
         let on_cpu = || job(Processor::cpu(&self.cancellation));
         let automatic = self.options.device == Device::Auto;
         self.on_threads(|| {
-            let suits_gpu =
-                workload.suits_gpu(rayon::current_num_threads(), self.batch_size.max(1));
+            let suits_gpu = workload
+                .suits_gpu(rayon::current_num_threads(), self.batch_size.max(1))
+                && !crate::memory::is_capped();
             if self.options.device == Device::Cpu || (automatic && !suits_gpu) {
                 return on_cpu();
             }

@@ -7,9 +7,9 @@ use crate::kernels::prefilter::Lobe;
 /// What a GPU leaves to the cores of a texel's cost: to bring its bytes down and store them.
 const STORING_COST: u64 = 22;
 
-/// A GPU's start-up, and the waits of each job.
-const START_UP: u64 = 350_000_000;
-const WAITS: u64 = 10_000_000;
+/// A GPU's start-up, and the waits of each job. `cargo bench --bench devices` checks all of these.
+const START_UP: u64 = 260_000_000;
+const WAITS: u64 = 12_000_000;
 
 /// What an 8k map and its results have to fit in, less the buffers of any job.
 const MEMORY: u64 = 340 << 20;
@@ -62,4 +62,20 @@ impl Workload {
         (self.saved_by_gpu / threads as u64).saturating_sub(WAITS).saturating_mul(jobs as u64)
             > START_UP
     }
+}
+
+/// Each device was timed on these jobs.
+#[test]
+fn the_faster_device_is_chosen() {
+    let ibl = |skybox: u64, packing| {
+        let workload = Workload::reading(&Edits::default()).filtering(137_000);
+        workload.making(530_000 + 6 * skybox * skybox, packing)
+    };
+    assert!(!Workload::reading(&Edits::default()).suits_gpu(1, 1000));
+    assert!(!ibl(256, Packing::Rgba16F).suits_gpu(2, 1));
+    assert!(!ibl(2048, Packing::Rgba16F).suits_gpu(16, 1));
+    assert!(ibl(2048, Packing::Rgba16F).suits_gpu(2, 1));
+    assert!(!ibl(1024, Packing::Bc6h).suits_gpu(16, 1));
+    assert!(ibl(1024, Packing::Bc6h).suits_gpu(2, 1));
+    assert!(ibl(1024, Packing::Bc6h).suits_gpu(16, 50));
 }

@@ -12,9 +12,11 @@ use super::failure::{Failure, Outcome};
 use super::files::Files;
 use super::input::{Input, Paths};
 
-/// Jobs share the baker's threads. A few at once fill the gaps while one opens or writes a file,
-/// and the bound keeps memory flat.
-const JOBS_AT_ONCE: usize = 4;
+/// Jobs share the baker's threads. A few at once fill the gaps while one opens or writes a file
+/// or waits for the GPU, and the bound keeps memory flat.
+fn jobs_at_once() -> usize {
+    thread::available_parallelism().map_or(1, |cores| cores.get() / 2).clamp(4, 8)
+}
 
 /// One for each path.
 pub fn inputs(paths: &Paths, options: &ReadOptions, console: &Console) -> Outcome<Vec<Input>> {
@@ -66,7 +68,7 @@ pub fn run(
     }
     let rules: BTreeMap<usize, Rule> = thread::scope(|scope| {
         let workers: Vec<_> =
-            (0..JOBS_AT_ONCE.min(inputs.len())).map(|_| scope.spawn(worker)).collect();
+            (0..jobs_at_once().min(inputs.len())).map(|_| scope.spawn(worker)).collect();
         workers
             .into_iter()
             .flat_map(|worker| {

@@ -84,7 +84,7 @@ impl Driver<'_> {
     /// Decodes clean texels, and leaves them on the device.
     pub fn keep(&self, texels: &dyn Texels, mapping: &Mapping) -> Result<ResidentMap> {
         let map = Mutex::new(ResidentMap::new(self.workshop, mapping, texels.format()));
-        upload(&self.workshop.context, texels, &|stage, _, tiles| {
+        upload(self.workshop, texels, &|stage, _, tiles| {
             self.submit("upload", |encoder| {
                 lock(&map).add(encoder, stage, tiles);
                 Ok(())
@@ -105,7 +105,7 @@ impl Driver<'_> {
         let workshop = self.workshop;
         let map = workshop.constants("map", &[MapShape::new(mapping, texels.format())]);
         let resident = Mutex::new(None);
-        upload(&workshop.context, texels, &|stage, bytes, tiles| {
+        upload(workshop, texels, &|stage, bytes, tiles| {
             let mut resident = lock(&resident);
             let samples =
                 &*resident.get_or_insert_with(|| workshop.storage("texels", stage.size()));

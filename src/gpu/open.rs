@@ -114,7 +114,10 @@ fn open_on(adapter: &wgpu::Adapter, no_subgroups: bool) -> Result<Workshop> {
                 .min(MOST_BUFFERS),
             ..wgpu::Limits::default().or_worse_values_from(&most)
         },
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        // With smaller blocks, a batch spends its time on taking memory and giving it back.
+        memory_hints: wgpu::MemoryHints::Manual {
+            suballocated_device_memory_block_size: 64 << 20..512 << 20,
+        },
         ..Default::default()
     };
     let (device, queue) =

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use wgpu::{Buffer, BufferUsages};
 
+use super::Workshop;
 use super::batch::{TILE_ROWS, Tile};
 use super::primitives::Context;
 use super::queue::{DeviceFault, PendingMap, catching};
@@ -18,21 +19,41 @@ const STAGE_BYTES: u64 = 4 << 20;
 /// A thread waits for the GPU instead of taking more memory once this many buffers are with it.
 const MOST_IN_FLIGHT: usize = 4;
 
+/// So many buffers are kept for the next map, as making one takes longer than filling it.
+const MOST_IDLE: usize = 24;
+
+/// Buffers of [`STAGE_BYTES`] that earlier maps have left, the oldest first.
+#[derive(Default)]
+pub(super) struct IdleStages(Mutex<VecDeque<PendingMap>>);
+
 /// Submits a copy of so many bytes out of a filled buffer, which holds these tiles.
 type Consumer<'a> = dyn Fn(&Buffer, u64, &[Tile]) -> Result<()> + Sync + 'a;
 
 /// Streams clean texels through the ring. `consume` is called from the decoding threads.
-pub(super) fn upload(context: &Context, texels: &dyn Texels, consume: &Consumer<'_>) -> Result<()> {
-    let ((width, height), format) = (texels.size(), texels.format());
+pub(super) fn upload(
+    workshop: &Workshop,
+    texels: &dyn Texels,
+    consume: &Consumer<'_>,
+) -> Result<()> {
+    let (context, (width, height), format) = (&workshop.context, texels.size(), texels.format());
     let row_bytes = u64::from(width) * (format.planes() * format.sample_bytes()) as u64;
     let all_bytes = tile_bytes(row_bytes, 1) * u64::from(height);
     let stage_bytes = STAGE_BYTES.min(all_bytes).max(tile_bytes(row_bytes, TILE_ROWS));
-    let ring = Ring { context, row_bytes, stage_bytes, consume, stages: Mutex::default() };
+    let idle = (stage_bytes == STAGE_BYTES).then_some(&workshop.idle_stages);
+    let ring = Ring { context, idle, row_bytes, stage_bytes, consume, stages: Mutex::default() };
     texels.stream(&|band| {
         catching(context.device(), || band.split(TILE_ROWS).try_for_each(|tile| ring.push(&tile)))?
     })?;
-    let open = std::mem::take(&mut ring.stages().open);
-    open.iter().try_for_each(|stage| ring.flush(stage))
+    let Stages { open, mut in_flight } = std::mem::take(&mut *ring.stages());
+    for stage in open {
+        in_flight.push_back(ring.flush(stage)?);
+    }
+    if let Some(IdleStages(idle)) = idle {
+        let mut idle = lock(idle);
+        idle.extend(in_flight);
+        idle.truncate(MOST_IDLE);
+    }
+    Ok(())
 }
 
 /// A mapped range starts at a multiple of 8.
@@ -42,6 +63,7 @@ fn tile_bytes(row_bytes: u64, rows: u32) -> u64 {
 
 struct Ring<'a> {
     context: &'a Context,
+    idle: Option<&'a IdleStages>,
     row_bytes: u64,
     stage_bytes: u64,
     consume: &'a Consumer<'a>,
@@ -75,8 +97,7 @@ impl Ring<'_> {
         if has_room && stage.tiles.len() < most_tiles {
             self.stages().open.push(stage);
         } else {
-            self.flush(&stage)?;
-            let pending = PendingMap::start(stage.buffer, wgpu::MapMode::Write);
+            let pending = self.flush(stage)?;
             self.stages().in_flight.push_back(pending);
         }
         Ok(())
@@ -91,7 +112,7 @@ impl Ring<'_> {
         let is_full = stages.in_flight.len() >= MOST_IN_FLIGHT;
         let oldest = stages.in_flight.pop_front_if(|_| is_full);
         drop(stages);
-        let buffer = match oldest {
+        let buffer = match oldest.or_else(|| lock(&self.idle?.0).pop_front()) {
             Some(pending) => pending.wait(self.context.device(), self.context.queue())?,
             None => self.context.device().create_buffer(&wgpu::BufferDescriptor {
                 label: Some("shbake upload ring"),
@@ -123,8 +144,9 @@ impl Ring<'_> {
         Ok(())
     }
 
-    fn flush(&self, stage: &Stage) -> Result<()> {
+    fn flush(&self, stage: Stage) -> Result<PendingMap> {
         stage.buffer.unmap();
-        (self.consume)(&stage.buffer, stage.used, &stage.tiles)
+        (self.consume)(&stage.buffer, stage.used, &stage.tiles)?;
+        Ok(PendingMap::start(stage.buffer, wgpu::MapMode::Write))
     }
 }

@@ -14,6 +14,7 @@ use super::primitives::{
     Access, Binding, Context, Fusion, Kernel, PrimitiveError, Shader, WorkgroupPath,
 };
 use super::queue::catching;
+use super::upload::IdleStages;
 use crate::locks::lock;
 use crate::{Adapter, Result};
 
@@ -24,6 +25,7 @@ pub(crate) struct Workshop {
     pub adapter: Adapter,
     /// Kernels and primitives, by their type and their WGSL.
     kept: Mutex<HashMap<(std::any::TypeId, Wgsl), Arc<dyn Any + Send + Sync>>>,
+    pub(super) idle_stages: IdleStages,
     /// Set once a job has found the device failing. Nothing that was made on it is trusted then.
     pub has_failed: AtomicBool,
 }
@@ -53,7 +55,13 @@ impl Workshop {
                 .filter(|_| context.path() == WorkgroupPath::Subgroups),
         };
         let context = catching(context.device(), || context.proving())?;
-        Ok(Self { context, adapter, kept: Mutex::default(), has_failed: false.into() })
+        Ok(Self {
+            context,
+            adapter,
+            kept: Mutex::default(),
+            idle_stages: IdleStages::default(),
+            has_failed: false.into(),
+        })
     }
 
     /// A buffer of zeros for kernels to work in, which can also be a uniform, and be copied.

@@ -55,8 +55,8 @@ impl Order<'_> {
     /// About the nanoseconds that a core takes to make and store a texel.
     pub fn cost(packing: Packing) -> u64 {
         match packing {
-            Packing::Bc6h => 120,
-            _ => 35,
+            Packing::Bc6h => 150,
+            _ => 50,
         }
     }
 }

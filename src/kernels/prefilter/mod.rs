@@ -144,7 +144,7 @@ pub(crate) struct Lobe {
 
 impl Lobe {
     /// About the nanoseconds that a core takes for a texel.
-    pub const COST: u64 = 400;
+    pub const COST: u64 = 1500;
 
     /// A lobe is about 2α wide. One much narrower than a texel, of the result or of the finest
     /// tree, would hit or miss a sun by chance, so it is widened to that.
