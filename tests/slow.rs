@@ -13,6 +13,7 @@ const SLOW: &[(&str, &str)] = &[
     // Sweeps over the real maps.
     ("bake::corpus::every_map_matches_its_reference", "::gpu_no_subgroups"),
     ("export::flags::deringing_mends_every_real_map", ""),
+    ("ibl::bc6h::every_texture_of_the_corpus", ""),
     ("ibl::convolution::real_maps_match_brute_force", "::gpu"),
     ("ibl::convolution::the_engines_own", "::gpu"),
     ("lights::median_cut::real_maps", "::gpu"),

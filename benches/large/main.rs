@@ -11,19 +11,24 @@ use std::process::Command;
 
 use support::{Result, seconds, seconds_and_memory, shbake, write_sky};
 
-const JOBS: [&str; 6] = [
+const JOBS: [&str; 11] = [
+    "ibl 1k.hdr --out-dir out",
+    "ibl 4k.hdr --out-dir out --texel-format bc6h",
     "ibl 8k.hdr --out-dir out",
     "ibl 8k.hdr --out-dir out --skybox-size 256",
-    "convert 8k.hdr --to cross -o cross.hdr",
-    "ibl 4k.hdr --out-dir out --texel-format bc6h",
+    "ibl 8k.hdr --out-dir out --for babylon",
+    "ibl 8k.hdr --out-dir out --size 1024",
     "ibl 16k.hdr --out-dir out",
+    "convert 8k.hdr --to cross -o cross.hdr",
+    "convert 8k.hdr --to cross -o cross.exr",
     "convert 16k.hdr --to cross -o cross.hdr",
+    "convert 16k.hdr --to cross -o cross.exr",
 ];
 
 fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    for size in [4, 8, 16] {
+    for size in [1, 4, 8, 16] {
         write_sky(&folder.join(format!("{size}k.hdr")), 1024 * size)?;
     }
     let mut cmgen = Command::new("cmgen");

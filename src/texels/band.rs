@@ -158,6 +158,35 @@ impl<'a> Band<'a> {
         }
     }
 
+    /// Adds row `y`, from column `x` on and times a weight, to a sum for each channel. `scratch` is as long as those.
+    #[inline(always)]
+    pub fn add_to(
+        &self,
+        sums: [&mut [f32]; 3],
+        [x, y]: [u32; 2],
+        weight: f32,
+        scratch: &mut [f32],
+    ) {
+        let count = scratch.len() as u32;
+        let Samples::Rgbe(bytes) = self.samples else {
+            for (channel, sums) in sums.into_iter().enumerate() {
+                self.widen(channel, x, y, scratch);
+                sums.iter_mut().zip(&*scratch).for_each(|(sum, value)| *sum += value * weight);
+            }
+            return;
+        };
+        let plane = |plane: usize| &bytes[self.indices(plane, y, x..x + count)];
+        let ([red, green, blue], mantissas) = (sums, plane(0).iter().zip(plane(1)).zip(plane(2)));
+        let sums = red.iter_mut().zip(green).zip(blue);
+        for ((((red, green), blue), ((&r, &g), &b)), &exponent) in sums.zip(mantissas).zip(plane(3))
+        {
+            let scale = rgbe_scale(exponent) * weight;
+            *red += f32::from(r) * scale;
+            *green += f32::from(g) * scale;
+            *blue += f32::from(b) * scale;
+        }
+    }
+
     /// One texel as stored. Kernels read whole runs instead.
     pub fn texel(&self, x: u32, y: u32) -> [f32; 3] {
         [0, 1, 2].map(|channel| self.sample(channel, x, y))

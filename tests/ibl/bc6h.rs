@@ -2,21 +2,25 @@
 
 use block_compression::{BC6HSettings, CompressionVariant, encode};
 use half::f16;
-use shbake::glam::{DVec3, Vec3};
-use shbake::ibl::{Container, Ibl, Mip, Part, TexelFormat};
+use serde_json::Map;
+use shbake::glam::{DVec2, DVec3, Vec3};
+use shbake::ibl::{BakedFolder, Container, Ibl, IblOptions, Mip, Part, TexelFormat};
 use shbake::{Environment, Layout, ReadOptions};
 
 use super::convolution::{bake, light};
+use super::encodings::read_as_mirror;
 use crate::support::backends::{Way, both_devices};
+use crate::support::command::Scratch;
 use crate::support::sky::{Sky, daylight, relative_error};
 use crate::support::{self, Outcome, Trial};
 
 pub fn all() -> Vec<Trial> {
-    both_devices![
+    let on_both = both_devices![
         real_maps_keep_their_light_without_specks,
         hard_blocks_have_no_specks,
         flat_colours_are_exact
-    ]
+    ];
+    support::joined([on_both, support::trials![every_texture_of_the_corpus_is_clean]])
 }
 
 fn skybox_of(environment: &Environment<'_>, size: u32) -> Ibl {
@@ -66,6 +70,26 @@ fn assert_keeps_light_without_specks(mip: &Mip, decoded: &[[f32; 3]], case: &str
     }
 }
 
+/// The sums of the squared logarithms of the ratios: ours, and that of Intel's encoder.
+fn errors(mip: &Mip, ours: &[[f32; 3]]) -> DVec2 {
+    let size = mip.size;
+    let halves =
+        Vec::from_iter(mip.texels.iter().flat_map(|&[r, g, b]| [r, g, b, 1.0].map(f16::from_f32)));
+    let (variant, mut blocks) =
+        (CompressionVariant::BC6H(BC6HSettings::basic()), vec![0; mip.texels.len()]);
+    encode::compress_rgba16(variant, &halves, &mut blocks, size, 6 * size, 4 * size);
+    let wanted = Vec::from_iter(mip.texels.iter().map(|rgb| Vec3::from(*rgb).as_dvec3()));
+    let black = DVec3::splat(black_level(mip));
+    let error = |texels: &[[f32; 3]]| {
+        let ratios = texels
+            .iter()
+            .zip(&wanted)
+            .map(|(&found, wanted)| (Vec3::from(found).as_dvec3() + black) / (wanted + black));
+        ratios.map(|ratio| ratio.map(f64::ln).length_squared()).sum::<f64>()
+    };
+    DVec2::new(error(ours), error(&decode(&blocks, size)))
+}
+
 fn real_maps_keep_their_light_without_specks(way: Way) -> Outcome {
     for name in [
         "blender_sunrise.exr",
@@ -81,23 +105,48 @@ fn real_maps_keep_their_light_without_specks(way: Way) -> Outcome {
         let (mip, ours) = round_trip(way, &ibl);
         assert_keeps_light_without_specks(mip, &ours, name);
 
-        let halves = Vec::from_iter(
-            mip.texels.iter().flat_map(|&[r, g, b]| [r, g, b, 1.0].map(f16::from_f32)),
-        );
-        let (variant, mut blocks) =
-            (CompressionVariant::BC6H(BC6HSettings::basic()), vec![0; mip.texels.len()]);
-        encode::compress_rgba16(variant, &halves, &mut blocks, 64, 6 * 64, 4 * 64);
-        let wanted = Vec::from_iter(mip.texels.iter().map(|rgb| Vec3::from(*rgb).as_dvec3()));
-        let black = DVec3::splat(black_level(mip));
-        let error = |texels: &[[f32; 3]]| {
-            let ratios = texels
-                .iter()
-                .zip(&wanted)
-                .map(|(&found, wanted)| (Vec3::from(found).as_dvec3() + black) / (wanted + black));
-            ratios.map(|ratio| ratio.map(f64::ln).length_squared()).sum::<f64>().sqrt()
-        };
-        let [ours, intels] = [error(&ours), error(&decode(&blocks, 64))];
+        let [ours, intels] = errors(mip, &ours).into();
         assert!(ours <= intels, "{name}: {ours} against {intels}");
+    }
+    Ok(())
+}
+
+/// Beside the same textures in half floats, whose suns are spread and clipped alike.
+fn every_texture_of_the_corpus_is_clean() -> Outcome {
+    let corpus = support::corpus()?;
+    let expected: Map<_, _> =
+        serde_json::from_slice(&std::fs::read(corpus.join("expected.json")).unwrap()).unwrap();
+    for (name, entry) in &expected {
+        let mut read = ReadOptions::default();
+        read.layout = entry["layout"].as_str().unwrap().parse().ok();
+        let environment = Environment::open(corpus.join(name), &read).unwrap();
+        let [halves, blocks] = [TexelFormat::Rgba16F, TexelFormat::Bc6h].map(|format| {
+            let (mut options, scratch) = (IblOptions::default(), Scratch::new());
+            (options.texel_format, options.size, options.skybox_size) =
+                (Some(format), 128, Some(256));
+            let files = Way::Cpu.baker().ibl_files(&environment, &options, "sky").unwrap();
+            files
+                .into_bytes()
+                .unwrap()
+                .into_iter()
+                .for_each(|(name, bytes)| scratch.write(name, bytes));
+            let mut mips = BakedFolder::open(scratch.path("")).unwrap().specular;
+            mips.extend(["diffuse", "skybox"].map(|part| read_as_mirror(&scratch, part).0));
+            mips
+        });
+        for (mip, ours) in halves.iter().zip(&blocks) {
+            let case = format!("{name} {mip:?}");
+            assert_keeps_light_without_specks(mip, &ours.texels, &case);
+        }
+        let of_mips = Vec::from_iter(
+            halves.iter().zip(&blocks).take(5).map(|(mip, ours)| errors(mip, &ours.texels)),
+        );
+        for (texture, DVec2 { x: ours, y: intels }) in
+            [("specular", of_mips[..4].iter().sum()), ("diffuse", of_mips[4])]
+        {
+            println!("{name}, {texture}: {:.3} of Intel's error", (ours / intels).sqrt());
+            assert!(ours <= intels, "{name}, {texture}");
+        }
     }
     Ok(())
 }

@@ -149,14 +149,14 @@ fn harmonics_inside_a_texture_share_its_intensity() -> Outcome {
     Ok(())
 }
 
-/// With the folder's intensity. The reader of folders is made to take it for a mirror's mips.
-pub fn read_skybox(scratch: &Scratch) -> (Mip, f64) {
+/// A cube without roughnesses, and the folder's intensity. The reader of folders is made to take it for a mirror's mips.
+pub fn read_as_mirror(scratch: &Scratch, part: &str) -> (Mip, f64) {
     let mut manifest: Value = serde_json::from_slice(&scratch.read("manifest.json")).unwrap();
-    let mut skybox = manifest["skybox"].take();
-    let is_babylons = skybox["texel_format"] == "rgbd";
-    let mips = if is_babylons { skybox["size"].as_u64().unwrap().ilog2() + 1 } else { 1 };
-    skybox["roughness"] = vec![0; mips as usize].into();
-    manifest["specular"] = skybox;
+    let mut cube = manifest[part].take();
+    let is_babylons = cube["texel_format"] == "rgbd";
+    let mips = if is_babylons { cube["size"].as_u64().unwrap().ilog2() + 1 } else { 1 };
+    cube["roughness"] = vec![0; mips as usize].into();
+    manifest["specular"] = cube;
     scratch.write("manifest.json", manifest.to_string());
     (
         BakedFolder::open(scratch.path("")).unwrap().specular.remove(0),
@@ -173,7 +173,7 @@ fn a_skybox_clips_its_sun() -> Outcome {
             options.skybox_size = Some(256);
         });
         assert_eq!(warnings, []);
-        let (skybox, intensity) = &read_skybox(&scratch);
+        let (skybox, intensity) = &read_as_mirror(&scratch, "skybox");
         let peak = f64::from(skybox.texels.as_flattened().iter().copied().fold(0.0, f32::max));
         let largest = match engine {
             Engine::Babylon => 255.0,

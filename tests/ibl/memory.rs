@@ -43,7 +43,7 @@ fn an_8k_map_survives_every_cap() -> Outcome {
     for job in ["ibl MAP --out-dir ibl", "convert MAP --to cross -o convert/cross.hdr"] {
         let (folder, mut statuses) = (words(job)[0], Vec::new());
         scratch.write(format!("{folder}/other.txt"), "");
-        for mib in (100..=700).step_by(50) {
+        for mib in [100, 130, 160, 200, 250, 300, 400, 500, 700] {
             scratch.run(&words(&job.replace("MAP", "sky.hdr")));
             let before = contents(&scratch, folder);
             let output = capped(&scratch, mib, &job.replace("MAP", "8k.hdr"))?.output().unwrap();

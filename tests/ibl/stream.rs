@@ -9,7 +9,7 @@ use shbake::lights::Clamp;
 use shbake::write::Engine;
 
 use super::convolution::{bake, light};
-use super::encodings::read_skybox;
+use super::encodings::read_as_mirror;
 use crate::support::backends::{Way, both_devices};
 use crate::support::command::Scratch;
 use crate::support::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
@@ -39,7 +39,7 @@ fn small_options() -> IblOptions {
 fn skybox_in(files: Vec<(String, Vec<u8>)>) -> Mip {
     let scratch = Scratch::new();
     files.into_iter().for_each(|(name, bytes)| scratch.write(name, bytes));
-    read_skybox(&scratch).0
+    read_as_mirror(&scratch, "skybox").0
 }
 
 /// Light past the format's range takes a second stream, and negative light takes floats.

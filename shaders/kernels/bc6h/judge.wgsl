@@ -6,6 +6,7 @@
 #const DIM_CHANNEL
 #const LIGHT_WEIGHT
 #const STRIP_LIGHT_WEIGHT
+#const SPARED_LIGHT
 #const MOST_MOVES
 
 @group(0) @binding(4) var<storage, read> strip_tallies: array<Element>;
@@ -82,7 +83,8 @@ fn costs_of(block: CodedBlock) -> vec3<f32> {
         light += decoded;
     }
     let lost = (light - judge.light) * judge.per_light;
-    return costs + (LIGHT_WEIGHT + STRIP_LIGHT_WEIGHT * judge.share * judge.share) * lost * lost;
+    let of_strip = max(abs(lost) - SPARED_LIGHT, vec3(0.0)) * judge.share;
+    return costs + LIGHT_WEIGHT * lost * lost + STRIP_LIGHT_WEIGHT * of_strip * of_strip;
 }
 
 // For each channel, whether the mode can hold its ends.

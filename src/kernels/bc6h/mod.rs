@@ -36,6 +36,11 @@ const TEXEL_OFF: f32 = 0.6;
 /// or if its error is this share of the strip's light.
 const STRIP_LIGHT_OFF: f32 = 2e-4;
 
+/// Faces up to this size have so few blocks that all have their ends and indices moved,
+const MOVED_SIZE: u32 = 128;
+/// and up to this one, that all get a search.
+const SEARCHED_SIZE: u32 = 32;
+
 /// With this share of the strip's light, it is worth a worse index for one of its texels.
 const SUN_SHARE: f32 = 0.01;
 
@@ -46,6 +51,7 @@ pub(crate) struct Surroundings {
     light: f32,
     /// What nobody sees beside that, or else a half float's smallest step.
     unseen: f32,
+    size: u32,
 }
 
 impl Surroundings {
@@ -53,7 +59,7 @@ impl Surroundings {
     pub fn new(light: f32, size: u32) -> Self {
         let level = light * (1.5 / std::f32::consts::PI);
         let unseen = (level / 4096.0).max(1.0 / 16_777_216.0);
-        Self { light: level.max(unseen) * (size * size).max(16) as f32, unseen }
+        Self { light: level.max(unseen) * (size * size).max(16) as f32, unseen, size }
     }
 }
 
@@ -103,10 +109,17 @@ fn mended(mut block: CodedBlock, texels: [[f32; 16]; 3], around: Surroundings) -
         let flaws = judge.flaws(simd, &block);
         (judge, flaws)
     });
-    if flaws.texel > TEXEL_OFF || flaws.light * judge.share > STRIP_LIGHT_OFF {
+    if flaws.texel > TEXEL_OFF
+        || flaws.light * judge.share > STRIP_LIGHT_OFF
+        || around.size <= SEARCHED_SIZE
+    {
         return search(&judge, block);
     }
-    if flaws.light > LIGHT_OFF {
+    if around.size <= MOVED_SIZE {
+        judge.move_ends(&mut block);
+        judge.choose_indices(&mut block);
+    }
+    if flaws.light > LIGHT_OFF || around.size <= MOVED_SIZE {
         judge.move_ends(&mut block);
     }
     block

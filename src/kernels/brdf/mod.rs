@@ -28,7 +28,7 @@ pub(crate) fn brdf(on: Processor<'_>) -> Result<Vec<[f32; 3]>> {
         driver.submit("brdf", |encoder| gpu::record(driver.workshop, encoder, &table))?;
         return Ok(driver.read(&table, texels)?.into_iter().map(brdf_texel).collect());
     }
-    Ok(cpu::brdf().into_iter().map(brdf_texel).collect())
+    Ok(cpu::brdf().iter().copied().map(brdf_texel).collect())
 }
 
 /// Each point's height in the cap from 0 to 1, the cosine and sine of its azimuth, and its weight.

@@ -2,7 +2,7 @@
 
 use std::f32::consts::SQRT_2;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::tree::{Node, Tree, start_of};
@@ -37,15 +37,11 @@ pub(crate) fn on_cpu(
     Ok(cubes)
 }
 
-/// The direction of a point given in cells of a face, and the angle across a cell there.
-fn locate(face: u32, across: u32, x: f32, y: f32) -> (Vec3, f32) {
+/// The direction of a point given in cells of a face.
+fn locate(face: u32, across: u32, x: f32, y: f32) -> Vec3 {
     let (face, side) = (&FACES[face as usize], 2.0 / across as f32);
     let (s, t) = (x * side - 1.0, y * side - 1.0);
-    let scale = 1.0 / (1.0 + s * s + t * t).sqrt();
-    (
-        (face.normal.as_vec3() + face.right.as_vec3() * s + face.down.as_vec3() * t) * scale,
-        side * scale,
-    )
+    (face.normal.as_vec3() + face.right.as_vec3() * s + face.down.as_vec3() * t).normalize()
 }
 
 fn tile(
@@ -58,8 +54,7 @@ fn tile(
     let across = lobe.tiles_across();
     let (face, left, top) =
         (number / (across * across), number % across * TILE, number / across % across * TILE);
-    let at =
-        |x: f32, y: f32| locate(face, lobe.size, left as f32 + x + 0.5, top as f32 + y + 0.5).0;
+    let at = |x: f32, y: f32| locate(face, lobe.size, left as f32 + x + 0.5, top as f32 + y + 0.5);
     let last = (lobe.size.min(TILE) - 1) as f32;
     let centre = at(last / 2.0, last / 2.0);
     let corners = [at(0.0, 0.0), at(last, 0.0), at(0.0, last), at(last, last)];
@@ -69,15 +64,16 @@ fn tile(
     let mut walk = Walk {
         tree,
         opening: filtering.opening(),
-        centre,
+        on_face: [Vec4::ZERO; 3],
         radius,
         width: 2.0 * lobe.alpha,
         chosen,
     };
-    let roots = filtering.roots_across(lobe);
-    for root in 0..6 * roots * roots {
-        let (x, row) = (root % roots, root / roots);
-        walk.visit(row / roots, roots, x, row % roots);
+    let roots = filtering.roots_across(lobe) / 2;
+    for (face, axes) in (0..).zip(&FACES) {
+        let axes = [axes.right, axes.down, axes.normal].map(|axis| axis.as_vec3());
+        walk.on_face = axes.map(|axis| Vec4::splat(axis.dot(centre)));
+        (0..roots * roots).for_each(|root| walk.open(face, roots, root % roots, root / roots));
     }
     let mut texels = [[0.0; 3]; TEXELS];
     for (first, texels) in (0..).step_by(AT_ONCE).zip(texels.as_chunks_mut().0) {
@@ -93,29 +89,41 @@ fn tile(
 struct Walk<'a> {
     tree: &'a Tree,
     opening: f32,
-    centre: Vec3,
+    /// The tile's centre along the right, the down and the normal of the face that is being walked.
+    on_face: [Vec4; 3],
     radius: f32,
     width: f32,
     chosen: &'a mut Vec<Node>,
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, face: u32, across: u32, x: u32, y: u32) {
-        let (direction, side) = locate(face, across, x as f32 + 0.5, y as f32 + 0.5);
-        let distance = direction.distance(self.centre) - self.radius;
-        if distance - side > SQRT_2 {
-            return;
+    /// Looks at a cell's four children at once.
+    fn open(&mut self, face: u32, across: u32, x: u32, y: u32) {
+        let (across, x, y, [right, down, normal]) = (2 * across, 2 * x, 2 * y, self.on_face);
+        let step = 2.0 / across as f32;
+        let s = (Vec4::new(0.5, 1.5, 0.5, 1.5) + x as f32) * step - 1.0;
+        let t = (Vec4::new(0.5, 0.5, 1.5, 1.5) + y as f32) * step - 1.0;
+        let scale = (1.0 + s * s + t * t).sqrt().recip();
+        let [a, b, c] = [s * scale - right, t * scale - down, scale - normal];
+        let (distance, side) = ((a * a + b * b + c * c).sqrt() - self.radius, scale * step);
+        let nearest = distance.max(Vec4::ZERO);
+        let reach = (nearest * nearest + self.width * self.width) * (self.opening * self.opening);
+        let is_lit = (distance - side).cmple(Vec4::splat(SQRT_2)).bitmask();
+        let is_large =
+            (side * side).cmpgt(reach).bitmask() * u32::from(across < self.tree.leaves_across);
+
+        let first = start_of(across) + ((face * across + y) * across + x) as usize;
+        let [upper, lower] =
+            [first, first + across as usize].map(|at| &self.tree.nodes[at..at + 2]);
+        let children = [upper[0], upper[1], lower[0], lower[1]];
+        if is_lit & !is_large == 0b1111 {
+            return self.chosen.extend_from_slice(&children);
         }
-        let nearest = distance.max(0.0);
-        let is_large = side * side
-            > self.opening * self.opening * (self.width * self.width + nearest * nearest);
-        if is_large && across < self.tree.leaves_across {
-            for child in 0..4 {
-                self.visit(face, 2 * across, 2 * x + child % 2, 2 * y + child / 2);
+        for child in (0..4).filter(|child| is_lit >> child & 1 == 1) {
+            match is_large >> child & 1 == 1 {
+                true => self.open(face, across, x + child % 2, y + child / 2),
+                false => self.chosen.push(children[child as usize]),
             }
-        } else {
-            let index = start_of(across) + ((face * across + y) * across + x) as usize;
-            self.chosen.push(self.tree.nodes[index]);
         }
     }
 }
@@ -126,20 +134,21 @@ fn weigh(nodes: &[Node], normals: [Vec3; AT_ONCE], alpha: f32) -> [[f32; 3]; AT_
     let steepness = (1.0 - alpha * alpha) / (4.0 * alpha * alpha);
     let [mut r, mut g, mut b] = [[0.0; AT_ONCE]; 3];
     for node in nodes {
-        let spread = node.spread * steepness;
+        let [linear, square] = [4.0, 6.0].map(|factor| factor * steepness * node.spread);
         for i in 0..AT_ONCE {
             let (dx, dy, dz) =
                 (x[i] - node.centre[0], y[i] - node.centre[1], z[i] - node.centre[2]);
             let chord_squared = dx * dx + dy * dy + dz * dz;
-            let cos = 1.0 - 0.5 * chord_squared;
+            let twice_cos = 2.0 - chord_squared;
             let q = 1.0 / (1.0 + steepness * chord_squared);
             // The last factor is the lobe's Laplacian, which makes up for the cell's extent.
-            let weight =
-                if cos > 0.0 { cos } else { 0.0 } * q * q * (1.0 + spread * q * (4.0 - 6.0 * q));
+            let weight = (if twice_cos > 0.0 { twice_cos } else { 0.0 })
+                * (q * q)
+                * (1.0 + q * (linear - square * q));
             r[i] += weight * node.light[0];
             g[i] += weight * node.light[1];
             b[i] += weight * node.light[2];
         }
     }
-    std::array::from_fn(|i| [r[i], g[i], b[i]])
+    std::array::from_fn(|i| [r[i], g[i], b[i]].map(|sum| sum / 2.0))
 }

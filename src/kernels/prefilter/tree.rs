@@ -43,10 +43,11 @@ impl Tree {
     /// `shaders/kernels/prefilter/leaves.wgsl` explains the leaves' negative spread.
     pub fn new(texels: &[[f32; 3]], filtering: &Filtering) -> Result<Self> {
         let (mapping, size) = (filtering.leaves(), filtering.leaves_across);
-        let widen = |(least, most): (Vec3, Vec3), &rgb: &[f32; 3]| {
-            (least.min(rgb.into()), most.max(rgb.into()))
-        };
-        let (least, most) = texels.iter().fold((Vec3::MAX, Vec3::MIN), widen);
+        let widen = |a: (Vec3, Vec3), b: (Vec3, Vec3)| (a.0.min(b.0), a.1.max(b.1));
+        let none = (Vec3::MAX, Vec3::MIN);
+        let of_row =
+            |row: &[[f32; 3]]| row.iter().map(|&rgb| (rgb.into(), rgb.into())).fold(none, widen);
+        let (least, most) = texels.par_chunks(size as usize).map(of_row).reduce(|| none, widen);
         let floor = Vec3::ZERO.clamp(least, most);
         let mut nodes = zeroed_result::<Node>(start_of(2 * size) as u64, filtering.setting)?;
         const { assert!(super::MOST_LEAVES_ACROSS as usize <= RUN) };

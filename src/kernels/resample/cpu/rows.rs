@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use crate::kernels::resample::grid::{Grid, LEAST_WEIGHT};
 use crate::simd::LANES;
-use crate::sphere::{Geometry, RUN};
+use crate::sphere::{Geometry, Projection, RUN};
 use crate::texels::{Band, OwnedBand};
 
 /// It has room after its last cell for a whole vector.
@@ -79,6 +79,9 @@ pub(super) fn of_band(grid: &Grid, band: &Band<'_>) -> Vec<(u32, u32, CellRow)> 
         };
         return band.row_range().map(copy).collect();
     }
+    if grid.fine == grid.source && grid.fine.projection == Projection::Panorama {
+        return of_even_rows(grid, band);
+    }
     let (width, height) = (grid.fine.width as usize, grid.fine.face_height());
     let row_of = |y: u32| y / height * grid.rows_in_face() + y % height / grid.block;
     let [mut colors, mut sums] = [(); 2].map(|()| [(); 4].map(|()| vec![0.0; width]));
@@ -113,6 +116,51 @@ pub(super) fn of_band(grid: &Grid, band: &Band<'_>) -> Vec<(u32, u32, CellRow)> 
         }
     }
     rows
+}
+
+/// The same for the common case of a panorama that is not split, whose rows each have one weight. Short
+/// runs are summed down, so that their sums stay in the cache, and then across.
+#[inline(always)]
+fn of_even_rows(grid: &Grid, band: &Band<'_>) -> Vec<(u32, u32, CellRow)> {
+    let (block, rows) = (grid.block, band.row_range());
+    let run = (RUN as u32 / block).max(1) * block;
+    let (mut values, mut sums, mut found) =
+        (vec![0.0; run as usize], [(); 3].map(|()| vec![0.0; run as usize]), Vec::new());
+    for row in grid.rows_over(rows.clone()) {
+        let own = rows.start.max(row * block)..rows.end.min((row + 1) * block);
+        let weights = Vec::from_iter(own.clone().filter_map(|y| grid.row_weight(y)));
+        let (weight, mut cells) =
+            (weights.iter().sum::<f32>(), vec![Vec4::ZERO; grid.columns() as usize + LANES]);
+        for x in (0..band.width).step_by(run as usize) {
+            let count = run.min(band.width - x) as usize;
+            sums.iter_mut().for_each(|sums| sums[..count].fill(0.0));
+            for (y, &weight) in own.clone().zip(&weights) {
+                band.add_to(
+                    sums.each_mut().map(|sums| &mut sums[..count]),
+                    [x, y],
+                    weight,
+                    &mut values[..count],
+                );
+            }
+            let [red, green, blue] =
+                sums.each_ref().map(|sums| sums[..count].chunks(block as usize));
+            for (cell, ((red, green), blue)) in
+                cells[(x / block) as usize..].iter_mut().zip(red.zip(green).zip(blue))
+            {
+                *cell =
+                    Vec4::new(sum_of(red), sum_of(green), sum_of(blue), weight * red.len() as f32);
+            }
+        }
+        found.push((row, own.len() as u32, CellRow::Cells(cells)));
+    }
+    found
+}
+
+#[inline(always)]
+fn sum_of(values: &[f32]) -> f32 {
+    let (fours, rest) = values.as_chunks::<4>();
+    fours.iter().map(|&four| Vec4::from(four)).sum::<Vec4>().to_array().iter().sum::<f32>()
+        + rest.iter().sum::<f32>()
 }
 
 #[inline(always)]
