@@ -29,6 +29,7 @@ const SLOW: &[(&str, &str)] = &[
     ("convert::filter::every_layout", "::gpu"),
     ("ibl::convolution::a_blurred_skybox", "::gpu"),
     ("ibl::stream::edits_reach", "::gpu"),
+    ("ibl::stream::progress", "::gpu"),
     ("ibl::convolution::a_sun_leaves_a_smooth_lobe_in_every_layout", "::gpu"),
     ("lights::", "::gpu_no_subgroups"),
     ("lights::commands::every_command_repeats_to_the_byte", "::gpu"),

@@ -7,7 +7,7 @@ use crate::kernels::prefilter::Lobe;
 /// What a GPU leaves to the cores of a texel's cost: to bring its bytes down and store them.
 const STORING_COST: u64 = 22;
 
-/// A GPU's start-up, and the waits of each job. `cargo bench --bench devices` checks all of these.
+/// A GPU's start-up, and the waits of each job. The benchmark `devices` checks all of these.
 const START_UP: u64 = 260_000_000;
 const WAITS: u64 = 12_000_000;
 

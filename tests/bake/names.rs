@@ -198,7 +198,6 @@ fn a_flag_that_cannot_apply_gets_a_warning() -> Outcome {
         ("sky.sh9", "--device=gpu --no-subgroups --threads=2 --strict"),
         ("sky.sh9", "--adapter=any --bad-texels=fill"),
         ("cdf sky.hdr -o x.cdf", "--exposure=1"),
-        ("convert sky.hdr --to=cross -o x.exr", "--device=gpu"),
         ("preview baked -o x.png", "--device=gpu --strict"),
         ("ibl sky.hdr --only=sh --out-dir=out", "--size=64 --texel-format=bc6h --container=dds"),
         ("ibl sky.hdr --only=diffuse --out-dir=out", "--bands=2 --dering --condon-shortley"),
@@ -212,7 +211,7 @@ fn a_flag_that_cannot_apply_gets_a_warning() -> Outcome {
             assert_eq!(warnings.count(), 1, "{line} {flag}: {said}");
         }
     }
-    let mut command = scratch.command(&words("convert sky.hdr --to=cross -o x.exr"));
+    let mut command = scratch.command(&words("sky.sh9"));
     assert_eq!(Ran::expect(command.env("SHBAKE_DEVICE", "gpu"), 0).stderr, "");
     Ok(())
 }

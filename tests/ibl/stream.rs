@@ -130,7 +130,9 @@ fn progress_runs_through_every_stage(way: Way) -> Outcome {
     let listener = heard.clone();
     let baker = way.baker().clone().on_progress(move |share| listener.lock().unwrap().push(share));
     let mut options = small_options();
-    (options.size, options.skybox_size) = (128, Some(256));
+    // A GPU convolves a smaller cube in one step.
+    (options.size, options.skybox_size, options.quality) =
+        (512, Some(256), shbake::ibl::Quality::Fast);
     baker.ibl_files(&sunny(Layout::Panorama, 1.0).environment(), &options, "sky").unwrap();
     let mut heard = heard.lock().unwrap();
     assert_eq!(heard.last(), Some(&1.0));

@@ -82,9 +82,8 @@ fn costs_of(block: CodedBlock) -> vec3<f32> {
         costs += texel_costs(decoded, texels[i]);
         light += decoded;
     }
-    let lost = (light - judge.light) * judge.per_light;
-    let of_strip = max(abs(lost) - SPARED_LIGHT, vec3(0.0)) * judge.share;
-    return costs + LIGHT_WEIGHT * lost * lost + STRIP_LIGHT_WEIGHT * of_strip * of_strip;
+    let lost = max(abs(light - judge.light) * judge.per_light - SPARED_LIGHT, vec3(0.0));
+    return costs + (LIGHT_WEIGHT + STRIP_LIGHT_WEIGHT * judge.share * judge.share) * lost * lost;
 }
 
 // For each channel, whether the mode can hold its ends.

@@ -20,7 +20,7 @@ pub(super) const LIGHT_WEIGHT: f32 = 32.0;
 /// And a share of the strip's light, as much as in this many.
 pub(super) const STRIP_LIGHT_WEIGHT: f32 = 1e5;
 
-/// That second cost spares this share of a block's light, or it would roughen the gradients of small faces.
+/// Both spare this share of a block's light, or they would roughen smooth gradients.
 pub(super) const SPARED_LIGHT: f32 = 0.003;
 
 pub(super) const MOVES: [[i32; 2]; 8] =
@@ -88,11 +88,10 @@ impl Judge {
 
     #[inline(always)]
     fn cost<S: Simd>(&self, decoded: f32x16<S>, channel: usize) -> f32 {
-        let lost = (decoded.reduce_sum() - self.light[channel]) * self.per_light;
-        let of_strip = (lost.abs() - SPARED_LIGHT).max(0.0) * self.share;
-        self.texel_costs(decoded, channel).reduce_sum()
-            + LIGHT_WEIGHT * lost * lost
-            + STRIP_LIGHT_WEIGHT * of_strip * of_strip
+        let lost = (decoded.reduce_sum() - self.light[channel]).abs() * self.per_light;
+        let lost = (lost - SPARED_LIGHT).max(0.0);
+        let weight = LIGHT_WEIGHT + STRIP_LIGHT_WEIGHT * self.share * self.share;
+        self.texel_costs(decoded, channel).reduce_sum() + weight * lost * lost
     }
 
     /// Moves the ends a code at a time while that lowers the cost, and returns the cost.
