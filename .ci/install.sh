@@ -10,7 +10,7 @@ step() {
 # Takes the packages that a script needs beyond these.
 install_system_packages() {
     local root=() packages=(
-        build-essential cmake git glslang-tools libfilament-tools libvulkan1 make
+        astcenc build-essential cmake git glslang-tools libfilament-tools libvulkan1 make
         mesa-vulkan-drivers mono-mcs ninja-build openimageio-tools python3-venv "$@"
     )
     [ "$(id -u)" = 0 ] || root=(sudo)

@@ -103,3 +103,30 @@ mod f16c {
         }
     );
 }
+
+/// `[a, b, c]` from an expression in the channel's number. Unlike a closure it is always inlined.
+macro_rules! rgb {
+    ($channel:ident => $value:expr) => {
+        [
+            {
+                let $channel = 0;
+                $value
+            },
+            {
+                let $channel = 1;
+                $value
+            },
+            {
+                let $channel = 2;
+                $value
+            },
+        ]
+    };
+}
+pub(crate) use rgb;
+
+/// To the nearest whole number, up to 2²². Not every SIMD level has an instruction for it.
+#[inline(always)]
+pub(crate) fn round<S: Simd>(value: fearless_simd::f32x16<S>) -> fearless_simd::f32x16<S> {
+    value + 12_582_912.0 - 12_582_912.0
+}

@@ -25,6 +25,8 @@ pub enum WarningKind {
     Black,
     /// An option has no effect on this input or this job.
     UnusedOption,
+    /// An option gives mips other than those that the chosen engine's shader reads.
+    UnfitMips,
 }
 
 /// Something suspect about a job that still gave a result.

@@ -13,6 +13,8 @@ mod convert;
 #[cfg(feature = "cli")]
 mod embed;
 #[cfg(feature = "cli")]
+mod engines;
+#[cfg(feature = "cli")]
 mod export;
 #[cfg(feature = "cli")]
 mod exr;
@@ -36,6 +38,7 @@ fn main() {
             bake::all(),
             convert::all(),
             embed::all(),
+            engines::all(),
             export::all(),
             exr::all(),
             ibl::all(),

@@ -7,12 +7,17 @@ const SLOW: &[(&str, &str)] = &[
     // Engines, and builds of other crates.
     ("embed::c_api::the_documented_command", ""),
     ("embed::crates::", ""),
+    ("engines::desktop::", ""),
+    ("engines::validators::every_ktx2", ""),
+    ("engines::web::", ""),
     ("export::renders::", ""),
     ("ibl::filament::the_filter_is_no_worse_than_cmgen", ""),
     ("ibl::loaders::bevy_", ""),
     // Sweeps over the real maps.
     ("bake::corpus::every_map_matches_its_reference", "::gpu_no_subgroups"),
     ("export::flags::deringing_mends_every_real_map", ""),
+    ("ibl::astc::every_texture_of_the_corpus", ""),
+    ("ibl::curves::real_maps", ""),
     ("ibl::bc6h::every_texture_of_the_corpus", ""),
     ("ibl::convolution::real_maps_match_brute_force", "::gpu"),
     ("ibl::convolution::the_engines_own", "::gpu"),

@@ -56,6 +56,17 @@ impl<'a> Pass<'a> {
         Self { source, ..Self::new(run, texels, DMat3::IDENTITY) }
     }
 
+    /// Over such an image, once the job has ended.
+    pub fn alone(
+        on: Processor<'a>,
+        plans: &'a Plans,
+        texels: &'a dyn Texels,
+        source: &'a Mapping,
+        turn: DMat3,
+    ) -> Self {
+        Self { on, plans, texels, source, turn }
+    }
+
     pub fn floats(self, image: Mapping, setting: Setting) -> Result<Vec<[f32; 3]>> {
         Ok(self.make(Wanted { floats: &[(image, setting)], ..Wanted::default() })?.floats.remove(0))
     }

@@ -47,7 +47,7 @@ pub fn run(args: &CdfArgs, console: &Console) -> Outcome {
             }
             let made = job.baker.sampling_tables(&job.map, &options)?;
             job.report(&made.report, made.sun, made.clamped);
-            note_sun(made.sun, options.axes, job.name, console);
+            note_sun(made.sun, (args.axes.convention(), job.map.shape().layout), job.name, console);
             Ok(job.outputs[0].write(&made.tables.to_bytes())?)
         },
     )

@@ -28,8 +28,8 @@ pub enum Verbosity {
 pub struct Console {
     verbosity: Verbosity,
     bar: ProgressBar,
-    /// The flags that were warned of, so that a batch does that once.
-    unused: Arc<Mutex<HashSet<&'static str>>>,
+    /// What a batch says only once.
+    said: Arc<Mutex<HashSet<&'static str>>>,
 }
 
 impl Console {
@@ -41,7 +41,7 @@ impl Console {
         };
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg}");
         let bar = bar.with_style(style.expect("the template is valid"));
-        Self { verbosity, bar, unused: Arc::default() }
+        Self { verbosity, bar, said: Arc::default() }
     }
 
     pub fn is_verbose(&self) -> bool {
@@ -70,9 +70,20 @@ impl Console {
 
     /// A flag that cannot apply.
     pub fn unused(&self, flag: &'static str, reason: &str) {
-        if self.unused.lock().is_ok_and(|mut unused| unused.insert(flag)) {
+        if self.is_first(flag) {
             self.warn(format_args!("{flag} has no effect, as {reason}"));
         }
+    }
+
+    /// How to load the first folder that was written.
+    pub fn hint(&self, folder: &Path, steps: impl Display) {
+        if self.is_first("hint") {
+            self.say(Verbosity::Normal, format!("to load {}: {steps}", folder.display()));
+        }
+    }
+
+    fn is_first(&self, topic: &'static str) -> bool {
+        self.said.lock().is_ok_and(|mut said| said.insert(topic))
     }
 
     /// Something that was done to an input's light, or could be.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shbake::write::{Axes, Engine, MapFormat, Replace};
+use shbake::write::{Convention, Engine, MapFormat, Replace};
 use shbake::{ConvertOptions, Layout};
 
 use super::console::Console;
@@ -66,7 +66,8 @@ pub fn run(args: &ConvertArgs, console: &Console) -> Outcome {
             (options.engine, options.edits) = (args.engine, job.edits);
             let converted = job.baker.convert_to_files(&job.map, &options, format, &job.outputs)?;
             job.report(&converted.report, converted.sun, converted.clamped);
-            note_sun(converted.sun, Axes::default(), job.name, console);
+            let convention = args.engine.map(Convention::from).unwrap_or_default();
+            note_sun(converted.sun, (convention, job.map.shape().layout), job.name, console);
             Ok(converted.write()?)
         },
     )

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use shbake::Baker;
-use shbake::ibl::{Container, IblOptions, Part, TexelFormat};
+use shbake::ibl::{Container, IblOptions, Part, RoughnessCurve, TexelFormat};
 use shbake::write::OutputFolder;
 
 use super::batch;
@@ -29,7 +29,23 @@ pub struct IblArgs {
     #[arg(long, value_name = "N", help_heading = "Output")]
     size: Option<u32>,
 
-    /// Texels across the skybox, up to 4096 [default: as fine as the map, up to 2048]
+    /// The roughness of each specular mip; glossy is the closest [default: linear, or the engine's own]
+    #[arg(long, value_name = "CURVE", value_parser = one_of(&RoughnessCurve::all(), RoughnessCurve::name), help_heading = "Output")]
+    roughness_curve: Option<RoughnessCurve>,
+
+    /// The number of specular mips [default: as suits the curve]
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    mips: Option<u32>,
+
+    /// Texels across the diffuse cubemap: a power of two from 8 to 256 [default: 32]
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    diffuse_size: Option<u32>,
+
+    /// Texels across the BRDF table: a power of two from 16 to 1024 [default: 128]
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    brdf_size: Option<u32>,
+
+    /// Texels across the skybox, or a quarter of a panorama, up to 4096 [default: as fine as the map, up to 2048]
     #[arg(long, value_name = "N", help_heading = "Output")]
     skybox_size: Option<u32>,
 
@@ -75,6 +91,8 @@ impl IblArgs {
     fn options(&self) -> IblOptions {
         let mut options = IblOptions::default();
         options.size = self.size.unwrap_or(options.size);
+        (options.roughness_curve, options.mips) = (self.roughness_curve, self.mips);
+        (options.diffuse_size, options.brdf_size) = (self.diffuse_size, self.brdf_size);
         options.skybox_size = self.skybox_size;
         options.skybox_blur = self.skybox_blur;
         options.parts.clone_from(&self.only);
@@ -119,12 +137,12 @@ fn bake(
     args: &IblArgs,
     baker: &Baker,
     input: &Input,
-    folder: &Path,
+    path: &Path,
     files: &Files,
     console: &Console,
 ) -> Outcome<Rule> {
-    let (options, name) = (args.options(), name_of(folder));
-    let folder = OutputFolder::prepare(folder, &options.file_names(&name), files.force)?;
+    let (options, name) = (args.options(), name_of(path));
+    let folder = OutputFolder::prepare(path, &options.file_names(&name), files.force)?;
     let environment = input.open_map(&args.read.options())?;
     let rule = files.rule(folder.outputs(), environment.files())?;
 
@@ -140,6 +158,9 @@ fn bake(
         console.note(input.name(), note);
     }
     ibl.write(&folder)?;
+    if let Some(steps) = options.how_to_load(&name) {
+        console.hint(path, steps);
+    }
     Ok(rule)
 }
 

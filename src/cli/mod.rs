@@ -18,6 +18,7 @@ mod lights;
 mod manual;
 mod one_map;
 mod preview;
+mod shading;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -76,6 +77,8 @@ enum Command {
     Convert(convert::ConvertArgs),
     /// Bake prefiltered cubemaps, the BRDF table and spherical harmonics
     Ibl(ibl::IblArgs),
+    /// Print the shader functions that light a surface with those files
+    Shading(shading::ShadingArgs),
     /// List the adapters, and the reduction path that each would take
     Devices(devices::DevicesArgs),
     /// Print a completion script for a shell
@@ -123,6 +126,7 @@ fn run(command: Command, console: &Console) -> Outcome {
         Command::Preview(args) => preview::run(&args, console),
         Command::Convert(args) => convert::run(&args, console),
         Command::Ibl(args) => ibl::run(&args, console),
+        Command::Shading(args) => shading::run(&args),
         Command::Devices(args) => devices::run(&args),
         Command::Completions(args) => manual::completions(&args),
         Command::Man(args) => manual::man(&args),

@@ -1,7 +1,8 @@
 //! What Bevy expects.
 
 use super::axes::{Axes, X, Y, Z};
-use super::{LastStep, Profile, Quantity, TexelFormat, Textures, Units, Values};
+use super::textures::{Loadable, Part, Storage, TexelFormat, Textures};
+use super::{LastStep, Profile, Quantity, Units, Values};
 
 pub(super) fn profile() -> Profile {
     Profile {
@@ -14,6 +15,20 @@ pub(super) fn profile() -> Profile {
         panorama: Axes([X, Y, Z]),
         cube_images: Axes([X, Y, -Z]),
         cube_container: Axes([X, Y, -Z]),
-        textures: Textures { texel_format: TexelFormat::Rgb9E5, ..Textures::USUAL },
+        textures: TEXTURES,
     }
 }
+
+const TEXTURES: Textures = {
+    use TexelFormat::{Astc, Bc6h, R11G11B10, Rgb9E5, Rgba16F};
+    const LOADS: &[Loadable] = &[
+        Loadable::new(Storage::Ktx2, &[Rgb9E5, Rgba16F, R11G11B10, Bc6h, Astc], Part::ALL),
+        Loadable::new(Storage::Dds, &[Rgb9E5, Rgba16F, R11G11B10, Bc6h], Part::ALL),
+    ];
+    Textures {
+        loads: LOADS,
+        how_to_load: "give the camera an EnvironmentMapLight with {specular} as its specular_map and \
+            {diffuse} as its diffuse_map, and a Skybox with {skybox}",
+        ..Textures::ANY
+    }
+};

@@ -1,7 +1,8 @@
 //! What Blender expects.
 
 use super::axes::{Axes, X, Y, Z};
-use super::{LastStep, Profile, Quantity, Textures, Units, Values};
+use super::textures::{Loadable, SKY, Storage, Textures};
+use super::{LastStep, Profile, Quantity, Units, Values};
 
 pub(super) fn profile() -> Profile {
     Profile {
@@ -14,6 +15,15 @@ pub(super) fn profile() -> Profile {
         panorama: Axes([X, -Z, Y]),
         cube_images: Axes([-X, -Z, Y]),
         cube_container: Axes([-X, -Z, Y]),
-        textures: Textures::USUAL,
+        textures: TEXTURES,
     }
 }
+
+const TEXTURES: Textures = Textures {
+    loads: &[
+        Loadable::new(Storage::RadiancePanorama, &[], SKY),
+        Loadable::new(Storage::ExrPanorama, &[], SKY),
+    ],
+    how_to_load: "open environment.py in Blender's text editor and run it, which sets up the world and the sun",
+    ..Textures::SKY_AND_SUN
+};

@@ -84,7 +84,7 @@ impl Convention {
     }
 
     pub(crate) fn textures(self) -> Textures {
-        self.engine().map_or(Textures::USUAL, |engine| engine.profile().textures)
+        self.engine().map_or(Textures::ANY, |engine| engine.profile().textures)
     }
 
     /// Checks that the convention can state this many bands.

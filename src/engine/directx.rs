@@ -1,7 +1,8 @@
 //! What DirectXMath expects.
 
 use super::axes::{Axes, X, Y, Z};
-use super::{LastStep, Profile, Quantity, Textures, Units, Values};
+use super::textures::{DDS_FORMATS, Loadable, Part, Storage, Textures};
+use super::{LastStep, Profile, Quantity, Units, Values};
 
 pub(super) fn profile() -> Profile {
     Profile {
@@ -14,6 +15,17 @@ pub(super) fn profile() -> Profile {
         panorama: Axes([Z, Y, X]),
         cube_images: Axes([X, Y, Z]),
         cube_container: Axes([X, Y, Z]),
-        textures: Textures::USUAL,
+        textures: TEXTURES,
     }
 }
+
+const TEXTURES: Textures = Textures {
+    loads: &[
+        Loadable::new(Storage::Ktx2, DDS_FORMATS, Part::ALL),
+        Loadable::new(Storage::Dds, DDS_FORMATS, Part::ALL),
+        Loadable::new(Storage::ExrFaces, &[], Part::ALL),
+    ],
+    how_to_load: "load KTX2 with libktx or DDS with CreateDDSTextureFromFile, and shade with what \
+        `shbake shading hlsl` prints",
+    ..Textures::ANY
+};

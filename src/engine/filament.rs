@@ -1,7 +1,9 @@
 //! What Filament expects.
 
 use super::axes::{Axes, X, Y, Z};
-use super::{LastStep, OwnFiles, Profile, Quantity, Textures, Units, Values};
+use super::curve::{Curve, MipCount};
+use super::textures::{Loadable, REFLECTIONS, Storage, TexelFormat, Textures};
+use super::{LastStep, Profile, Quantity, Units, Values};
 
 pub(super) fn profile() -> Profile {
     Profile {
@@ -14,16 +16,17 @@ pub(super) fn profile() -> Profile {
         panorama: Axes([-Z, Y, X]),
         cube_images: Axes([-X, Y, Z]),
         cube_container: Axes([X, Y, Z]),
-        textures: Textures {
-            own_files: Some(OwnFiles::FilamentKtx),
-            smallest_mip: |size| if size > 16 { 16 } else { 1 },
-            roughness,
-            ..Textures::USUAL
-        },
+        textures: TEXTURES,
     }
 }
 
-/// Filament reads a perceptual roughness r at the share r (2 − r) of its mips.
-fn roughness(mip: u32, last_mip: u32, _size: u32) -> f64 {
-    1.0 - (1.0 - f64::from(mip) / f64::from(last_mip)).sqrt()
-}
+const TEXTURES: Textures = Textures {
+    loads: &[Loadable::new(Storage::Filament, &[TexelFormat::R11G11B10], REFLECTIONS)],
+    curve: Some(Curve {
+        mips: MipCount::DownTo(|size| if size > 16 { 16 } else { 1 }),
+        ..Curve::PARABOLA
+    }),
+    how_to_load: "load both with Ktx1Reader::createTexture: {specular} is an IndirectLight's \
+        reflections, with its harmonics as the irradiance, and {skybox} a Skybox's environment",
+    ..Textures::ANY
+};

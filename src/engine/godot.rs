@@ -1,7 +1,8 @@
 //! What Godot expects.
 
 use super::axes::{Axes, X, Y, Z};
-use super::{LastStep, Profile, Quantity, Textures, Units, Values};
+use super::textures::{Loadable, SKY, Storage, TexelFormat, Textures};
+use super::{LastStep, Profile, Quantity, Units, Values};
 
 pub(super) fn profile() -> Profile {
     Profile {
@@ -14,6 +15,16 @@ pub(super) fn profile() -> Profile {
         panorama: Axes([-Z, Y, X]),
         cube_images: Axes([X, Y, Z]),
         cube_container: Axes([X, Y, Z]),
-        textures: Textures::USUAL,
+        textures: TEXTURES,
     }
 }
+
+const TEXTURES: Textures = Textures {
+    loads: &[
+        Loadable::new(Storage::RadiancePanorama, &[], SKY),
+        Loadable::new(Storage::ExrPanorama, &[], SKY),
+        Loadable::new(Storage::Dds, &[TexelFormat::Rgba16F, TexelFormat::Bc6h], SKY),
+    ],
+    how_to_load: "put the folder in the project, and add environment.tscn to a scene for the sky and the sun",
+    ..Textures::SKY_AND_SUN
+};

@@ -17,7 +17,7 @@ pub(crate) enum Units {
     LinearOverPi,
     /// As `LinearOverPi`, with the colour in sRGB.
     SrgbOverPi,
-    /// As `LinearOverPi`, with a gamma of 2.2 on the colour, and on an intensity below 1 too.
+    /// As `SrgbOverPi`, with a gamma of 2.2 on an intensity below 1.
     PlayCanvas,
 }
 
@@ -50,7 +50,9 @@ impl ExportedLight {
             Units::Linear => (color, peak),
             Units::LinearOverPi => (color, white),
             Units::SrgbOverPi => (color.map(to_srgb), white),
-            Units::PlayCanvas => (color.map(gamma), if white < 1.0 { gamma(white) } else { white }),
+            Units::PlayCanvas => {
+                (color.map(to_srgb), if white < 1.0 { gamma(white) } else { white })
+            }
         };
         let direction = axes.apply(light.direction);
         Self {

@@ -1,8 +1,9 @@
 //! What each engine expects, in a file of its own, and the conventions that follow from that.
-//! `docs/engines.md` and `docs/ibl.md` say how each figure was checked.
+//! `docs/engines.md` and `docs/harmonics.md` say how each figure was checked.
 
 mod axes;
 mod convention;
+mod curve;
 mod light;
 mod textures;
 mod values;
@@ -12,18 +13,22 @@ mod bevy;
 mod blender;
 mod directx;
 mod filament;
+mod gltf;
 mod godot;
 mod playcanvas;
 mod three;
 mod unity;
+mod unreal;
 
 pub use axes::Axes;
 pub use convention::Convention;
 pub(crate) use convention::one_hot;
+pub use curve::RoughnessCurve;
+pub(crate) use curve::{Curve, MipCount};
 pub use light::ExportedLight;
 use light::Units;
-pub use textures::TexelFormat;
-pub(crate) use textures::{OwnFiles, Textures};
+pub use textures::{Container, Part, TexelFormat};
+pub(crate) use textures::{Loadable, Storage, Textures};
 pub use values::Quantity;
 pub(crate) use values::{LastStep, Values, harmonic_label};
 
@@ -52,6 +57,10 @@ named_enum! {
         Blender = "blender",
         /// Bevy's world axes, for a shader of your own.
         Bevy = "bevy",
+        /// Unreal Engine: `FSHVectorRGB3`. It has not been checked in the engine.
+        Unreal = "unreal",
+        /// glTF: the `irradianceCoefficients` of `EXT_lights_image_based`.
+        Gltf = "gltf",
     }
 }
 
@@ -79,6 +88,8 @@ impl Engine {
             Self::DirectX => directx::profile(),
             Self::Blender => blender::profile(),
             Self::Bevy => bevy::profile(),
+            Self::Unreal => unreal::profile(),
+            Self::Gltf => gltf::profile(),
         }
     }
 

@@ -29,6 +29,8 @@ pub(crate) enum LastStep {
     #[default]
     Plain,
     OverPi,
+    /// The rows are in the frame of the engine's cubemaps, whose x is the opposite of its world's.
+    MirroredX,
     PlayCanvas,
     /// Factors of x, y, z, xx, yy, zz, yz, zx and xy, with the cosine lobe applied a second time.
     Babylon,
@@ -71,6 +73,7 @@ impl Values {
         let last_step = match self.last_step {
             LastStep::Plain | LastStep::PlayCanvas => 1.0,
             LastStep::OverPi => FRAC_1_PI,
+            LastStep::MirroredX => mirrored_sign(i),
             LastStep::Babylon => lobe,
         };
         // l² + l is even, so an index is odd exactly when its order m is.
@@ -82,7 +85,7 @@ impl Values {
         let mut r: Vec<_> = radiance.iter().enumerate().map(|(i, &c)| c * self.factor(i)).collect();
         r.resize(self.stored_bands(r.len().isqrt()).pow(2), DVec3::ZERO);
         match self.last_step {
-            LastStep::Plain | LastStep::OverPi => r,
+            LastStep::Plain | LastStep::OverPi | LastStep::MirroredX => r,
             LastStep::PlayCanvas => PLAYCANVAS_ORDER.map(|i| r[i]).to_vec(),
             LastStep::Babylon => {
                 let (xx, yy, zz) = (r[0] - r[6] + r[8], r[0] - r[6] - r[8], r[0] + 2.0 * r[6]);
@@ -126,6 +129,7 @@ impl Values {
         let quantity = match (self.last_step, self.quantity) {
             (LastStep::Babylon, _) => "Babylon's SphericalPolynomial",
             (LastStep::OverPi, _) => "radiance/pi",
+            (LastStep::MirroredX, _) => "irradiance E at (-x, y, z)",
             (_, Quantity::Radiance) => "radiance",
             (_, Quantity::Irradiance) => "irradiance E",
             (_, Quantity::Diffuse) => "diffuse E/pi",
@@ -134,6 +138,13 @@ impl Values {
         let sign = if self.condon_shortley { "with" } else { "without" };
         format!("{quantity}, {sign} the Condon-Shortley sign")
     }
+}
+
+/// What a harmonic is multiplied by when x is negated. That takes the azimuth φ to π − φ, so cos mφ
+/// changes its sign for odd m, and sin mφ for even m.
+fn mirrored_sign(index: usize) -> f64 {
+    let is_sine = index < index.isqrt() * (index.isqrt() + 1);
+    if (index % 2 == 1) == is_sine { 1.0 } else { -1.0 }
 }
 
 /// `L00`, `L1-1`, `L10` and so on.

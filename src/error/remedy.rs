@@ -11,6 +11,8 @@ named_enum! {
         BadTexels = "bad_texels",
         /// [`BakeOptions::bands`](crate::BakeOptions::bands).
         Bands = "bands",
+        /// [`IblOptions::brdf_size`](crate::ibl::IblOptions::brdf_size).
+        BrdfSize = "brdf_size",
         /// [`Edits::clamp`](crate::Edits::clamp).
         Clamp = "clamp",
         /// A [clamp](crate::Edits::clamp) by percentile.
@@ -27,6 +29,8 @@ named_enum! {
         Dering = "dering",
         /// [`DeviceOptions::device`](crate::DeviceOptions::device).
         Device = "device",
+        /// [`IblOptions::diffuse_size`](crate::ibl::IblOptions::diffuse_size).
+        DiffuseSize = "diffuse_size",
         /// [`Edits::exposure`](crate::Edits::exposure).
         Exposure = "exposure",
         /// [`Edits::extract_sun`](crate::Edits::extract_sun).
@@ -39,12 +43,16 @@ named_enum! {
         Layer = "layer",
         /// [`ReadOptions::layout`](crate::ReadOptions::layout).
         Layout = "layout",
+        /// [`IblOptions::mips`](crate::ibl::IblOptions::mips).
+        Mips = "mips",
         /// [`IblOptions::parts`](crate::ibl::IblOptions::parts).
         Parts = "parts",
         /// The quantity in [`Convention::custom`](crate::write::Convention::custom).
         Quantity = "quantity",
         /// [`Edits::rotate`](crate::Edits::rotate).
         Rotate = "rotate",
+        /// [`IblOptions::roughness_curve`](crate::ibl::IblOptions::roughness_curve).
+        RoughnessCurve = "roughness_curve",
         /// The size of a result.
         Size = "size",
         /// [`IblOptions::skybox_blur`](crate::ibl::IblOptions::skybox_blur).

@@ -4,6 +4,7 @@
 //! nothing is fused, and bands are summed in the order of their rows. `gpu.rs` only records, and all
 //! its sums, scans and sorts are the primitives'. Its shaders are in `shaders/kernels`.
 
+pub(crate) mod astc;
 pub(crate) mod bc6h;
 pub(crate) mod brdf;
 pub(crate) mod cells;

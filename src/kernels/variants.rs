@@ -7,8 +7,8 @@ use super::prefilter::gpu::{LobeTiles, TreeShape};
 use super::prefilter::tree::Node;
 use super::survey::gpu::Extremes;
 use super::{
-    bc6h, brdf, cells, distributions, edit, pack, prefilter, profiles, project, resample, select,
-    survey,
+    astc, bc6h, brdf, cells, distributions, edit, pack, prefilter, profiles, project, resample,
+    select, survey,
 };
 use crate::gpu::assembler::Wgsl;
 use crate::gpu::batch::{MapShape, Tile};
@@ -38,7 +38,12 @@ pub(crate) fn all(traits: DeviceTraits) -> Vec<Shader> {
     shaders.extend(
         distributions::gpu::row_scans().map(|(monoid, fused)| row_scan(traits, &monoid, fused)),
     );
-    shaders.extend(prefilter::gpu::shaders().into_iter().chain(bc6h::gpu::shaders()));
+    shaders.extend(
+        prefilter::gpu::shaders()
+            .into_iter()
+            .chain(bc6h::gpu::shaders())
+            .chain(astc::gpu::shaders()),
+    );
     shaders.extend(project::gpu::texture_variants(traits));
     let squares = [Projection::Angular, Projection::MirrorBall, Projection::Octahedral];
     let squares = squares.map(|projection| Mapping::square(projection, 4));

@@ -5,6 +5,7 @@
 //! `rows`, `xmp` and `exif` hold what the formats share.
 
 mod alpha;
+pub(crate) mod astc;
 mod color;
 mod doubt;
 mod environment;

@@ -29,7 +29,7 @@ pub(super) fn lights(context: ExportFrame, lights: &[ExportedLight]) -> String {
     }))
 }
 
-fn document(exported: &Exported, with_coefficients: bool) -> Value {
+pub(super) fn document(exported: &Exported, with_coefficients: bool) -> Value {
     let (context, values) = (exported.context, exported.values());
     let mut document = json!({
         "version": VERSION,
@@ -41,6 +41,9 @@ fn document(exported: &Exported, with_coefficients: bool) -> Value {
     });
     if values.last_step == LastStep::OverPi {
         document["scale"] = number(FRAC_1_PI);
+    }
+    if values.last_step == LastStep::MirroredX {
+        document["mirrored_x"] = true.into();
     }
     if values.is_reordered() {
         document["terms"] = (0..9).map(|row| values.label(row)).collect();
@@ -93,7 +96,7 @@ pub(crate) fn short(value: impl serde::Serialize) -> Value {
 }
 
 /// Indented JSON that keeps a vector on one line.
-pub(super) fn text(document: &Value) -> String {
+pub(crate) fn text(document: &Value) -> String {
     indented(document, "") + "\n"
 }
 

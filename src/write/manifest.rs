@@ -5,11 +5,12 @@ use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::exported::Exported;
 use super::stored::{StoredShape, present};
 use super::{Convention, json};
+use crate::engine::Part;
 use crate::{Error, ErrorKind, Lighting, Result, Setting, message};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
@@ -41,6 +42,12 @@ pub(crate) struct Manifest {
     pub brdf: Option<TextureEntry>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sh: Option<FilesEntry>,
+    /// Scripts and scenes that load the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setup: Option<FilesEntry>,
+    /// The coefficients and what they mean, as a bake's JSON has them.
+    #[serde(flatten)]
+    harmonics: Map<String, Value>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -48,6 +55,11 @@ pub(crate) struct TextureEntry {
     pub files: Vec<String>,
     pub size: u32,
     pub texel_format: String,
+    /// Where it is no cube.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roughness_curve: Option<String>,
     /// Of each mip of the specular cubemap.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub roughness: Vec<f32>,
@@ -56,7 +68,7 @@ pub(crate) struct TextureEntry {
     pub blur: Option<f32>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize)]
 pub(crate) struct FilesEntry {
     pub files: Vec<String>,
 }
@@ -83,7 +95,27 @@ impl Manifest {
             skybox: None,
             brdf: None,
             sh: None,
+            setup: None,
+            harmonics: Map::new(),
         })
+    }
+
+    pub fn add_coefficients(&mut self, lighting: &Lighting, convention: Convention) -> Result<()> {
+        if let Value::Object(document) = json::document(&Exported::new(lighting, convention)?, true)
+        {
+            let known = json::short(&self);
+            self.harmonics.extend(document.into_iter().filter(|(key, _)| known.get(key).is_none()));
+        }
+        Ok(())
+    }
+
+    pub fn texture(&mut self, part: Part) -> &mut Option<TextureEntry> {
+        match part {
+            Part::Specular => &mut self.specular,
+            Part::Diffuse => &mut self.diffuse,
+            Part::Skybox => &mut self.skybox,
+            _ => &mut self.brdf,
+        }
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -117,7 +149,7 @@ impl Manifest {
     pub fn files(&self) -> impl Iterator<Item = &String> {
         let textures = [&self.specular, &self.diffuse, &self.skybox, &self.brdf];
         let textures = textures.into_iter().flatten().flat_map(|entry| &entry.files);
-        textures.chain(self.sh.iter().flat_map(|entry| &entry.files))
+        textures.chain(self.sh.iter().chain(&self.setup).flat_map(|entry| &entry.files))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

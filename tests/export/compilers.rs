@@ -66,14 +66,14 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-/// What the C and Rust programs print: all of case 1, the last probe of case 10, and a sun.
+/// What the C and Rust programs print: all of case 1, the last probe of case 12, and a sun.
 fn assert_printed(output: &str) {
     let cases = cases();
     let exported = |case: usize, probe: usize| {
         let (convention, lighting) = &cases[case];
         convention.coefficients(&lighting.probes[probe].sh, lighting.source.layout).unwrap()
     };
-    let expected = [exported(1, 0), exported(10, 2), vec![[8.0, 4.0, 2.0]]].concat();
+    let expected = [exported(1, 0), exported(12, 2), vec![[8.0, 4.0, 2.0]]].concat();
     let printed: Vec<f32> = numbers(output).iter().map(|&number| number as f32).collect();
     assert_eq!(printed, expected.as_flattened());
 }
@@ -86,7 +86,7 @@ fn c_and_cpp_print_the_coefficients() -> Outcome {
         static void show(const float *v) { printf("%.9g %.9g %.9g\n", v[0], v[1], v[2]); }
         int main(void) {
             for (int i = 0; i < 9; i++) show(case1[i]);
-            for (int i = 0; i < 4; i++) show(case10[2][i]);
+            for (int i = 0; i < 4; i++) show(case12[2][i]);
             show(sh_4k_sky_sun_irradiance);
             return 0;
         }
@@ -107,7 +107,7 @@ fn rust_prints_the_coefficients() -> Outcome {
     let main = r#"
         include!("sky.rs");
         fn main() {
-            for [r, g, b] in case1.iter().chain(&case10[2]).chain([&SH_4K_SKY_SUN_IRRADIANCE]) {
+            for [r, g, b] in case1.iter().chain(&case12[2]).chain([&SH_4K_SKY_SUN_IRRADIANCE]) {
                 println!("{r} {g} {b}");
             }
         }
@@ -165,8 +165,8 @@ fn csharp_fills_unitys_type() -> Outcome {
     Ok(())
 }
 
-const CALLS: &str = "case1_diffuse(n) + case9_diffuse(n) + case10_diffuse(n, 2) + sh_4k_sky_diffuse(n) \
-    + case0_sun_color * case0_sun_intensity + case10_sun_forward[1]";
+const CALLS: &str = "case1_diffuse(n) + case11_diffuse(n) + case12_diffuse(n, 2) + sh_4k_sky_diffuse(n) \
+    + case0_sun_color * case0_sun_intensity + case12_sun_forward[1]";
 
 fn glsl_compiles() -> Outcome {
     let text = source(Format::Glsl);

@@ -26,7 +26,7 @@ pub fn all() -> Vec<Trial> {
 }
 
 /// The axes of each engine for a panorama, for cube images and for a DDS or KTX cubemap.
-const AXES: [(Engine, [&str; 3]); 9] = [
+const AXES: [(Engine, [&str; 3]); 11] = [
     (Engine::Three, ["x,y,z", "-x,y,z", "-x,y,z"]),
     (Engine::Babylon, ["z,y,x", "x,y,z", "x,y,z"]),
     (Engine::Filament, ["-z,y,x", "-x,y,z", "x,y,z"]),
@@ -36,6 +36,8 @@ const AXES: [(Engine, [&str; 3]); 9] = [
     (Engine::DirectX, ["z,y,x", "x,y,z", "x,y,z"]),
     (Engine::Blender, ["x,-z,y", "-x,-z,y", "-x,-z,y"]),
     (Engine::Bevy, ["x,y,z", "x,y,-z", "x,y,-z"]),
+    (Engine::Unreal, ["z,-x,y", "x,y,z", "x,y,z"]),
+    (Engine::Gltf, ["x,y,z", "-x,y,z", "-x,y,z"]),
 ];
 
 pub fn in_axes(axes: &str, d: DVec3) -> DVec3 {
@@ -64,7 +66,8 @@ fn engine_diffuse(engine: Engine, rows: &[DVec3], n: DVec3) -> DVec3 {
     match engine {
         Engine::Three | Engine::Blender => diffuse(rows, n),
         Engine::Godot => diffuse(rows, n) * PI,
-        Engine::DirectX => diffuse(rows, half_turn(n)),
+        Engine::DirectX | Engine::Unreal => diffuse(rows, half_turn(n)),
+        Engine::Gltf => series(rows, half_turn(n.with_x(-x))) / PI,
         Engine::PlayCanvas => {
             weighted(rows, [1.0, x, y, z, x * z, z * y, y * x, 3.0 * z * z - 1.0, x * x - y * y])
         }
@@ -148,8 +151,10 @@ fn suns_come_in_each_engines_units() -> Outcome {
         let (color, intensity) = (vector(&sun["color"]), sun["intensity"].as_f64().unwrap());
         let lit = match engine {
             Engine::Unity | Engine::Godot => color.map(from_srgb) * intensity * PI,
-            Engine::PlayCanvas if intensity < 1.0 => (color * intensity).powf(2.2) * PI,
-            Engine::PlayCanvas => color.powf(2.2) * intensity * PI,
+            Engine::PlayCanvas if intensity < 1.0 => {
+                color.map(from_srgb) * intensity.powf(2.2) * PI
+            }
+            Engine::PlayCanvas => color.map(from_srgb) * intensity * PI,
             Engine::DirectX => color * intensity * PI,
             _ => color * intensity,
         };

@@ -3,17 +3,17 @@
 //! The engines need `npm ci` in `tests/export/peers`.
 
 mod compilers;
-mod conventions;
+pub mod conventions;
 mod flags;
 mod harmonics;
 mod oracles;
 mod preview;
-mod reference;
+pub mod reference;
 mod renders;
 mod ringing;
-mod sky;
+pub mod sky;
 mod stored;
-mod tools;
+pub mod tools;
 
 use crate::support::{self, Trial};
 

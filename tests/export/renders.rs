@@ -9,26 +9,34 @@ use shbake::glam::DVec3;
 use super::reference::*;
 use super::sky::{FACES, Studio, TOWARD_SUN, lobes, with_sun};
 use super::tools::render;
+use crate::release::pages::snippet;
 use crate::support::scene::Grid;
 use crate::support::{Outcome, Trial, trial, trials};
 
 pub fn all() -> Vec<Trial> {
-    let test = |engine: &'static str| {
-        trial(format!("{}::{engine}", module_path!()), move || lights_as_it_draws(engine))
+    let test = |(engine, heading): (&'static str, &'static str)| {
+        trial(format!("{}::{engine}", module_path!()), move || lights_as_it_draws(engine, heading))
     };
-    let engines = ["three", "babylon", "playcanvas"].map(test);
+    let engines =
+        [("three", "three.js"), ("babylon", "Babylon.js"), ("playcanvas", "PlayCanvas")].map(test);
     engines.into_iter().chain(trials![babylon_mirrors_the_sun_of_an_env_file]).collect()
 }
 
 /// Engines resample the sky, and three.js reads RGBE 0.4% brighter.
 const DRAWN: f64 = 0.02;
 
-fn lights_as_it_draws(engine: &str) -> Outcome {
+fn lights_as_it_draws(engine: &str, heading: &str) -> Outcome {
     let studio = Studio::new();
     studio.paint("sky.hdr", Grid::new(Layout::Panorama, 1024, 512), with_sun);
     studio.paint_faces(64, lobes);
     let faces = FACES.map(|face| format!("{face}.png")).join(" ");
-    let export = |line: &str| studio.export(&format!("{line} --for {engine}"));
+    let export = |line: &str| {
+        let mut baked = studio.export(&format!("{line} --for {engine}"));
+        if baked["sun"].is_null() {
+            baked["sun"] = json!({"color": [0, 0, 0], "intensity": 0, "direction": [0, 1, 0], "forward": [0, -1, 0]});
+        }
+        baked
+    };
     let (full, split) = (export("sky.hdr"), export("sky.hdr --extract-sun"));
     // Brighter, as engines treat the colour of a light differently on each side of 1.
     let brighter = export("sky.hdr --extract-sun --exposure 2");
@@ -36,7 +44,7 @@ fn lights_as_it_draws(engine: &str) -> Outcome {
         {"sky": "panorama", "exports": [full, split, brighter]},
         {"sky": "cube", "exports": [export(&faces)]},
     ]);
-    let drawn = render(engine, studio.path(), &jobs)?;
+    let drawn = render(engine, studio.path(), &snippet("harmonics.md", heading, "js"), &jobs)?;
     let (panorama, cube) = (&drawn[0], &drawn[1]);
 
     let off = vector(&panorama["sun"]).angle_between(vector(&split["sun"]["direction"]));
@@ -79,15 +87,20 @@ fn babylon_mirrors_the_sun_of_an_env_file() -> Outcome {
         [DVec3::ZERO, right, -right, up, -up].map(|away| (sun + 0.1 * away).normalize().to_array());
     let jobs = json!([
         {"sky": "panorama", "exports": []},
-        {"sky": "env", "exports": [{}, {"mirror": normals}]},
+        {"sky": "env", "exports": [{}, {"roughness": 0, "normals": normals}]},
     ]);
-    let drawn = render("babylon", studio.path(), &jobs)?;
+    let drawn = render("babylon", studio.path(), "", &jobs)?;
     let (panorama, env) = (&drawn[0], &drawn[1]);
 
     assert!(vector(&panorama["sun"]).angle_between(vector(&env["sun"])).to_degrees() < 0.5);
     let three_bands = json_rows(&panorama["threeBands"]);
     assert_close(&json_rows(&env["threeBands"]), &three_bands, DRAWN, "the two skies");
-    assert_close(&json_rows(&env["spheres"][0]), &three_bands, DRAWN, "the file's harmonics");
+    assert_close(
+        &json_rows(&env["spheres"][0]),
+        &json_rows(&panorama["exact"]),
+        DRAWN,
+        "the irradiance texture",
+    );
     // The sun's middle is past RGBD's range of 255, and 6° from there is plain sky.
     let mirror = json_rows(&env["spheres"][1]);
     println!("the mirror shows {mirror:?}, of {}", with_sun(TOWARD_SUN));

@@ -32,14 +32,16 @@ pub fn peer(script: &str, arguments: &[&str]) -> Result<serde_json::Value, Skip>
     Ok(serde_json::from_str(&run(program("node")?, &folder, &arguments)).unwrap())
 }
 
-/// What an engine draws in headless Chromium for each job, with the maps in `folder`.
-/// `peers/page/measure.ts` describes jobs and measurements.
+/// What an engine draws in headless Chromium for each job, with the maps in `folder` and a snippet of the
+/// docs. `peers/page/measure.ts` describes jobs and measurements.
 pub fn render(
     page: &str,
     folder: &Path,
+    recipe: &str,
     jobs: &serde_json::Value,
 ) -> Result<serde_json::Value, Skip> {
     std::fs::write(folder.join("jobs.json"), jobs.to_string()).unwrap();
+    std::fs::write(folder.join("recipe.js"), recipe).unwrap();
     let chromium = program("chromium")?;
     peer("render.ts", &[chromium.to_str().unwrap(), page, folder.to_str().unwrap()])
 }

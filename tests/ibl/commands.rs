@@ -40,7 +40,7 @@ fn the_manifest_names_what_was_written() -> Outcome {
         names.iter().all(|name| String::from_utf8(scratch.read("out.d")).unwrap().contains(name))
     );
     let manifest: Value = serde_json::from_slice(&scratch.read("out/manifest.json")).unwrap();
-    let specular = json!({"files": ["specular.ktx2"], "size": 64, "texel_format": "rgba16f", "roughness": [0.0, 0.33333334, 0.6666667, 1.0]});
+    let specular = json!({"files": ["specular.ktx2"], "size": 64, "texel_format": "rgba16f", "roughness_curve": "linear", "roughness": [0.0, 0.25, 0.5, 0.75, 1.0]});
     assert_eq!((&manifest["specular"], &manifest["skybox"]["blur"]), (&specular, &json!(0.5)));
     assert_eq!(manifest.get("sun"), Some(&Value::Null));
     assert_eq!(
@@ -63,18 +63,22 @@ fn cubemaps_and_harmonics_agree_in_every_engine() -> Outcome {
     for (seed, face) in (10..).zip(shbake::ConvertOptions::FACE_NAMES) {
         scratch.write(format!("cube/{face}.hdr"), crate::support::maps::radiance(24, 24, seed));
     }
-    for (i, engine) in shbake::write::Engine::ALL.iter().enumerate() {
+    // The rest have no skybox that shbake reads, and `engines::web` draws them.
+    for (engine, container, skybox) in [
+        ("three", "--container=ktx2", "out/skybox.ktx2"),
+        ("babylon", "--container=dds", "out/skybox.dds"),
+        ("filament", "-q", "out/out_skybox.ktx"),
+        ("playcanvas", "-q", "out/skybox.ktx"),
+        ("unity", "--container=dds", "out/skybox.dds"),
+        ("godot", "--container=dds", "out/skybox.dds"),
+        ("directx", "--container=exr", "out/skybox"),
+        ("blender", "--container=exr", "out/skybox.exr"),
+        ("bevy", "--container=ktx2", "out/skybox.ktx2"),
+        ("unreal", "-q", "out/skybox.hdr"),
+    ] {
         let engine = format!("--for={engine}");
-        let (container, skybox) =
-            [("dds", "out/skybox.dds"), ("exr", "out/skybox"), ("ktx2", "out/skybox.ktx2")][i % 3];
         for input in ["sky.hdr", "cube"] {
-            let flags = [
-                "--only=skybox,sh",
-                "--skybox-size=64",
-                "--rotate=30,20,10",
-                "--container",
-                container,
-            ];
+            let flags = ["--only=skybox,sh", "--skybox-size=64", "--rotate=30,20,10", container];
             scratch.run(&[&["ibl", input, "--out-dir=out", &engine], &flags[..]].concat());
             let [cube, harmonics] = [skybox, "out/env.sh9"]
                 .map(|file| coefficients(&scratch.run(&[file, &engine, "--format=json"]).json()));
@@ -172,7 +176,7 @@ fn a_preview_shows_spheres_from_mirror_to_rough() -> Outcome {
     let scratch = Scratch::new();
     let red_above = |d: DVec3| if d.y > 0.0 { DVec3::X } else { DVec3::Z };
     write_radiance(&Sky::paint(Layout::Panorama, 64, red_above), &scratch.path("halves.hdr"));
-    scratch.run(&["ibl", "halves.hdr", "--out-dir=out", "--size=64", "--for=blender"]);
+    scratch.run(&["ibl", "halves.hdr", "--out-dir=out", "--for=blender"]);
     scratch.run(&["preview", "out", "-o", "out.png"]);
     let picture = image::open(scratch.path("out.png")).unwrap().into_rgb8();
     // A little above each sphere's centre, the rougher it is, the more it shows of the ground.
@@ -193,7 +197,7 @@ fn wrong_calls() -> Outcome {
         (&["--skybox-blur", "-1"], "from 0 to 1"),
         (&["--only=sh", "--skybox-blur=0.2"], "need a skybox"),
         (&["--for=filament", "--texel-format=bc6h"], "r11g11b10"),
-        (&["--for=babylon", "--only=brdf"], "--container ktx2"),
+        (&["--for=babylon", "--only=brdf"], "--container dds"),
         (&["--container=exr", "--texel-format=rgb9e5"], "float"),
         (&["--for=bevy", "--bands=4"], "at most 3 bands"),
     ];

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use shbake::glam::{DMat3, DVec3};
-use shbake::ibl::{Container, Ibl, IblOptions, Mip, Part, Quality};
+use shbake::ibl::{Ibl, IblOptions, Mip, Part, Quality};
 use shbake::write::Engine;
 use shbake::{Environment, Layout, ReadOptions};
 
@@ -46,7 +46,7 @@ pub fn light(size: u32, texels: &[[f32; 3]]) -> DVec3 {
     texels.iter().enumerate().map(|(i, &rgb)| wide(rgb) * patch(size, i).1).sum()
 }
 
-fn convolve(source: &[(DVec3, DVec3, f64)], normal: DVec3, roughness: f32) -> DVec3 {
+pub fn convolve(source: &[(DVec3, DVec3, f64)], normal: DVec3, roughness: f32) -> DVec3 {
     let alpha_squared = f64::from(roughness).powi(4);
     let (mut sum, mut total) = (DVec3::ZERO, 0.0);
     for &(rgb, direction, area) in source {
@@ -126,7 +126,7 @@ fn real_maps_match_brute_force(way: Way) -> Outcome {
             (Sky::open(&path), Environment::open(&path, &ReadOptions::default()).unwrap());
         let ibl = bake(way, &environment, |_| ());
         let shapes: Vec<_> = ibl.specular.iter().map(|mip| (mip.size, mip.roughness)).collect();
-        assert_eq!(shapes, [(256, 0.0), (128, 0.25), (64, 0.5), (32, 0.75), (16, 1.0)]);
+        assert_eq!(shapes, [0u8, 1, 2, 3, 4, 5, 6].map(|mip| (256 >> mip, f32::from(mip) / 6.0)));
         let rough: Vec<&Mip> = ibl.specular[1..].iter().chain(&ibl.diffuse).collect();
         let expected = expected.get_or_init(|| {
             rough.iter().map(|mip| Expected::new(&sky, mip.size, mip.roughness, |d| d)).collect()
@@ -161,7 +161,7 @@ fn the_engines_own_roughnesses_match_brute_force(way: Way) -> Outcome {
         (Sky::open(&path), Environment::open(&path, &ReadOptions::default()).unwrap());
     for (engine, size) in [(Engine::Filament, 256), (Engine::Babylon, 256), (Engine::Unity, 512)] {
         let ibl = bake(way, &environment, |options| {
-            (options.convention, options.container) = (engine.into(), Some(Container::Ktx2));
+            options.convention = engine.into();
             (options.size, options.parts) = (size, Some(vec![Part::Specular]));
         });
         let to_source = source_of(&ibl.specular[0], &sky);

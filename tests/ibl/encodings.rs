@@ -94,7 +94,7 @@ fn any_level_of_light_is_kept_by_the_intensity() -> Outcome {
         sky.with_disc(sun, 0.27, DVec3::splat(25.0 * level))
     };
     let formats = [TexelFormat::Rgba16F, TexelFormat::Rgb9E5, TexelFormat::R11G11B10];
-    let kinds = formats.map(|format| (Engine::Three, Some(format)));
+    let kinds = formats.map(|format| (Engine::Bevy, Some(format)));
     for (engine, format) in
         kinds.into_iter().chain([(Engine::Babylon, None), (Engine::Filament, None)])
     {
@@ -192,15 +192,20 @@ fn every_kind_of_folder_is_read_back_in_the_maps_frame() -> Outcome {
     let kinds = [
         (Engine::Filament, None, None),
         (Engine::Babylon, None, None),
+        (Engine::DirectX, Some(Container::Exr), None),
+        (Engine::PlayCanvas, None, None),
+        (Engine::Gltf, None, None),
         (Engine::Blender, Some(Container::Exr), None),
-        (Engine::Filament, Some(Container::Exr), None),
-        (Engine::Babylon, Some(Container::Dds), Some(TexelFormat::Bc6h)),
+        (Engine::Godot, Some(Container::Dds), None),
+        (Engine::Unity, Some(Container::Dds), Some(TexelFormat::Bc6h)),
+        (Engine::Three, None, Some(TexelFormat::Astc)),
         (Engine::Bevy, None, None),
     ];
     for kind @ (engine, container, texel_format) in kinds {
         let (scratch, _) = store(&sky, |options| {
             (options.convention, options.container, options.texel_format) =
                 (engine.into(), container, texel_format);
+            options.parts = None;
         });
         let folder = BakedFolder::open(scratch.path("")).unwrap();
         for (_, d, _) in sky.each().step_by(37) {
@@ -238,6 +243,7 @@ fn damaged_folders_are_refused() -> Outcome {
         (Engine::Unity, Some(Container::Dds), "specular.dds"),
         (Engine::Filament, None, "sky_ibl.ktx"),
         (Engine::Babylon, None, "sky.env"),
+        (Engine::Gltf, None, "specular_m1/px.png"),
     ];
     let mut random = fastrand::Rng::with_seed(3);
     for (engine, container, texture) in kinds {

@@ -76,8 +76,8 @@ fn every_format_holds_the_nearest_values(way: Way) -> Outcome {
     // Half a step, as a share of the brightest channel. RGBD's steps are those of eight bits under a gamma.
     for (engine, format, half_step) in [
         (Engine::Three, Some(TexelFormat::Rgba16F), 1.0 / 2048.0),
-        (Engine::Three, Some(TexelFormat::Rgb9E5), 1.0 / 511.0),
-        (Engine::Three, Some(TexelFormat::R11G11B10), 1.0 / 64.0),
+        (Engine::Bevy, Some(TexelFormat::Rgb9E5), 1.0 / 511.0),
+        (Engine::Bevy, Some(TexelFormat::R11G11B10), 1.0 / 64.0),
         (Engine::Babylon, None, 0.06),
     ] {
         let mut options = small_options();

@@ -2,7 +2,7 @@
 //! they name are there.
 
 mod commands;
-mod pages;
+pub mod pages;
 mod snippets;
 
 use crate::support::{self, Trial};

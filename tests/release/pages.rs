@@ -23,3 +23,11 @@ pub fn code_blocks(language: &str) -> Vec<(String, String)> {
     assert!(!blocks.is_empty(), "the docs have no {language}");
     blocks
 }
+
+/// The first block of a language under a heading of a page in docs/.
+pub fn snippet(page: &str, heading: &str, language: &str) -> String {
+    let text = fs::read_to_string(in_project("docs").join(page)).unwrap();
+    let section =
+        text.split_once(&format!("# {heading}\n")).unwrap().1.split("\n##").next().unwrap();
+    section.split_once(&format!("```{language}\n")).unwrap().1.split("```").next().unwrap().into()
+}

@@ -1,6 +1,7 @@
 // A block as the format has it. `src/kernels/bc6h/block.rs` is the twin, and explains levels and codes.
 
-#import kernels/pack/chunk
+#import kernels/pack/bits
+#import kernels/pack/judge
 
 const HIGHEST_LEVEL = 65535.0;
 
@@ -66,8 +67,7 @@ fn weight_of(index: u32, shape: u32) -> f32 {
 }
 
 fn level_of(rgb: vec3<f32>) -> vec3<f32> {
-    let normal = vec3<f32>(bitcast<vec3<i32>>(rgb) - (112 << 23u)) * (1.0 / 8192.0);
-    return round(select(normal, rgb * 16777216.0, rgb < vec3(1.0 / 16384.0))) * (64.0 / 31.0) + 1.0;
+    return half_codes(rgb) * (64.0 / 31.0) + 1.0;
 }
 
 fn level_of_code(codes: vec3<f32>, bits: u32) -> vec3<f32> {
@@ -89,22 +89,7 @@ fn along(ends: mat4x3<f32>, is_second: bool, weight: f32) -> vec3<f32> {
 // Exactly as a GPU decodes it, as each step is exact in a float.
 fn decode(levels: mat4x3<f32>, shape: u32, texel: u32, index: u32) -> vec3<f32> {
     let level = floor(along(levels, is_on_second(shape, texel), weight_of(index, shape)) + 0.5);
-    let halves = (vec3<u32>(level) * 31u) >> vec3(6u);
-    return select(bitcast<vec3<f32>>((halves << vec3(13u)) + (112u << 23u)), vec3<f32>(halves) * (1.0 / 16777216.0), halves < vec3(1024u));
-}
-
-struct BitString {
-    words: vec4<u32>,
-    length: u32,
-}
-
-fn push_bits(bits: ptr<function, BitString>, value: u32, count: u32) {
-    let own = value & ((1u << count) - 1u);
-    let word = vec4((*bits).length / 32u);
-    let shift = (*bits).length % 32u;
-    (*bits).words |= select(vec4(0u), vec4(own << shift), word == vec4(0u, 1u, 2u, 3u));
-    (*bits).words |= select(vec4(0u), vec4((own >> 1u) >> (31u - shift)), word + 1u == vec4(0u, 1u, 2u, 3u));
-    (*bits).length += count;
+    return half_values((vec3<u32>(level) * 31u) >> vec3(6u));
 }
 
 fn to_words(block: CodedBlock) -> vec4<u32> {

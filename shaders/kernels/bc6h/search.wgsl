@@ -2,21 +2,14 @@
 // stretch of one line, and with each partition of two.
 
 #import kernels/bc6h/fit
-#import kernels/bc6h/judge
+#import kernels/bc6h/moves
+#import kernels/pack/contest
 #const ROUNDS
-#const SUN_SHARE
-
-// The cost's bits, which order as it does, with the thread's number in the lowest.
-var<workgroup> winner: atomic<u32>;
 
 fn start_from(place: BlockPlace, thread: u32) -> CodedBlock {
     load_block(place);
-    var tops = vec3(0.0);
     for (var i = 0u; i < 16u; i++) {
-        tops = max(tops, texels[i]);
-    }
-    for (var i = 0u; i < 16u; i++) {
-        levels[i] = level_of(max(texels[i], min(vec3(highest(texels[i]) * tables.floors[thread / 8u]), tops)));
+        levels[i] = level_of(raised_texel(i, tables.floors[thread / 8u]));
     }
     centre_levels();
     let choice = thread / 2u % 4u;
@@ -28,26 +21,17 @@ fn start_from(place: BlockPlace, thread: u32) -> CodedBlock {
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let place = place_of(group.xy);
     let to_beat = tallies[place.number].cost;
-    if thread == 0u {
-        atomicStore(&winner, 0xffffffffu);
-    }
-    workgroupBarrier();
     var block = CodedBlock();
-    var entry = 0xffffffffu;
+    var cost = to_beat;
     if to_beat > 0.0 {
         block = start_from(place, thread);
         choose_indices(&block);
         if judge.share > SUN_SHARE {
             move_indices(&block);
         }
-        let cost = move_ends(&block);
-        if cost < to_beat {
-            entry = (bitcast<u32>(cost) & ~31u) | thread;
-            atomicMin(&winner, entry);
-        }
+        cost = move_ends(&block);
     }
-    workgroupBarrier();
-    if entry != 0xffffffffu && entry == atomicLoad(&winner) {
+    if wins(thread, cost, to_beat) {
         store_block(place, block);
     }
 }

@@ -1,10 +1,14 @@
 // The split-sum table, a thread for each texel. `src/kernels/brdf/mod.rs` explains the quadrature.
 
-#const BRDF_SIZE
+struct TablePart {
+    size: u32,
+    first_row: u32,
+}
 
 @group(0) @binding(0) var<storage, read> points: array<vec4<f32>>;
 // The directional albedo, and its part under Schlick's (1 − v·h)⁵.
 @group(0) @binding(1) var<storage, read_write> table: array<vec2<f32>>;
+@group(0) @binding(2) var<uniform> part: TablePart;
 
 // The length of a unit vector with this cosine once its x and y are scaled by α. In these terms
 // Smith's Λ is (length / cosine − 1) / 2.
@@ -14,7 +18,11 @@ fn stretched(cosine: f32, alpha: f32) -> f32 {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let centre = (vec2<f32>(id.xy) + 0.5) / f32(BRDF_SIZE);
+    if id.x >= part.size {
+        return;
+    }
+    let texel = vec2(id.x, part.first_row + id.y);
+    let centre = (vec2<f32>(texel) + 0.5) / f32(part.size);
     let alpha = centre.y * centre.y;
     let v = vec3(sqrt(1.0 - centre.x * centre.x), 0.0, centre.x);
     let length_v = stretched(v.z, alpha);
@@ -32,5 +40,5 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let grazing = 1.0 - dot(v, h);
         sum += point.w * unmasked * vec2(1.0, (grazing * grazing) * (grazing * grazing) * grazing);
     }
-    table[id.y * BRDF_SIZE + id.x] = sum;
+    table[texel.y * part.size + texel.x] = sum;
 }

@@ -6,6 +6,7 @@ const R11G11B10 = 2u;
 const BC6H = 3u;
 const RGBD = 4u;
 const RGBE = 5u;
+const ASTC = 6u;
 
 // A texel's word, and what a GPU would read from it.
 struct PackedTexel {

@@ -1,4 +1,4 @@
-// From a block's sums to its packed texels and its tally. For BC6H it leaves the texels in place of the sums.
+// From a block's sums to its packed texels and its tally. For BC6H and ASTC it leaves the texels in place of the sums.
 
 #import kernels/pack/chunk
 #import kernels/pack/formats
@@ -53,7 +53,7 @@ fn store(place: BlockPlace, texel: vec2<u32>, rgb: vec3<f32>) -> vec3<f32> {
             words[start + 2u * at + 1u] = halves.b | 0x3c000000u;
             return rgb;
         }
-        case BC6H: {
+        case BC6H, ASTC: {
             sums[sum_index(place, texel)] = vec4(abs(rgb), 1.0);
             return rgb;
         }

@@ -4,12 +4,17 @@ use rayon::prelude::*;
 
 use super::filter::StreamedSky;
 use super::intensity::{Brightness, intensity};
-use super::storage::{Storage, roughnesses};
-use super::{Container, Ibl, Mip, Part};
+use super::{Ibl, Mip, Part, RoughnessCurve};
+use crate::bake::pass::Pass;
+use crate::engine::Storage;
 use crate::kernels::Processor;
 use crate::kernels::pack::Packing;
+use crate::kernels::resample::Plans;
+use crate::sphere::Mapping;
+use crate::texels::FloatTexels;
 use crate::write::manifest::{FilesEntry, MANIFEST, Manifest, TextureEntry};
-use crate::write::texture::{Packed, babylon, dds, ktx1, ktx2};
+use crate::write::setup::{self, Scene};
+use crate::write::texture::{Packed, atlas, babylon, dds, ktx1, ktx2};
 use crate::write::{Export, Pieces};
 use crate::{Error, Result, Setting, Warning, WarningKind, message};
 
@@ -24,11 +29,13 @@ pub(super) struct NamedFiles {
     pub warnings: Vec<Warning>,
 }
 
-/// One texture's files, its entry in the manifest, and what became of its light.
+/// The contents of one texture's files, and what became of its light.
 struct StoredTexture {
-    files: Vec<(String, Pieces)>,
-    entry: TextureEntry,
-    warning: Option<Warning>,
+    contents: Vec<Pieces>,
+    size: u32,
+    texel_format: &'static str,
+    /// As in [`Packed`].
+    change: f64,
 }
 
 impl Ibl {
@@ -39,32 +46,45 @@ impl Ibl {
         streamed: Option<StreamedSky>,
     ) -> Result<NamedFiles> {
         self.lighting.check()?;
-        let (storage, (mut sky, known)) = (Storage::of(&self.options), streamed.unzip());
-        let parts = Vec::from_iter(TEXTURES.into_iter().filter(|&part| self.options.makes(part)));
+        let (options, (mut sky, known)) = (&self.options, streamed.unzip());
+        let parts = Vec::from_iter(TEXTURES.into_iter().filter(|&part| options.makes(part)));
         let mut held = parts.iter().filter(|&&part| part != Part::Skybox || sky.is_none());
         held.try_for_each(|&part| self.check_shape(part))?;
-        let intensity = known
-            .unwrap_or_else(|| intensity(&self.brightnesses(), storage.packing(&self.options)));
+        let intensity = known.unwrap_or_else(|| intensity(&self.brightnesses(), options.largest()));
 
-        let mut manifest = Manifest::new(&self.lighting, self.options.convention, intensity)?;
+        let mut manifest = Manifest::new(&self.lighting, options.convention, intensity)?;
         let mut named =
             NamedFiles { files: Vec::new(), intensity: intensity as f32, warnings: Vec::new() };
         for part in parts {
-            let StoredTexture { files, entry, warning } =
-                self.store(on, part, name, intensity, sky.take_if(|_| part == Part::Skybox))?;
-            *match part {
-                Part::Specular => &mut manifest.specular,
-                Part::Diffuse => &mut manifest.diffuse,
-                Part::Skybox => &mut manifest.skybox,
-                _ => &mut manifest.brdf,
-            } = Some(entry);
-            named.files.extend(files);
-            named.warnings.extend(warning);
+            let names = options.texture_names(part, name);
+            if names.is_empty() {
+                continue;
+            }
+            let stored = match (options.storage(), part) {
+                (Storage::PlayCanvas, Part::Specular) => self.atlas(on, intensity)?,
+                _ => self.store(on, part, intensity, sky.take_if(|_| part == Part::Skybox))?,
+            };
+            *manifest.texture(part) = Some(self.entry(part, names.clone(), &stored));
+            named.warnings.extend(self.warning_for(part, &stored, intensity));
+            named.files.extend(names.into_iter().zip(stored.contents));
         }
-        for (file, format) in storage.harmonics_files().filter(|_| self.options.makes(Part::Sh)) {
-            let export = Export::new(format).convention(self.options.convention);
-            named.files.push((file.into(), vec![export.to_bytes(&self.lighting)?]));
-            manifest.sh.get_or_insert(FilesEntry { files: Vec::new() }).files.push(file.into());
+        if options.makes(Part::Sh) {
+            manifest.add_coefficients(&self.lighting, options.convention)?;
+            for (file, format) in options.harmonics_files() {
+                let export = Export::new(format).convention(options.convention);
+                named.files.push((file.into(), vec![export.to_bytes(&self.lighting)?]));
+                manifest.sh.get_or_insert_default().files.push(file.into());
+            }
+        }
+        if let Some(engine) = options.convention.engine().filter(|_| options.has_scene()) {
+            let sun = self.lighting.probes[0].sun;
+            let sun = sun.map(|sun| options.convention.light(&sun, self.lighting.source.layout));
+            let scene =
+                Scene { name, manifest: &manifest, rows: &self.stored_rows(intensity)?, sun };
+            let scripts = setup::files(engine, &scene);
+            let files = Vec::from_iter(scripts.iter().map(|(name, _)| name.clone()));
+            manifest.setup = (!files.is_empty()).then_some(FilesEntry { files });
+            named.files.extend(scripts.into_iter().map(|(name, text)| (name, vec![text.into()])));
         }
         named.files.push((MANIFEST.into(), vec![manifest.to_bytes()]));
         Ok(named)
@@ -89,8 +109,9 @@ impl Ibl {
 
     /// The fields are public, so their shape is checked before it is relied on.
     fn check_shape(&self, part: Part) -> Result<()> {
-        let (mips, faces) = (self.mips_of(part), if part == Part::Brdf { 1 } else { 6 });
-        let count = if part == Part::Specular { roughnesses(&self.options).len() } else { 1 };
+        let (mips, options) = (self.mips_of(part), &self.options);
+        let halvings = Vec::from_iter(options.specular_mips().into_iter().map(|(size, _)| size));
+        let count = if part == Part::Specular { halvings.len() } else { 1 };
         let is_light = |texels: &[[f32; 3]]| {
             texels
                 .as_flattened()
@@ -98,9 +119,16 @@ impl Ibl {
                 .fold(true, |all, value| all & (0.0..=f32::MAX).contains(value))
         };
         let is_whole = |(level, mip): (usize, &Mip)| {
-            mip.size.is_power_of_two()
-                && mip.size == mips[0].size >> level
-                && mip.texels.len() as u128 == faces * u128::from(mip.size).pow(2)
+            let (count, square) = (mip.texels.len() as u128, u128::from(mip.size).pow(2));
+            let has_shape = match part {
+                Part::Skybox if options.storage().is_panorama() => {
+                    mip.size > 0 && 2 * count == square
+                }
+                Part::Brdf => mip.size.is_power_of_two() && count == square,
+                _ => mip.size.is_power_of_two() && count == 6 * square,
+            };
+            has_shape
+                && mip.size == mips[0].size / (halvings[0] / halvings[level])
                 && mip.texels.par_chunks(1 << 16).all(is_light)
         };
         if mips.len() == count && mips.iter().enumerate().all(is_whole) {
@@ -115,73 +143,111 @@ impl Ibl {
         &self,
         on: Processor<'_>,
         part: Part,
-        name: &str,
         intensity: f64,
         streamed: Option<Packed>,
     ) -> Result<StoredTexture> {
-        let (storage, mips) = (Storage::of(&self.options), self.mips_of(part));
-        let encoding = storage.encoding(&self.options, part, intensity);
-        let mut packed = streamed.map_or_else(|| Packed::new(on, mips, encoding), Ok)?;
-        if storage == Storage::Babylon && part == Part::Skybox {
+        let (options, encoding) = (&self.options, self.options.encoding(part, intensity));
+        let mut packed =
+            streamed.map_or_else(|| Packed::new(on, self.mips_of(part), encoding), Ok)?;
+        if options.convention.textures().needs_every_mip
+            && matches!(part, Part::Skybox | Part::Diffuse)
+        {
             packed = packed.with_smaller_mips(on, encoding)?;
         }
-        let (size, largest) =
-            (packed.size, (f64::from(encoding.packing.largest()) * intensity) as f32);
-        let warning =
-            warning_for(part, &packed, || part != Part::Skybox && mips[0].peak() > largest);
-        let names = storage.texture_names(&self.options, part, name);
-        let files =
-            Vec::from_iter(names.into_iter().zip(self.contain(storage, part, packed, intensity)?));
-        let roughness = mips.iter().map(|mip| mip.roughness).filter(|_| part == Part::Specular);
-        let entry = TextureEntry {
-            files: files.iter().map(|(name, _)| name.clone()).collect(),
-            size,
-            texel_format: encoding.packing.name().into(),
-            roughness: roughness.collect(),
-            blur: (part == Part::Skybox)
-                .then(|| mips.first().map_or(self.options.skybox_blur, |mip| mip.roughness)),
-        };
-        Ok(StoredTexture { files, entry, warning })
-    }
-
-    fn contain(
-        &self,
-        storage: Storage,
-        part: Part,
-        packed: Packed,
-        intensity: f64,
-    ) -> Result<Vec<Pieces>> {
-        // An engine has one intensity for a texture and the harmonics inside it.
-        let rows = || {
-            let sh = self.lighting.probes[0].sh.with_bands(3)?.scaled_by_band(|_| 1.0 / intensity);
-            self.options.convention.coefficients(&sh, self.lighting.source.layout)
-        };
-        Ok(vec![match storage {
-            Storage::Container(Container::Exr) => return Ok(packed.into_exr_files()),
-            Storage::Container(Container::Dds) => dds::write(packed),
-            Storage::Container(_) => ktx2::write(packed),
-            Storage::Babylon => babylon::write(packed, &rows()?)?,
-            Storage::Filament => {
-                let sh: String = rows()?.iter().map(|[r, g, b]| format!("{r} {g} {b}\n")).collect();
-                ktx1::write(packed, (part == Part::Specular).then_some(&sh))
+        let (size, texel_format, change) = (packed.size, packed.packing.name(), packed.change);
+        let contents = match options.storage() {
+            Storage::ExrFaces | Storage::ExrPanorama => packed.into_exr_files(),
+            Storage::RadiancePanorama => vec![packed.into_radiance_file()],
+            Storage::PngFaces => {
+                babylon::images(packed)?.into_iter().map(|png| vec![png]).collect()
             }
-        }])
+            Storage::Ktx2 => vec![ktx2::write(packed)],
+            Storage::Dds => vec![dds::write(packed)],
+            Storage::PlayCanvas => vec![ktx1::write(packed)],
+            Storage::Filament => {
+                let rows = self.stored_rows(intensity)?;
+                vec![ktx1::write_as_cmgen(packed, (part == Part::Specular).then_some(&rows))]
+            }
+            Storage::Babylon => {
+                let diffuse = (part == Part::Specular)
+                    .then(|| Packed::new(on, self.diffuse.as_slice(), encoding));
+                vec![babylon::write(packed, diffuse.transpose()?, &self.stored_rows(intensity)?)?]
+            }
+        };
+        Ok(StoredTexture { contents, size, texel_format, change })
     }
-}
 
-fn warning_for(part: Part, packed: &Packed, overflows: impl FnOnce() -> bool) -> Option<Warning> {
-    if packed.packing == Packing::Float || packed.change.abs() < NOTABLE_LOSS {
-        return None;
+    fn atlas(&self, on: Processor<'_>, intensity: f64) -> Result<StoredTexture> {
+        let plans = Plans::default();
+        let by_area = |cube: &Mip, turn, image| {
+            let (texels, source) =
+                (FloatTexels::new(&cube.texels, cube.size), Mapping::cube(cube.size));
+            Pass::alone(on, &plans, &texels, &source, turn).floats_by_area(image, Setting::Size)
+        };
+        let diffuse = self.diffuse.as_ref().expect("its shape was checked");
+        let (png, change) = atlas::write(&self.specular, diffuse, 1.0 / intensity, by_area)?;
+        Ok(StoredTexture {
+            contents: vec![vec![png]],
+            size: atlas::SIZE,
+            texel_format: atlas::TEXEL_FORMAT,
+            change,
+        })
     }
-    let remedy = match overflows() {
-        true => message!(Setting::ExtractSun.set(), " or ", Setting::Clamp.set()),
-        false => {
-            message!(Setting::Container.to(["ktx2"]), " ", Setting::TexelFormat.to(["rgba16f"]))
+
+    /// Three bands of the harmonics, for an engine that has one intensity for them and its textures.
+    fn stored_rows(&self, intensity: f64) -> Result<Vec<[f32; 3]>> {
+        let sh = self.lighting.probes[0].sh.with_bands(3)?.scaled_by_band(|_| 1.0 / intensity);
+        self.options.convention.coefficients(&sh, self.lighting.source.layout)
+    }
+
+    fn entry(&self, part: Part, files: Vec<String>, stored: &StoredTexture) -> TextureEntry {
+        let (options, mips, is_specular) =
+            (&self.options, self.mips_of(part), part == Part::Specular);
+        let usual = options.convention.engine().map_or(RoughnessCurve::Linear, RoughnessCurve::Of);
+        let is_panorama = options.storage().is_panorama();
+        TextureEntry {
+            files,
+            size: stored.size,
+            texel_format: stored.texel_format.into(),
+            layout: is_panorama.then(|| options.storage().layout().name().into()),
+            roughness_curve: is_specular
+                .then(|| options.roughness_curve.unwrap_or(usual).name().into()),
+            roughness: mips.iter().map(|mip| mip.roughness).filter(|_| is_specular).collect(),
+            blur: (part == Part::Skybox)
+                .then(|| mips.first().map_or(options.skybox_blur, |mip| mip.roughness)),
         }
-    };
-    let verb = if packed.change < 0.0 { "loses" } else { "gains" };
-    let (percent, format) = (100.0 * packed.change.abs(), packed.packing.name());
-    let message =
-        message!("the {part} texture {verb} {percent:.1}% of its light as {format}; use ", remedy);
-    Some(Warning::new(WarningKind::LostLight, message))
+    }
+
+    fn warning_for(&self, part: Part, stored: &StoredTexture, intensity: f64) -> Option<Warning> {
+        let StoredTexture { change, texel_format, .. } = *stored;
+        if self.options.packing() == Packing::Float || change.abs() < NOTABLE_LOSS {
+            return None;
+        }
+        let largest = (f64::from(self.options.largest()) * intensity) as f32;
+        let lights = part != Part::Skybox || self.options.sky_lights_scene();
+        let overflows =
+            lights && self.mips_of(part).first().is_some_and(|mip| mip.peak() > largest);
+        let finer = crate::engine::TexelFormat::Rgba16F;
+        let has_finer = self
+            .options
+            .convention
+            .textures()
+            .loads
+            .iter()
+            .any(|it| it.texel_formats.contains(&finer));
+        let remedy = match (overflows, self.options.edits().extract_sun) {
+            (true, false) => {
+                message!("; use ", Setting::ExtractSun.set(), " or ", Setting::Clamp.set())
+            }
+            (true, true) => message!("; use ", Setting::Clamp.set()),
+            _ if has_finer => message!("; use ", Setting::TexelFormat.to([finer])),
+            _ => message!(),
+        };
+        let (verb, percent) = (if change < 0.0 { "loses" } else { "gains" }, 100.0 * change.abs());
+        let message = message!(
+            "the {part} texture {verb} {percent:.1}% of its light as {texel_format}",
+            remedy
+        );
+        Some(Warning::new(WarningKind::LostLight, message))
+    }
 }

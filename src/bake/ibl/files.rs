@@ -4,14 +4,12 @@ use std::fmt;
 
 use super::encode::{NamedFiles, TEXTURES};
 use super::filter::Cubes;
-use super::storage::Storage;
 use super::{Ibl, IblOptions, Part};
 use crate::bake::workload::Workload;
-use crate::kernels::pack::Packing;
 use crate::lights::Clamped;
 use crate::memory::room_for;
 use crate::write::manifest::MANIFEST;
-use crate::write::{OutputFolder, Pieces};
+use crate::write::{OutputFolder, Pieces, setup};
 use crate::{Adjusted, Baker, Environment, Lighting, Report, Result, Setting, Warning};
 
 /// The result of [`Baker::encode_ibl`].
@@ -94,18 +92,19 @@ impl Baker {
         })?;
         let (Ibl { lighting, adjusted, clamped, .. }, NamedFiles { files, intensity, warnings }) =
             (ibl, named);
-        report.warnings.extend(options.unused().into_iter().chain(warnings));
+        report.warnings.extend(options.warnings().into_iter().chain(warnings));
         Ok(IblFiles { lighting, adjusted, clamped, intensity, report, files })
     }
 
     /// Packs the textures into their containers. Filament's and Babylon's files start with `name`,
-    /// for which cmgen takes the output folder's.
+    /// for which cmgen takes the output folder's, and Unity's script is named after it.
     pub fn encode_ibl(&self, ibl: &Ibl, name: &str) -> Result<Encoded> {
         let texels =
             ibl.specular.iter().chain(&ibl.skybox).map(|mip| mip.texels.len() as u64).sum();
-        // Only BC6H is worth the trip to a GPU.
-        let is_bc6h = Storage::of(&ibl.options).packing(&ibl.options) == Packing::Bc6h;
-        let workload = Workload::default().making(if is_bc6h { texels } else { 0 }, Packing::Bc6h);
+        // Only block compression is worth the trip to a GPU.
+        let packing = ibl.options.packing();
+        let workload =
+            Workload::default().making(if packing.has_blocks() { texels } else { 0 }, packing);
         let (NamedFiles { files, intensity, mut warnings }, report) =
             self.process(workload, |on| Ok((ibl.encode(on, name, None)?, Report::of_cpu())))?;
         warnings.extend(report.warnings);
@@ -131,14 +130,35 @@ impl IblOptions {
     /// The paths that [`Baker::encode_ibl`] will give, in its order.
     pub fn file_names(&self, name: &str) -> Vec<String> {
         let parts = TEXTURES.into_iter().chain([Part::Sh]).filter(|&part| self.makes(part));
-        parts.flat_map(|part| self.files_of(part, name)).chain([MANIFEST.into()]).collect()
+        let scripts = self.convention.engine().filter(|_| self.has_scene());
+        let scripts = scripts.into_iter().flat_map(|engine| setup::names(engine, name));
+        let files = parts.flat_map(|part| self.files_of(part, name));
+        files.chain(scripts).chain([MANIFEST.into()]).collect()
+    }
+
+    /// A line or two on how the engine loads those files. There are none without an engine, or where
+    /// only some parts are made.
+    pub fn how_to_load(&self, name: &str) -> Option<String> {
+        let is_whole =
+            self.loadable().parts.iter().all(|&part| part == Part::Sh || self.makes(part));
+        self.convention.engine().filter(|_| is_whole)?;
+        let mut pieces = self.convention.textures().how_to_load.split(['{', '}']);
+        let mut text = String::new();
+        while let Some(words) = pieces.next() {
+            text += words;
+            text += &match pieces.next().map(str::parse) {
+                Some(Ok(part)) => self.texture_names(part, name).join(", "),
+                Some(Err(_)) => setup::class_name(name),
+                None => String::new(),
+            };
+        }
+        Some(text)
     }
 
     fn files_of(&self, part: Part, name: &str) -> Vec<String> {
-        let storage = Storage::of(self);
         match part {
-            Part::Sh => storage.harmonics_files().map(|(file, _)| file.into()).collect(),
-            _ => storage.texture_names(self, part, name),
+            Part::Sh => self.harmonics_files().map(|(file, _)| file.into()).collect(),
+            _ => self.texture_names(part, name),
         }
     }
 }

@@ -3,13 +3,13 @@
 use glam::DMat3;
 
 use super::intensity::{Brightness, intensity};
-use super::storage::{Storage, roughnesses};
+use super::storage::sampler_axes;
 use super::{IblOptions, Mip, Part};
 use crate::bake::harmonics::in_world;
 use crate::bake::pass::{Made, Pass, Wanted};
 use crate::bake::run::Run;
 use crate::bake::workload::Workload;
-use crate::kernels::brdf::{BRDF_SIZE, brdf};
+use crate::kernels::brdf::brdf;
 use crate::kernels::pack::{Order, Packing, Tally};
 use crate::kernels::prefilter::{Filtering, Lobe};
 use crate::kernels::recolor::recolor;
@@ -21,8 +21,6 @@ use crate::texels::FloatTexels;
 use crate::write::texture::{Encoding, MipSink, Packed};
 use crate::{Adjusted, Baker, Environment, Lighting, Probe, Report, Result, Setting};
 
-const DIFFUSE_SIZE: u32 = 32;
-
 /// The result of [`Baker::ibl`]. Cubemaps are turned as their engine needs them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -31,7 +29,7 @@ pub struct Ibl {
     pub specular: Vec<Mip>,
     /// E/π: what a white diffuse surface shows.
     pub diffuse: Option<Mip>,
-    /// The background.
+    /// The background. It is a panorama for an engine that loads one.
     pub skybox: Option<Mip>,
     /// With n·v growing to the right and roughness downwards, both at texel centres: F₀'s scale A,
     /// the bias B, and 1/(A + B) − 1 for multiple scattering.
@@ -54,14 +52,15 @@ impl Baker {
         let cubes = Cubes::new(options, &environment.mapping, false)?;
         let ((ibl, _), mut report) =
             self.run(environment, cubes.workload(false), |run| cubes.make(run))?;
-        report.warnings.extend(options.unused());
+        report.warnings.extend(options.warnings());
         Ok(Ibl { report, ..ibl })
     }
 }
 
 #[derive(Clone, Copy)]
 struct CubeShape {
-    size: u32,
+    /// A cube, or the panorama of a sky.
+    image: Mapping,
     roughness: f32,
     setting: Setting,
 }
@@ -84,40 +83,41 @@ pub(super) type StreamedSky = (Packed, f64);
 impl<'a> Cubes<'a> {
     pub fn new(options: &'a IblOptions, source: &Mapping, may_stream: bool) -> Result<Self> {
         options.check()?;
-        let shape = |part, size, roughness| {
-            let setting = if part == Part::Skybox { Setting::SkyboxSize } else { Setting::Size };
-            options.makes(part).then_some(CubeShape { size, roughness, setting })
+        let shape = |part, image, roughness| {
+            let setting = match part {
+                Part::Skybox => Setting::SkyboxSize,
+                Part::Diffuse => Setting::DiffuseSize,
+                _ => Setting::Size,
+            };
+            options.makes(part).then_some(CubeShape { image, roughness, setting })
         };
-        let mips = (0..)
-            .zip(roughnesses(options))
-            .filter_map(|(mip, roughness)| shape(Part::Specular, options.size >> mip, roughness));
-        let lit = Vec::from_iter(mips.chain(shape(Part::Diffuse, DIFFUSE_SIZE, 1.0)));
-        let sky = shape(
-            Part::Skybox,
-            options.skybox_size.unwrap_or_else(|| as_fine_as(source)),
-            options.skybox_blur,
-        );
+        let mips = options.specular_mips().into_iter();
+        let mips = mips
+            .filter_map(|(size, roughness)| shape(Part::Specular, Mapping::cube(size), roughness));
+        let lit = Vec::from_iter(mips.chain(shape(Part::Diffuse, options.diffuse_image(), 1.0)));
+        let sky = shape(Part::Skybox, options.sky_image(source), options.skybox_blur);
         let coarse_sky = sky.filter(|sky| sky.roughness > 0.0).and_then(|sky| {
-            let size = Lobe::new(sky.size, sky.roughness).size_to_interpolate();
-            (size < sky.size).then_some(CubeShape { size, ..sky })
+            let whole = (sky.image.texels_around_horizon() / 4).next_power_of_two();
+            let size = Lobe::new(whole, sky.roughness).size_to_interpolate().min(whole);
+            Some(CubeShape { image: Mapping::cube(size), ..sky })
+                .filter(|coarse| coarse.image != sky.image)
         });
         // A skybox of the mirror's size is a copy of that.
-        let is_mirror = |sky: CubeShape| options.makes(Part::Specular) && sky.size == options.size;
+        let is_mirror = |sky: CubeShape| options.makes(Part::Specular) && sky.image == lit[0].image;
         let is_resampled =
             coarse_sky.is_some() || sky.is_some_and(|sky| sky.roughness == 0.0 && !is_mirror(sky));
-        let streaming = (may_stream && is_resampled)
-            .then(|| Storage::of(options).encoding(options, Part::Skybox, 1.0));
+        let streaming = (may_stream && is_resampled).then(|| options.encoding(Part::Skybox, 1.0));
         Ok(Self { options, lit, sky, coarse_sky, streaming })
     }
 
     pub fn workload(&self, packs: bool) -> Workload {
-        let packing =
-            if packs { Storage::of(self.options).packing(self.options) } else { Packing::Float };
-        let texels = |cube: &CubeShape| Mapping::cube(cube.size).texel_count();
+        let packing = if packs { self.options.packing() } else { Packing::Float };
+        let texels = |cube: &CubeShape| cube.image.texel_count();
         let made: u64 = self.lit.iter().chain(&self.sky).map(texels).sum();
         let convolved = self.lit.iter().chain(self.coarse_sky.as_ref().or(self.sky.as_ref()));
-        let mut workload = Workload::reading(&self.options.light);
-        workload.passes += u32::from(self.options.light.extract_sun);
+        let mut workload = Workload::reading(&self.options.edits());
+        workload.passes +=
+            u32::from(self.options.edits().extract_sun && !self.options.sky_lights_scene());
         workload
             .making(made, packing)
             .holding(made * packing.bytes(4, 4) as u64 / 16)
@@ -127,22 +127,28 @@ impl<'a> Cubes<'a> {
     pub fn make(&self, run: &Run<'_>) -> Result<(Ibl, Option<StreamedSky>)> {
         let (options, layer) = (self.options, run.only_layer()?);
         let meter = layer.meter();
-        let light = options.light.edits.apply(run, layer, &meter, options.light.bands)?;
-        let axes = Storage::of(options).sampler_axes(options, run.environment.shape.layout);
+        let light = options.edits().apply(run, layer, &meter, options.light.bands)?;
+        let axes = sampler_axes(
+            options.convention,
+            options.storage().layout(),
+            run.environment.shape.layout,
+        );
         let turn =
             axes * euler(options.adjustments.rotate) * options.light.turn() * run.environment.pose;
-        let [rest, whole] = [&light.rest, &light.whole].map(|texels| Pass::new(run, texels, turn));
+        let shows_sun = light.sun().is_some() && !options.sky_lights_scene();
+        let rest = Pass::new(run, &light.rest, turn);
+        let whole = if shows_sun { Pass::new(run, &light.whole, turn) } else { rest };
         let colors = meter.to_rec709 * options.gain();
 
         let sink = self.sink(1.0).filter(|_| self.coarse_sky.is_none());
         let streamed = sink.as_ref().map(|sink| sink.order(colors));
         let held_sky = Vec::from_iter(self.coarse_sky.or(self.sky).filter(|_| sink.is_none()));
         let bands = light.known.is_none().then_some(options.light.bands);
-        let (mut cubes, mut made) = match light.sun() {
-            None => {
+        let (mut cubes, mut made) = match shows_sun {
+            false => {
                 self.cubes(rest, colors, &[&self.lit[..], &held_sky].concat(), bands, streamed)?
             }
-            Some(_) => {
+            true => {
                 let (mut cubes, lit) = self.cubes(rest, colors, &self.lit, bands, None)?;
                 let (sky, made) = self.cubes(whole, colors, &held_sky, None, streamed)?;
                 cubes.extend(sky);
@@ -153,16 +159,17 @@ impl<'a> Cubes<'a> {
             || in_world(run, std::mem::take(&mut made.coefficients), meter.to_rec709),
             Ok,
         )?;
-        let (source, sun_extracted) = (run.environment.shape, options.light.extract_sun);
+        let (source, sun_extracted) = (run.environment.shape, options.edits().extract_sun);
         let mut lighting =
             Lighting { source, probes: vec![Probe { sh, sun: light.sun() }], sun_extracted };
         options.light.adjustments().apply(&mut lighting)?;
-        let table = options.makes(Part::Brdf).then(|| brdf(run.processor)).transpose()?;
+        let size = options.table_size();
+        let table = options.makes(Part::Brdf).then(|| brdf(run.processor, size)).transpose()?;
         let mut ibl = Ibl {
             skybox: cubes.pop_if(|_| !held_sky.is_empty()),
             diffuse: cubes.pop_if(|_| options.makes(Part::Diffuse)),
             specular: cubes,
-            brdf: table.map(|texels| Mip { size: BRDF_SIZE, roughness: 0.0, texels }),
+            brdf: table.map(|texels| Mip { size, roughness: 0.0, texels }),
             adjusted: options.adjustments.apply(&mut lighting)?[0],
             lighting,
             clamped: light.clamped(),
@@ -181,7 +188,7 @@ impl<'a> Cubes<'a> {
     /// For a skybox that is streamed.
     fn sink(&self, intensity: f64) -> Option<MipSink> {
         let encoding = Encoding { gain: 1.0 / intensity, ..self.streaming? };
-        Some(MipSink::new(Mapping::cube(self.sky?.size), encoding))
+        Some(MipSink::new(self.sky?.image, encoding))
     }
 
     fn enlarge_sky(
@@ -198,8 +205,8 @@ impl<'a> Cubes<'a> {
         self.settle_sky(pass, DMat3::IDENTITY, (sink, tally), ibl)
     }
 
-    /// A first stream takes the map to be an ordinary one. Negative light needs the whole skybox as floats,
-    /// and another intensity needs another stream.
+    /// A first stream takes the map to be an ordinary one. Negative light, or light that has to be
+    /// spread, needs the whole skybox as floats, and another intensity needs another stream.
     fn settle_sky(
         &self,
         pass: Pass<'_>,
@@ -207,12 +214,14 @@ impl<'a> Cubes<'a> {
         (mut sink, mut tally): (MipSink, Tally),
         ibl: &mut Ibl,
     ) -> Result<Option<StreamedSky>> {
-        if tally.has_debts() {
+        let cubes = [ibl.brightnesses(), vec![Brightness::of_tally(&tally)]].concat();
+        let intensity = intensity(&cubes, self.options.largest());
+        let overflows =
+            f64::from(tally.peak()) > f64::from(self.options.packing().largest()) * intensity;
+        if tally.has_debts() || overflows && self.options.sky_lights_scene() {
             drop(sink);
             return self.hold_sky(pass, colors, ibl);
         }
-        let cubes = [ibl.brightnesses(), vec![Brightness::of_tally(&tally)]].concat();
-        let intensity = intensity(&cubes, Storage::of(self.options).packing(self.options));
         if let Some(scaled) = self.sink(intensity).filter(|_| intensity != 1.0) {
             sink = scaled;
             tally = pass.stream(sink.order(colors))?;
@@ -244,11 +253,11 @@ impl<'a> Cubes<'a> {
     ) -> Result<(Vec<Mip>, Made)> {
         let (rough, sharp): (Vec<CubeShape>, Vec<_>) =
             shapes.iter().partition(|cube| cube.roughness > 0.0);
-        let mut floats =
-            Vec::from_iter(sharp.iter().map(|cube| (Mapping::cube(cube.size), cube.setting)));
-        floats.dedup_by_key(|(image, _)| image.width);
-        let lobes = Vec::from_iter(rough.iter().map(|cube| Lobe::new(cube.size, cube.roughness)));
-        let largest = rough.iter().max_by_key(|cube| cube.size);
+        let mut floats = Vec::from_iter(sharp.iter().map(|cube| (cube.image, cube.setting)));
+        floats.dedup_by_key(|(image, _)| *image);
+        let lobes =
+            Vec::from_iter(rough.iter().map(|cube| Lobe::new(cube.image.width, cube.roughness)));
+        let largest = rough.iter().max_by_key(|cube| cube.image.width);
         let filtering = largest.map(|cube| {
             Filtering::new(lobes, self.options.quality, pass.source, pass.turn, cube.setting)
         });
@@ -258,23 +267,14 @@ impl<'a> Cubes<'a> {
         let [mut floats, mut filtered] =
             [&mut made.floats, &mut made.filtered].map(|cubes| std::mem::take(cubes).into_iter());
         let mut mips = Vec::<Mip>::new();
-        for &CubeShape { size, roughness, setting } in shapes {
+        for &CubeShape { image, roughness, setting } in shapes {
             let texels = match if roughness > 0.0 { filtered.next() } else { floats.next() } {
-                Some(mut texels) => {
-                    recolor(&mut texels, &Mapping::cube(size), colors).map(|()| texels)?
-                }
+                Some(mut texels) => recolor(&mut texels, &image, colors).map(|()| texels)?,
                 None => room_for(size_of_val(&mips[0].texels[..]), setting)
                     .map(|()| mips[0].texels.clone())?,
             };
-            mips.push(Mip { size, roughness, texels });
+            mips.push(Mip { size: image.width, roughness, texels });
         }
         Ok((mips, made))
     }
-}
-
-/// The size of cube that keeps a map's detail.
-fn as_fine_as(source: &Mapping) -> u32 {
-    let size = source.texels_around_horizon() / 4;
-    // A map that is a few texels over a power of two does not need the next one.
-    (size - size / 16).next_power_of_two().clamp(16, 2048)
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Mip;
 use crate::color::LUMINANCE;
-use crate::kernels::pack::{Packing, Tally};
+use crate::kernels::pack::Tally;
 
 /// Of a cube.
 #[derive(Clone, Copy)]
@@ -26,21 +26,22 @@ impl Brightness {
     }
 }
 
-/// What the stored texels are to be multiplied by. The first cube gives the general level, and all have
-/// to fit.
+/// What texels that end at `largest` are to be multiplied by. The first cube gives the general level, and
+/// all have to fit.
 ///
 /// Above the range, it is 1 as long as a sun that held all of the light would need only a few
 /// degrees to spread over. Below, as long as dark parts of the map keep their digits. Otherwise it
 /// takes the mean luminance to between ½ and 1.
-pub(super) fn intensity(cubes: &[Brightness], packing: Packing) -> f64 {
-    let (dimmest, brightest) = match packing {
-        Packing::Float => return 1.0,
-        Packing::Rgbd => (1.0 / 64.0, 4.0),
+pub(super) fn intensity(cubes: &[Brightness], largest: f32) -> f64 {
+    let (dimmest, brightest) = match largest {
+        f32::MAX => return 1.0,
+        ..128.0 => (1.0 / 64.0, 2.0),
+        ..256.0 => (1.0 / 64.0, 4.0),
         _ => (1.0 / 1024.0, 16.0),
     };
     // A little less, so that rounding does not decide for a map whose level is a power of two.
     let level = cubes.first().map_or(0.0, |lit| lit.light / (4.0 * PI) * 0.9999);
-    let overflows = cubes.iter().any(|cube| cube.peak > packing.largest());
+    let overflows = cubes.iter().any(|cube| cube.peak > largest);
     if level > 0.0 && level < dimmest || level > brightest && overflows {
         // Within what a float holds, either way up.
         libm::exp2(libm::log2(level).ceil().clamp(-126.0, 126.0))

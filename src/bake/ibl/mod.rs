@@ -11,25 +11,28 @@
 //! options.convention = Engine::Bevy.into();
 //! let baker = Baker::default();
 //! let ibl = baker.ibl(&sky, &options)?;
-//! assert_eq!(ibl.specular.iter().map(|mip| mip.size).collect::<Vec<_>>(), [64, 32, 16, 8]);
+//! assert_eq!(ibl.specular.iter().map(|mip| mip.size).collect::<Vec<_>>(), [64, 32, 16, 8, 4]);
 //! let files = baker.encode_ibl(&ibl, "sky")?.files;
 //! assert!(files.iter().any(|(name, _)| name == "specular.ktx2"));
 //! # Ok::<(), shbake::Error>(())
 //! ```
 
+mod checks;
 mod encode;
 mod files;
 mod filter;
 mod intensity;
 mod options;
+mod shapes;
 mod storage;
 mod stored;
 
 pub use files::{Encoded, IblFiles};
 pub use filter::Ibl;
-pub use options::{Container, IblOptions, Part};
+pub use options::IblOptions;
 pub use stored::BakedFolder;
 
-pub use crate::engine::TexelFormat;
+pub use crate::engine::{Container, Part, RoughnessCurve, TexelFormat};
 pub use crate::kernels::prefilter::Quality;
+pub use crate::write::shading::ShadingLanguage;
 pub use crate::write::texture::Mip;

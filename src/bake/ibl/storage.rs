@@ -1,82 +1,113 @@
-//! What an engine and its container ask of the cubemaps: their files, their axes and their texels.
+//! What an engine and its container ask of the textures: their files, their axes and their texels.
 
 use glam::DMat3;
 
-use super::{Container, IblOptions, Part, TexelFormat};
-use crate::engine::OwnFiles;
+use super::{IblOptions, Part, TexelFormat};
+use crate::engine::{Convention, Engine, Loadable, Storage};
 use crate::kernels::pack::Packing;
 use crate::sphere::cube::FACE_FILE_NAMES;
 use crate::write::Format;
-use crate::write::texture::{Compression, Encoding, Excess};
-use crate::{Error, Layout, Result, Setting, message};
+use crate::write::texture::{Compression, Encoding, Excess, atlas};
+use crate::{Layout, Setting};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Storage {
-    Container(Container),
-    /// A pair of KTX 1 files.
-    Filament,
-    /// `.env` files.
-    Babylon,
-}
-
-impl Storage {
-    pub fn of(options: &IblOptions) -> Self {
-        match (options.container, options.convention.textures().own_files) {
-            (Some(container), _) => Self::Container(container),
-            (None, Some(OwnFiles::FilamentKtx)) => Self::Filament,
-            (None, Some(OwnFiles::BabylonEnv)) => Self::Babylon,
-            (None, None) => Self::Container(Container::Ktx2),
-        }
+impl IblOptions {
+    /// Without a container, it is the first that has the texel format. Where none fits, it is the default.
+    pub(super) fn loadable(&self) -> &'static Loadable {
+        let loads = self.convention.textures().loads;
+        let fits = |loadable: &&Loadable| match (self.container, self.texel_format) {
+            (None, Some(format)) => loadable.texel_formats.contains(&format),
+            (container, _) => container.is_none() || loadable.storage.container() == container,
+        };
+        loads.iter().find(fits).unwrap_or(&loads[0])
     }
 
-    /// Filament and Babylon take diffuse light from harmonics, and bring their own BRDF table.
-    pub fn holds(self, part: Part) -> bool {
-        matches!(self, Self::Container(_)) || !matches!(part, Part::Diffuse | Part::Brdf)
+    pub(super) fn storage(&self) -> Storage {
+        self.loadable().storage
+    }
+
+    pub(super) fn holds_diffuse_in_specular(&self) -> bool {
+        matches!(self.storage(), Storage::Babylon | Storage::PlayCanvas)
+    }
+
+    /// Whether a texture or a script has the harmonics in it.
+    pub(super) fn holds_harmonics_elsewhere(&self) -> bool {
+        let is_in_script = matches!(self.convention.engine(), Some(Engine::Unity | Engine::Gltf));
+        matches!(self.storage(), Storage::Babylon | Storage::Filament)
+            || is_in_script && self.has_scene()
+    }
+
+    /// Whether there is anything for a script to load.
+    pub(super) fn has_scene(&self) -> bool {
+        self.makes(Part::Specular) || self.makes(Part::Skybox)
     }
 
     /// The files of a texture. Filament's and Babylon's start with `name`.
-    pub fn texture_names(self, options: &IblOptions, part: Part, name: &str) -> Vec<String> {
-        let faces = |folder: String| FACE_FILE_NAMES.map(|face| format!("{folder}/{face}.exr"));
-        vec![match (self, part) {
-            (Self::Container(Container::Exr), Part::Specular) => {
-                return (0..roughnesses(options).len())
-                    .flat_map(|mip| faces(format!("{part}_m{mip}")))
-                    .collect();
+    pub(super) fn texture_names(&self, part: Part, name: &str) -> Vec<String> {
+        let storage = self.storage();
+        let extension = if storage == Storage::PngFaces { "png" } else { "exr" };
+        let faces =
+            |folder: String| FACE_FILE_NAMES.map(|face| format!("{folder}/{face}.{extension}"));
+        vec![match (storage, part) {
+            (Storage::ExrFaces | Storage::PngFaces, Part::Specular) => {
+                let mips = 0..self.specular_mips().len();
+                return mips.flat_map(|mip| faces(format!("{part}_m{mip}"))).collect();
             }
-            (Self::Container(Container::Exr), Part::Diffuse | Part::Skybox) => {
+            (Storage::ExrFaces, Part::Diffuse | Part::Skybox) => {
                 return faces(part.to_string()).into();
             }
-            (Self::Filament, Part::Specular) => format!("{name}_ibl.ktx"),
-            (Self::Filament, _) => format!("{name}_{part}.ktx"),
-            (Self::Babylon, Part::Specular) => format!("{name}.env"),
-            (Self::Babylon, _) => format!("{name}_{part}.env"),
-            (Self::Container(container), _) => format!("{part}.{container}"),
+            (Storage::Babylon | Storage::PlayCanvas, Part::Diffuse) => return Vec::new(),
+            (Storage::Filament, Part::Specular) => format!("{name}_ibl.ktx"),
+            (Storage::Filament, _) => format!("{name}_{part}.ktx"),
+            (Storage::Babylon, Part::Specular) => format!("{name}.env"),
+            (Storage::Babylon, _) => format!("{name}_{part}.env"),
+            (Storage::PlayCanvas, Part::Specular) => "env-atlas.png".into(),
+            (Storage::PlayCanvas, _) => format!("{part}.ktx"),
+            (Storage::Ktx2, _) => format!("{part}.ktx2"),
+            (Storage::Dds, _) => format!("{part}.dds"),
+            (Storage::RadiancePanorama, _) => format!("{part}.hdr"),
+            (Storage::ExrFaces | Storage::ExrPanorama | Storage::PngFaces, _) => {
+                format!("{part}.{extension}")
+            }
         }]
     }
 
-    pub fn harmonics_files(self) -> impl Iterator<Item = (&'static str, Format)> {
-        let cmgens = (self == Self::Filament).then_some(("sh.txt", Format::Cmgen));
+    pub(super) fn harmonics_files(&self) -> impl Iterator<Item = (&'static str, Format)> {
+        let cmgens = (self.storage() == Storage::Filament).then_some(("sh.txt", Format::Cmgen));
         [("env.sh9", Format::Sh9)].into_iter().chain(cmgens)
     }
 
-    pub fn packing(self, options: &IblOptions) -> Packing {
-        let default = options.convention.textures().texel_format;
-        match (self, options.texel_format.unwrap_or(default)) {
-            (Self::Container(Container::Exr), _) => Packing::Float,
-            (Self::Babylon, _) => Packing::Rgbd,
-            (Self::Filament, _) | (_, TexelFormat::R11G11B10) => Packing::R11G11B10,
-            (_, TexelFormat::Rgba16F) => Packing::Rgba16F,
-            (_, TexelFormat::Rgb9E5) => Packing::Rgb9E5,
-            (_, TexelFormat::Bc6h) => Packing::Bc6h,
+    pub(super) fn packing(&self) -> Packing {
+        let Loadable { storage, texel_formats, .. } = self.loadable();
+        let asked = self.texel_format.filter(|format| texel_formats.contains(format));
+        match (asked.or(texel_formats.first().copied()), storage) {
+            (Some(TexelFormat::Rgba16F), _) => Packing::Rgba16F,
+            (Some(TexelFormat::Rgb9E5), _) => Packing::Rgb9E5,
+            (Some(TexelFormat::R11G11B10), _) => Packing::R11G11B10,
+            (Some(TexelFormat::Bc6h), _) => Packing::Bc6h,
+            (Some(TexelFormat::Astc), _) => Packing::Astc,
+            (None, Storage::Babylon | Storage::PngFaces) => Packing::Rgbd,
+            (None, Storage::RadiancePanorama) => Packing::Rgbe,
+            (None, _) => Packing::Float,
         }
     }
 
-    pub fn encoding(self, options: &IblOptions, part: Part, intensity: f64) -> Encoding {
+    /// The most that a texture which lights the scene can hold, once the engine has loaded it.
+    pub(super) fn largest(&self) -> f32 {
+        match self.storage() {
+            Storage::PlayCanvas if self.makes(Part::Specular) => atlas::LARGEST,
+            // Engines filter a sky in half floats.
+            Storage::RadiancePanorama | Storage::ExrPanorama => Packing::Rgb9E5.largest(),
+            _ => self.packing().largest(),
+        }
+    }
+
+    pub(super) fn encoding(&self, part: Part, intensity: f64) -> Encoding {
         let lit = Encoding {
-            packing: self.packing(options),
-            compression: match self {
-                Self::Container(Container::Ktx2) => Some(Compression::Zstd),
-                Self::Container(Container::Exr) => Some(Compression::Exr),
+            packing: self.packing(),
+            compression: match self.storage() {
+                Storage::Ktx2 => Some(Compression::Zstd),
+                Storage::ExrFaces | Storage::ExrPanorama => Some(Compression::Exr),
+                Storage::RadiancePanorama => Some(Compression::RunLength),
                 _ => None,
             },
             excess: Excess::Spread,
@@ -90,49 +121,41 @@ impl Storage {
                 Encoding { packing, excess: Excess::Clipped, gain: 1.0, ..lit }
             }
             Part::Skybox => {
-                Encoding { excess: Excess::Clipped, setting: Setting::SkyboxSize, ..lit }
+                let excess = if self.sky_lights_scene() { Excess::Spread } else { Excess::Clipped };
+                Encoding { excess, setting: Setting::SkyboxSize, ..lit }
             }
             _ => lit,
         }
     }
+}
 
-    pub fn check(self, options: &IblOptions) -> Result<()> {
-        let own = match self {
-            Self::Filament => "Filament's KTX files",
-            Self::Babylon => "Babylon's .env files",
-            Self::Container(_) => "EXR faces",
-        };
-        let stored = self.packing(options).name();
-        if let Some(format) = options.texel_format.filter(|format| format.name() != stored) {
-            return Err(Error::invalid(message!(
-                "{own} hold {stored} texels, not {format}; drop ",
-                Setting::TexelFormat.unset(),
-                ", or use ",
-                Setting::Container.to(["ktx2", "dds"])
-            )));
-        }
-        match options.parts.iter().flatten().find(|&&part| !self.holds(part)) {
-            Some(part) => Err(Error::invalid(message!(
-                "{own} have no {part} texture; take it out of ",
-                Setting::Parts.set(),
-                ", or add ",
-                Setting::Container.to(["ktx2"])
-            ))),
-            None => Ok(()),
+impl Storage {
+    pub(super) fn description(self) -> &'static str {
+        match self {
+            Self::Ktx2 => "KTX2 files",
+            Self::Dds => "DDS files",
+            Self::ExrFaces => "EXR faces",
+            Self::Filament => "KTX 1 files",
+            Self::Babylon => ".env files",
+            Self::PlayCanvas => "an atlas and a KTX 1 skybox",
+            Self::PngFaces => "PNG faces",
+            Self::RadiancePanorama => "a .hdr panorama",
+            Self::ExrPanorama => "an EXR panorama",
         }
     }
 
-    /// From shbake's frame to the directions of a GPU's cube sampler, for a map of this layout.
-    /// An engine turns the cubes that it loads, which this undoes.
-    pub fn sampler_axes(self, options: &IblOptions, source: Layout) -> DMat3 {
-        let stored =
-            if self == Self::Container(Container::Exr) { Layout::Faces } else { Layout::Cube };
-        let on_loading =
-            options.convention.engine().map(|engine| engine.axes(stored)).unwrap_or_default();
-        on_loading.inverse().matrix() * options.convention.axes(source).matrix()
+    pub(super) fn layout(self) -> Layout {
+        match self {
+            Self::ExrFaces => Layout::Faces,
+            _ if self.is_panorama() => Layout::Panorama,
+            _ => Layout::Cube,
+        }
     }
 }
 
-pub(super) fn roughnesses(options: &IblOptions) -> Vec<f32> {
-    options.convention.textures().roughnesses(options.size)
+/// From shbake's frame to the directions of a texture with the layout `stored`, for a map with the layout
+/// `source`. An engine turns what it loads, which this undoes.
+pub(super) fn sampler_axes(convention: Convention, stored: Layout, source: Layout) -> DMat3 {
+    let on_loading = convention.engine().map(|engine| engine.axes(stored)).unwrap_or_default();
+    on_loading.inverse().matrix() * convention.axes(source).matrix()
 }

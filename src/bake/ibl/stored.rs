@@ -4,21 +4,26 @@ use std::path::{Path, PathBuf};
 
 use glam::{DMat3, Vec3};
 
-use super::storage::Storage;
-use super::{Container, IblOptions, Mip};
+use super::storage::sampler_axes;
+use super::{IblOptions, Mip, Part};
 use crate::engine::{Axes, Convention, Engine, Quantity};
 use crate::kernels::pack::Packing;
-use crate::sphere::{Mapping, cube};
+use crate::sphere::Mapping;
 use crate::texels::{to_floats, until_settled};
-use crate::write::manifest::{MANIFEST, Manifest, damaged};
+use crate::write::manifest::{MANIFEST, Manifest, TextureEntry, damaged};
 use crate::write::stored::StoredLight;
-use crate::{Environment, Error, ErrorKind, Light, ReadOptions, Result, Setting, message};
+use crate::write::texture::atlas;
+use crate::{
+    Baker, Device, DeviceOptions, Environment, Error, ErrorKind, Layout, Light, ReadOptions,
+    Result, Setting, message,
+};
 
 /// The specular half of a folder that [`Baker::encode_ibl`](crate::Baker::encode_ibl) filled.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BakedFolder {
-    /// The mips, with what their texel format kept, times the manifest's intensity.
+    /// The mips, with what their texel format kept, times the manifest's intensity. For an engine
+    /// that filters a sky for itself, they are made from that.
     pub specular: Vec<Mip>,
     /// The extracted sun, in shbake's frame.
     pub sun: Option<Light>,
@@ -48,25 +53,16 @@ impl BakedFolder {
 
     /// The radiance of a mip, filtered bilinearly, for a direction in shbake's frame.
     pub fn sample(&self, mip: &Mip, direction: impl Into<[f32; 3]>) -> Vec3 {
-        let direction =
-            self.turn * Vec3::from(direction.into()).as_dvec3().normalize_or(glam::DVec3::Y);
-        let size = f64::from(mip.size.max(1));
-        let (face, s, t) = cube::locate(direction);
-        let [x, y] = [s, t].map(|along| (along + 1.0) / 2.0 * size - 0.5);
-        // A texel past the face's edge is its neighbour's, as on a GPU.
-        let texel = |x: f64, y: f64| {
-            let [s, t] = [x, y].map(|texel| (2.0 * texel + 1.0) / size - 1.0);
-            let (x, y) = Mapping::cube(size as u32).texel_at(cube::direction(face, s, t));
-            let index = y as usize * size as usize + x as usize;
-            mip.texels.get(index).map_or(Vec3::ZERO, |&rgb| rgb.into())
-        };
-        let row = |y: f64| texel(x.floor(), y).lerp(texel(x.ceil(), y), (x - x.floor()) as f32);
-        row(y.floor()).lerp(row(y.ceil()), (y - y.floor()) as f32)
+        mip.sample(self.turn * Vec3::from(direction.into()).as_dvec3().normalize_or(glam::DVec3::Y))
     }
 
     fn from_manifest(folder: &Path, path: &Path) -> Result<Self> {
         let manifest = Manifest::open(path)?;
-        let specular = manifest.specular.ok_or_else(|| {
+        let axes: Axes = manifest.axes.parse().map_err(damaged)?;
+        let custom = Convention::custom(axes, Quantity::Radiance, false);
+        let convention = manifest.convention.parse::<Engine>().map_or(custom, Convention::from);
+        let lit_by_sky = manifest.skybox.as_ref().filter(|_| convention.textures().curve.is_none());
+        let texture = manifest.specular.as_ref().or(lit_by_sky).ok_or_else(|| {
             Error::new(
                 ErrorKind::Unsupported,
                 message!(
@@ -75,52 +71,91 @@ impl BakedFolder {
                 ),
             )
         })?;
-        let mips = specular.roughness.len();
-        if !(16..=2048).contains(&specular.size)
-            || !(1..=specular.size.ilog2() as usize + 1).contains(&mips)
-        {
-            return Err(damaged("the size and the mips do not fit"));
-        }
-        let axes: Axes = manifest.axes.parse().map_err(damaged)?;
-        let custom = Convention::custom(axes, Quantity::Radiance, false);
-        let convention = manifest.convention.parse::<Engine>().map_or(custom, Convention::from);
-        let packing = Packing::OF_TEXTURES
-            .into_iter()
-            .find(|packing| packing.name() == specular.texel_format);
-        let storage =
-            Storage::Container(if packing.is_some() { Container::Ktx2 } else { Container::Exr });
-        let layout = manifest.source.shape().map_err(damaged)?.layout;
-        let turn = storage.sampler_axes(&IblOptions { convention, ..Default::default() }, layout);
-
-        let files: Vec<_> = specular.files.iter().map(|file| folder.join(file)).collect();
-        let open = |mip: u32| match (packing, files.as_slice()) {
-            (Some(packing), [file]) => Environment::open_mip(file, mip, packing == Packing::Rgbd),
-            (None, files) if files.len() == 6 * mips => {
-                Environment::open_faces(&files[6 * mip as usize..][..6], &ReadOptions::default())
-            }
-            _ => Err(damaged("the files do not fit the texel format")),
-        };
-        let texels = (0..mips as u32)
-            .map(|mip| read_cube(&open(mip)?, specular.size >> mip))
-            .collect::<Result<Vec<_>>>()?;
         let intensity = manifest.intensity as f32;
         if !(intensity > 0.0 && intensity.is_finite()) {
             return Err(damaged("its intensity is not a positive number"));
         }
-        let mip = |((level, texels), &roughness): ((u32, Vec<[f32; 3]>), _)| {
-            let texels = texels.into_iter().map(|rgb| rgb.map(|value| value * intensity)).collect();
-            Mip { size: specular.size >> level, roughness, texels }
+
+        let files: Vec<_> = texture.files.iter().map(|file| folder.join(file)).collect();
+        let mut specular = match manifest.specular {
+            Some(_) => read_mips(texture, &files)?,
+            None => filter_sky(&files)?,
         };
+        let values = specular.iter_mut().flat_map(|mip| mip.texels.as_flattened_mut());
+        values.for_each(|value| *value *= intensity);
+        let stored = match (&texture.layout, texture.texel_format == Packing::Float.name()) {
+            (Some(layout), _) => layout.parse().map_err(damaged)?,
+            (None, true) => Layout::Faces,
+            (None, false) => Layout::Cube,
+        };
+        let turn =
+            sampler_axes(convention, stored, manifest.source.shape().map_err(damaged)?.layout);
         let sun: Option<StoredLight> =
             serde_json::from_value(manifest.sun.into()).map_err(damaged)?;
-        let sun = sun.map(|sun| sun.light(axes));
-        Ok(Self {
-            specular: (0u32..).zip(texels).zip(&specular.roughness).map(mip).collect(),
-            sun,
-            files,
-            turn,
-        })
+        Ok(Self { specular, sun: sun.map(|sun| sun.light(axes)), files, turn })
     }
+}
+
+fn read_mips(entry: &TextureEntry, files: &[PathBuf]) -> Result<Vec<Mip>> {
+    let (count, format) = (entry.roughness.len(), entry.texel_format.as_str());
+    let is_atlas = format == atlas::TEXEL_FORMAT;
+    // The rest of an atlas's levels would be under 4 texels high.
+    let (size, most) =
+        if is_atlas { (atlas::SIZE / 2, 7) } else { (entry.size, entry.size.max(1).ilog2() + 1) };
+    if !(16..=2048).contains(&size) || !(1..=most as usize).contains(&count) {
+        return Err(damaged("the size and the mips do not fit"));
+    }
+    let packing = Packing::OF_TEXTURES.into_iter().find(|packing| packing.name() == format);
+    let mip = |(level, &roughness): (u32, &f32)| {
+        let size = size >> level;
+        let faces = files.chunks(6).nth(level as usize).filter(|_| files.len() == 6 * count);
+        let texels = match (packing, files, faces) {
+            (None, [file], _) if is_atlas => {
+                atlas::level(&read_png(file, atlas::SIZE)?, level, size)
+            }
+            (Some(packing), [file], _) => {
+                read_cube(&Environment::open_mip(file, level, packing == Packing::Rgbd)?, size)?
+            }
+            (None, _, Some(faces)) => {
+                read_cube(&Environment::open_faces(faces, &ReadOptions::default())?, size)?
+            }
+            (Some(Packing::Rgbd), _, Some(faces)) => {
+                let face = |file: &PathBuf| {
+                    // They are upside down.
+                    let rows = Vec::from_iter(
+                        read_png(file, size)?.rchunks(size as usize).flatten().copied(),
+                    );
+                    Ok(Packing::Rgbd.unpack(rows.as_flattened(), size as usize, rows.len()))
+                };
+                faces.iter().map(face).collect::<Result<Vec<_>>>()?.concat()
+            }
+            _ => return Err(damaged("the files do not fit the texel format")),
+        };
+        Ok(Mip { size, roughness, texels })
+    };
+    (0..).zip(&entry.roughness).map(mip).collect()
+}
+
+fn filter_sky(files: &[PathBuf]) -> Result<Vec<Mip>> {
+    let [file] = files else { return Err(damaged("a sky has one file")) };
+    let options = IblOptions { parts: Some(vec![Part::Specular]), ..Default::default() };
+    let baker = Baker::new(&DeviceOptions { device: Device::Cpu, ..Default::default() })?;
+    Ok(baker.ibl(&Environment::open(file, &ReadOptions::default())?, &options)?.specular)
+}
+
+/// The codes of a square image with alpha.
+fn read_png(file: &Path, size: u32) -> Result<Vec<[u8; 4]>> {
+    let read = || {
+        let mut reader = image::ImageReader::open(file).map_err(Error::reading)?;
+        let mut limits = image::Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(size), Some(size));
+        reader.limits(limits);
+        match reader.decode().map_err(damaged)?.into_rgba8() {
+            image if image.dimensions() == (size, size) => Ok(image.as_chunks().0.to_vec()),
+            _ => Err(damaged("it does not fit the manifest")),
+        }
+    };
+    read().map_err(|error| error.in_file(file))
 }
 
 /// Texels that no light can have count as black.

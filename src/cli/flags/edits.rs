@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use shbake::lights::{Clamp, Clamped};
-use shbake::write::Axes;
-use shbake::{Edits, Light};
+use shbake::write::{Convention, ExportedLight};
+use shbake::{Edits, Layout, Light};
 
 use crate::cli::console::Console;
 
@@ -57,11 +57,24 @@ impl EditFlags {
 }
 
 /// For a command whose output has no place for the sun that it took out.
-pub fn note_sun(sun: Option<Light>, axes: Axes, input: &Path, console: &Console) {
-    if let Some(Light { direction, irradiance, .. }) = sun {
-        let direction = axes.apply(direction);
-        console.note(input, format!("the sun that was taken out is toward {direction:?} in the axes {axes}, with an irradiance of {irradiance:?}"));
+pub fn note_sun(
+    sun: Option<Light>,
+    (convention, source): (Convention, Layout),
+    input: &Path,
+    console: &Console,
+) {
+    let Some(sun) = sun.map(|sun| convention.light(&sun, source)) else { return };
+    let ExportedLight { direction, irradiance, color, intensity, .. } = sun;
+    let (axes, radius) = (convention.axes(source), sun.angular_radius_degrees);
+    let mut note = format!(
+        "the sun that was taken out is toward {direction:?} in the axes {axes}, with an irradiance of {irradiance:?} and a radius of {radius}°"
+    );
+    if let Some(engine) = convention.engine() {
+        note += &format!(
+            "; give a directional light in {engine} the colour {color:?} and the intensity {intensity}"
+        );
     }
+    console.note(input, note);
 }
 
 /// Says how much light a clamp removed: for an array, from the probe that lost the most.

@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
 
 use super::partitions::Partition;
+use crate::kernels::pack::judge::{half_code, half_value};
+use crate::simd::round;
 
 /// The ends and the values between them are levels: the bits of a half float times 64/31.
 pub(super) const HIGHEST_LEVEL: f32 = 65535.0;
@@ -138,9 +140,7 @@ impl CodedBlock {
             .select(f32x16::splat(simd, self.level(d)), f32x16::splat(simd, self.level(b)));
         // Each step is exact in a float.
         let level = round(from + (to - from) * weights + 1.0 / 128.0);
-        let half = round(level * (31.0 / 64.0) - 63.0 / 128.0);
-        let bits: u32x16<S> = ((half + 8_388_608.0).to_bits() << 13) + (112 << 23);
-        half.simd_lt(1024.0).select(half * (1.0 / 16_777_216.0), f32x16::from_bits(bits))
+        half_value(round(level * (31.0 / 64.0) - 63.0 / 128.0))
     }
 
     pub fn to_bytes(self) -> [u8; 16] {
@@ -168,12 +168,6 @@ impl CodedBlock {
     }
 }
 
-/// To the nearest whole number, up to 2²². Not every SIMD level has an instruction for it.
-#[inline(always)]
-pub(super) fn round<S: Simd>(value: f32x16<S>) -> f32x16<S> {
-    value + 12_582_912.0 - 12_582_912.0
-}
-
 /// The index of a line's second end, in a block of so many lines.
 #[inline(always)]
 pub(super) fn last_index(lines: usize) -> f32 {
@@ -189,9 +183,7 @@ pub(super) fn weight_of<S: Simd>(index: f32x16<S>, lines: usize) -> f32x16<S> {
 /// The middle of the levels that decode to the half float nearest to a value from 0 to 65504.
 #[inline(always)]
 pub(super) fn level_of<S: Simd>(value: f32x16<S>) -> f32x16<S> {
-    let normal =
-        value.to_bits().cast_signed().to_float::<f32x16<S>>() * (1.0 / 8192.0) - 112.0 * 1024.0;
-    round(value.simd_lt(1.0 / 16384.0).select(value * 16_777_216.0, normal)) * (64.0 / 31.0) + 1.0
+    half_code(value) * (64.0 / 31.0) + 1.0
 }
 
 #[test]

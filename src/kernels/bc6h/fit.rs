@@ -4,10 +4,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 
-use super::block::{CodedBlock, HIGHEST_LEVEL, MODES, last_index, round, weight_of};
-use super::moments::{Levels, Moments, Rgb, dot, rgb};
+use super::block::{CodedBlock, HIGHEST_LEVEL, MODES, last_index, weight_of};
+use super::moments::{Levels, Moments, Rgb, dot};
 use super::partitions::Partition;
-use crate::simd::vectorized;
+use crate::simd::{rgb, round, vectorized};
 
 /// A finer mode is worth pulling the ends in to this share of their spread.
 pub(super) const KEPT_SPREAD: f32 = 0.9;

@@ -6,12 +6,13 @@ use wgpu::{Buffer, CommandEncoder};
 
 use super::block::{BitRun, LAYOUTS, MODES};
 use super::partitions::Partition;
-use super::{fit, judge};
+use super::{fit, moves};
+use crate::Result;
 use crate::gpu::Workshop;
 use crate::gpu::assembler::Wgsl;
-use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
 use crate::gpu::primitives::Shader;
-use crate::{Error, Result};
+use crate::kernels::pack::gpu::{block_shaders, record_blocks};
+use crate::kernels::pack::judge;
 
 /// `Tables` in `shaders/kernels/bc6h/block.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,14 +43,9 @@ pub(crate) fn record(
     workshop: &Workshop,
     encoder: &mut CommandEncoder,
     buffers: [&Buffer; 5],
-    [across, down]: [u32; 2],
+    blocks: [u32; 2],
 ) -> Result<()> {
-    let [quick, search] = shaders();
-    let tables =
-        workshop.keep(&quick.wgsl, || Ok::<_, Error>(workshop.constants("bc6h", &[tables()])))?;
-    let buffers = [&buffers[..], &[&tables]].concat();
-    workshop.dispatch(encoder, &workshop.kernel(quick), &buffers, [across.div_ceil(64), down])?;
-    workshop.dispatch(encoder, &workshop.kernel(search), &buffers, [across, down])
+    record_blocks(workshop, encoder, (shaders(), tables), buffers, blocks)
 }
 
 fn tables() -> Tables {
@@ -73,31 +69,23 @@ fn tables() -> Tables {
     Tables {
         modes: std::array::from_fn(mode),
         partitions: std::array::from_fn(|number| partition(Partition::new(number))),
-        moves: judge::MOVES,
-        floors: super::FLOORS,
+        moves: moves::MOVES,
+        floors: judge::FLOORS,
         stretches: super::STRETCHES,
     }
 }
 
 pub(crate) fn shaders() -> [Shader; 2] {
-    ["kernels/bc6h/quick", "kernels/bc6h/search"].map(|path| {
-        let wgsl = Wgsl::file(path)
-            .set("KEPT_SPREAD", fit::KEPT_SPREAD)
-            .set("DIM_CHANNEL", judge::DIM_CHANNEL)
-            .set("LIGHT_WEIGHT", judge::LIGHT_WEIGHT)
-            .set("STRIP_LIGHT_WEIGHT", judge::STRIP_LIGHT_WEIGHT)
-            .set("SPARED_LIGHT", judge::SPARED_LIGHT)
-            .set("MOST_MOVES", judge::MOST_MOVES)
-            .set("QUICK_PARTITIONS", super::QUICK_PARTITIONS as u32)
-            .set("MOVED_SIZE", super::MOVED_SIZE)
-            .set("SEARCHED_SIZE", super::SEARCHED_SIZE)
-            .set("ROUNDS", super::ROUNDS)
-            .set("LIGHT_OFF", super::LIGHT_OFF)
-            .set("TEXEL_OFF", super::TEXEL_OFF)
-            .set("STRIP_LIGHT_OFF", super::STRIP_LIGHT_OFF)
-            .set("SUN_SHARE", super::SUN_SHARE);
-        Shader::new("shbake bc6h", wgsl, &[Uniform, ReadWrite, ReadWrite, ReadWrite, Read, Read])
-    })
+    block_shaders(
+        "shbake bc6h",
+        ["kernels/bc6h/quick", "kernels/bc6h/search"].map(|path| {
+            Wgsl::file(path)
+                .set("KEPT_SPREAD", fit::KEPT_SPREAD)
+                .set("QUICK_PARTITIONS", super::QUICK_PARTITIONS as u32)
+                .set("LIGHT_WEIGHT", super::LIGHT_WEIGHT)
+                .set("ROUNDS", super::ROUNDS)
+        }),
+    )
 }
 
 #[test]

@@ -7,8 +7,8 @@ mod block;
 mod fit;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
-mod judge;
 mod moments;
+mod moves;
 mod partitions;
 
 use fearless_simd::f32x16;
@@ -16,72 +16,33 @@ use fearless_simd::prelude::*;
 
 use self::block::{CodedBlock, level_of};
 use self::fit::Fits;
-use self::judge::Judge;
 use self::moments::Levels;
 use self::partitions::{Partition, RANKED, rank};
-use crate::simd::vectorized;
+use super::pack::judge::{Care, FLOORS, Judge, Surroundings, block_of};
+use crate::simd::{rgb, vectorized};
 
 const QUICK_PARTITIONS: usize = 2;
 const ROUNDS: u32 = 3;
 
-/// The search also fits with each channel raised to these shares of its texel's strongest.
-const FLOORS: [f32; 16 / RANKED] = [0.0, 1.0 / 64.0, 1.0 / 8.0, 1.0];
 /// A sun at a line's end moves in steps of up to 3%. One or two indices in, the far end trims it.
 const STRETCHES: [f32; RANKED] = [0.0, 4.0 / 60.0, 9.0 / 55.0, 13.0 / 51.0];
 
-/// A block whose light is off by more has its ends moved.
-const LIGHT_OFF: f32 = 0.02;
-/// A block gets a search if a texel is off by this share of its strongest channel,
-const TEXEL_OFF: f32 = 0.6;
-/// or if its error is this share of the strip's light.
-const STRIP_LIGHT_OFF: f32 = 2e-4;
+/// As [`Judge::new`] takes it.
+const LIGHT_WEIGHT: f32 = 32.0;
 
-/// Faces up to this size have so few blocks that all have their ends and indices moved,
-const MOVED_SIZE: u32 = 128;
-/// and up to this one, that all get a search.
-const SEARCHED_SIZE: u32 = 32;
-
-/// With this share of the strip's light, it is worth a worse index for one of its texels.
-const SUN_SHARE: f32 = 0.01;
-
-/// What a block's errors are weighed against. A strip is all that is known when it is encoded.
-#[derive(Clone, Copy)]
-pub(crate) struct Surroundings {
-    /// The sum of the strip's strongest channel.
-    light: f32,
-    /// What nobody sees beside that, or else a half float's smallest step.
-    unseen: f32,
-    size: u32,
-}
-
-impl Surroundings {
-    /// From the ∫ dω of the strongest channel, over a strip of a cube of this size.
-    pub fn new(light: f32, size: u32) -> Self {
-        let level = light * (1.5 / std::f32::consts::PI);
-        let unseen = (level / 4096.0).max(1.0 / 16_777_216.0);
-        Self { light: level.max(unseen) * (size * size).max(16) as f32, unseen, size }
-    }
-}
-
-/// Encodes up to four rows of a square face, whose values are from 0 to 65504. A face smaller than a
-/// block repeats its last texels.
+/// Encodes up to four rows of a square face, whose values are from 0 to 65504.
 pub(crate) fn encode_rows(
     rows: &[[f32; 3]],
     size: usize,
     around: Surroundings,
     blocks: &mut [[u8; 16]],
 ) {
-    let last_row = rows.len() / size - 1;
-    let texel = |block: usize, i: usize| {
-        rows[(i / 4).min(last_row) * size + (4 * block + i % 4).min(size - 1)]
-    };
     for (first, blocks) in (0..).step_by(16).zip(blocks.chunks_mut(16)) {
         let (mut levels, mut by_block) = ([[[0.0; 16]; 3]; 16], [[[0.0; 16]; 3]; 16]);
         for lane in 0..blocks.len() {
-            for i in 0..16 {
-                for (channel, value) in texel(first + lane, i).into_iter().enumerate() {
-                    (levels[i][channel][lane], by_block[lane][channel][i]) = (value, value);
-                }
+            by_block[lane] = block_of(rows, size, first + lane);
+            for (at, lanes) in levels.as_flattened_mut().iter_mut().enumerate() {
+                lanes[lane] = by_block[lane][at % 3][at / 3];
             }
         }
         to_levels(&mut levels);
@@ -104,36 +65,35 @@ fn to_levels(values: &mut Levels) {
 }
 
 fn mended(mut block: CodedBlock, texels: [[f32; 16]; 3], around: Surroundings) -> CodedBlock {
-    let (judge, flaws) = vectorized!(simd => {
-        let judge = Judge::new(simd, texels, around);
-        let flaws = judge.flaws(simd, &block);
-        (judge, flaws)
+    let (judge, care) = vectorized!(simd => {
+        let (judge, weights) = (Judge::new(simd, texels, around, LIGHT_WEIGHT), block.weights(simd));
+        let care = judge.care(rgb!(c => block.decode(block.ends[c], weights)));
+        (judge, care)
     });
-    if flaws.texel > TEXEL_OFF
-        || flaws.light * judge.share > STRIP_LIGHT_OFF
-        || around.size <= SEARCHED_SIZE
-    {
+    if care == Care::Search {
         return search(&judge, block);
     }
-    if around.size <= MOVED_SIZE {
-        judge.move_ends(&mut block);
-        judge.choose_indices(&mut block);
+    if care == Care::MovedEndsAndIndices {
+        block.move_ends(&judge);
+        block.choose_indices(&judge);
     }
-    if flaws.light > LIGHT_OFF || around.size <= MOVED_SIZE {
-        judge.move_ends(&mut block);
+    if care != Care::None {
+        block.move_ends(&judge);
     }
     block
 }
 
 /// Here the lanes all hold one block: each floor, with each stretch and then with each partition.
 fn search(judge: &Judge, mut best: CodedBlock) -> CodedBlock {
-    let highest = judge.texels.map(|channel| channel.into_iter().fold(0.0, f32::max));
+    let raised = FLOORS.map(|floor| {
+        vectorized!(simd => {
+            let raised = judge.raised(simd, floor);
+            rgb!(c => raised[c].to_array())
+        })
+    });
     let mut levels = [[[0.0; 16]; 3]; 16];
     for (at, lanes) in levels.as_flattened_mut().iter_mut().enumerate() {
-        let (texel, channel) = (at / 3, at % 3);
-        let floor =
-            |lane: usize| (judge.peaks[texel] * FLOORS[lane / RANKED]).min(highest[channel]);
-        *lanes = std::array::from_fn(|lane| judge.texels[channel][texel].max(floor(lane)));
+        *lanes = std::array::from_fn(|lane| raised[lane / RANKED][at % 3][at / 3]);
     }
     to_levels(&mut levels);
     let (ranked, [mut one, mut two]) = (rank(&levels), [Fits::NONE; 2]);
@@ -152,14 +112,14 @@ fn search(judge: &Judge, mut best: CodedBlock) -> CodedBlock {
 
     let differs =
         |lane: usize| levels.as_flattened().iter().any(|lanes| lanes[lane] != lanes[lane - RANKED]);
-    let mut cost = judge.move_ends(&mut best);
+    let mut cost = best.move_ends(judge);
     for lane in (0..16).filter(|&lane| lane < RANKED || differs(lane)) {
         for mut block in [one.block(lane), two.block(lane)] {
-            judge.choose_indices(&mut block);
-            if judge.share > SUN_SHARE {
-                judge.move_indices(&mut block);
+            block.choose_indices(judge);
+            if judge.holds_sun() {
+                block.move_indices(judge);
             }
-            let own = judge.move_ends(&mut block);
+            let own = block.move_ends(judge);
             if own < cost {
                 (best, cost) = (block, own);
             }

@@ -3,31 +3,12 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
+use crate::simd::rgb;
+
 /// By texel, channel and block.
 pub(super) type Levels = [[[f32; 16]; 3]; 16];
 
 pub(super) type Rgb<S> = [f32x16<S>; 3];
-
-/// `[a, b, c]` from an expression in the channel's number. Unlike a closure it is always inlined.
-macro_rules! rgb {
-    ($channel:ident => $value:expr) => {
-        [
-            {
-                let $channel = 0;
-                $value
-            },
-            {
-                let $channel = 1;
-                $value
-            },
-            {
-                let $channel = 2;
-                $value
-            },
-        ]
-    };
-}
-pub(super) use rgb;
 
 #[inline(always)]
 pub(super) fn dot<S: Simd>(a: Rgb<S>, b: Rgb<S>) -> f32x16<S> {

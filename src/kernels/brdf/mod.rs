@@ -13,22 +13,24 @@ use std::f64::consts::PI;
 use super::Processor;
 use crate::Result;
 
-pub(crate) const BRDF_SIZE: u32 = 128;
-
 const RINGS: u32 = 96;
 const SPOKES: u32 = 24;
 
 /// With n·v growing to the right and roughness downwards.
-pub(crate) fn brdf(on: Processor<'_>) -> Result<Vec<[f32; 3]>> {
+pub(crate) fn brdf(on: Processor<'_>, size: u32) -> Result<Vec<[f32; 3]>> {
     on.cancellation.check()?;
     #[cfg(feature = "gpu")]
     if let Some(driver) = on.gpu {
-        let texels = (BRDF_SIZE * BRDF_SIZE) as usize;
+        let texels = (size * size) as usize;
         let table = driver.workshop.storage("brdf", 8 * texels as u64);
-        driver.submit("brdf", |encoder| gpu::record(driver.workshop, encoder, &table))?;
+        for rows in (0..size).step_by(gpu::ROWS as usize) {
+            driver.submit("brdf", |encoder| {
+                gpu::record(driver.workshop, encoder, &table, size, rows)
+            })?;
+        }
         return Ok(driver.read(&table, texels)?.into_iter().map(brdf_texel).collect());
     }
-    Ok(cpu::brdf().iter().copied().map(brdf_texel).collect())
+    Ok(cpu::brdf(size as usize).iter().copied().map(brdf_texel).collect())
 }
 
 /// Each point's height in the cap from 0 to 1, the cosine and sine of its azimuth, and its weight.

@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use fearless_simd::prelude::*;
 use glam::{DVec3, Vec3};
 
+use super::judge::Surroundings;
 use super::{Order, Packing, Strips, TILE_SIDE, Tally, light_of_rows};
 use crate::Result;
 use crate::color::{LUMINANCE, within_gamut};
-use crate::kernels::Processor;
-use crate::kernels::bc6h::{Surroundings, encode_rows};
+use crate::kernels::{Processor, astc, bc6h};
 use crate::locks::lock;
 use crate::memory::zeroed_result;
 use crate::simd::vectorized;
@@ -109,7 +109,7 @@ impl<'a> Packer<'a> {
         let tally =
             vectorized!(simd => self.pack(simd, tile, [columns.start, rows.start], &mut packed));
 
-        let texel = if packing == Packing::Bc6h { Packing::Rgba16F } else { packing }.bytes(1, 1);
+        let texel = if packing.has_blocks() { Packing::Rgba16F } else { packing }.bytes(1, 1);
         let (strip, pitch) =
             (number / self.strips.tiles_across(), texel * self.strips.width as usize);
         let mut open = lock(&self.open[strip as usize]);
@@ -208,8 +208,10 @@ impl<'a> Packer<'a> {
     fn send(&self, strip: u32, bytes: &[u8], tally: &mut Tally) -> Result<()> {
         let (Order { packing, sink, .. }, rows) = (self.order, self.strips.rows(strip));
         let (size, mut blocks) = (self.strips.width as usize, Vec::new());
-        if packing == Packing::Bc6h {
+        if packing.has_blocks() {
             let around = Surroundings::new(Vec3::from(tally.kept).max_element(), size as u32);
+            let encode_rows =
+                if packing == Packing::Astc { astc::encode_rows } else { bc6h::encode_rows };
             blocks.resize(packing.bytes(size, rows.len()), 0);
             for (halves, blocks) in
                 bytes.chunks(8 * 4 * size).zip(blocks.chunks_mut(packing.bytes(size, 4)))
@@ -218,7 +220,7 @@ impl<'a> Packer<'a> {
                 encode_rows(&texels, size, around, blocks.as_chunks_mut().0);
             }
         }
-        let bytes = if packing == Packing::Bc6h { &blocks } else { bytes };
+        let bytes = if packing.has_blocks() { &blocks } else { bytes };
         if packing.is_coarse() {
             let light = |(y, bytes): (u32, &[u8])| {
                 light_of_rows(

@@ -11,9 +11,9 @@ use super::{Order, Packing, Strips, Tally};
 use crate::color::LUMINANCE;
 use crate::gpu::Workshop;
 use crate::gpu::assembler::Wgsl;
-use crate::gpu::primitives::Access::{ReadWrite, Uniform};
+use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
 use crate::gpu::primitives::{Count, Monoid, Reduce, Shader};
-use crate::kernels::bc6h;
+use crate::kernels::{astc, bc6h};
 use crate::sphere::Projection;
 use crate::{Error, Result};
 
@@ -133,8 +133,10 @@ impl<'a> ChunkPacker<'a> {
             [across.div_ceil(64), down * count],
         )?;
         add_up(encoder)?;
-        if self.packing == Packing::Bc6h {
-            bc6h::gpu::record(
+        if self.packing.has_blocks() {
+            let record =
+                if self.packing == Packing::Astc { astc::gpu::record } else { bc6h::gpu::record };
+            record(
                 workshop,
                 encoder,
                 [&chunk, sums, &of_blocks, &words, &of_strips],
@@ -144,6 +146,27 @@ impl<'a> ChunkPacker<'a> {
         }
         Ok([of_strips, words])
     }
+}
+
+/// The quick fit and the search of a block format, which both import `kernels/pack/judge`.
+pub(crate) fn block_shaders(label: &'static str, sources: [Wgsl; 2]) -> [Shader; 2] {
+    let bindings = &[Uniform, ReadWrite, ReadWrite, ReadWrite, Read, Read];
+    sources.map(|wgsl| Shader::new(label, super::judge::with_constants(wgsl), bindings))
+}
+
+/// Runs those over so many blocks across and down, with the format's tables.
+pub(crate) fn record_blocks<T: Pod>(
+    workshop: &Workshop,
+    encoder: &mut CommandEncoder,
+    ([quick, search], tables): ([Shader; 2], fn() -> T),
+    buffers: [&Buffer; 5],
+    [across, down]: [u32; 2],
+) -> Result<()> {
+    let tables =
+        workshop.keep(&quick.wgsl, || Ok::<_, Error>(workshop.constants("tables", &[tables()])))?;
+    let buffers = [&buffers[..], &[&tables]].concat();
+    workshop.dispatch(encoder, &workshop.kernel(quick), &buffers, [across.div_ceil(64), down])?;
+    workshop.dispatch(encoder, &workshop.kernel(search), &buffers, [across, down])
 }
 
 /// Some strips of an image in memory, as sums with a weight of 1.

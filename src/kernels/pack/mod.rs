@@ -5,6 +5,7 @@
 mod cpu;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
+pub(crate) mod judge;
 mod packing;
 mod strips;
 mod tally;
@@ -54,10 +55,7 @@ impl Order<'_> {
 
     /// About the nanoseconds that a core takes to make and store a texel.
     pub fn cost(packing: Packing) -> u64 {
-        match packing {
-            Packing::Bc6h => 150,
-            _ => 50,
-        }
+        if packing.has_blocks() { 150 } else { 50 }
     }
 }
 

@@ -6,7 +6,7 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use super::TILE_SIDE;
-use crate::read::{bc6h, r11g11b10};
+use crate::read::{astc, bc6h, r11g11b10};
 use crate::simd::{floats_to_halves, widen_halves};
 
 const ROW: usize = TILE_SIDE as usize;
@@ -22,14 +22,15 @@ pub(crate) enum Packing {
     Rgbd,
     /// Radiance's four bytes.
     Rgbe,
+    Astc,
     /// Three floats in the machine's byte order.
     Float,
 }
 
 impl Packing {
     /// Those that textures have.
-    pub const OF_TEXTURES: [Self; 5] =
-        [Self::Rgba16F, Self::Rgb9E5, Self::R11G11B10, Self::Bc6h, Self::Rgbd];
+    pub const OF_TEXTURES: [Self; 6] =
+        [Self::Rgba16F, Self::Rgb9E5, Self::R11G11B10, Self::Bc6h, Self::Astc, Self::Rgbd];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -37,6 +38,7 @@ impl Packing {
             Self::Rgb9E5 => "rgb9e5",
             Self::R11G11B10 => "r11g11b10",
             Self::Bc6h => "bc6h",
+            Self::Astc => "astc",
             Self::Rgbd => "rgbd",
             Self::Rgbe => "rgbe",
             Self::Float => "float",
@@ -46,7 +48,7 @@ impl Packing {
     /// The most that every channel holds.
     pub fn largest(self) -> f32 {
         match self {
-            Self::Rgba16F | Self::Bc6h => 65504.0,
+            Self::Rgba16F | Self::Bc6h | Self::Astc => 65504.0,
             Self::Rgb9E5 => 65408.0,
             Self::R11G11B10 => 64512.0,
             Self::Rgbd => 255.0,
@@ -54,11 +56,16 @@ impl Packing {
         }
     }
 
-    /// Of some rows of a face. BC6H takes whole blocks.
+    /// Whether it compresses 4 × 4 texels at a time.
+    pub fn has_blocks(self) -> bool {
+        matches!(self, Self::Bc6h | Self::Astc)
+    }
+
+    /// Of some rows of a face, in whole blocks.
     pub fn bytes(self, width: usize, rows: usize) -> usize {
         match self {
             Self::Rgba16F => 8 * width * rows,
-            Self::Bc6h => 16 * width.div_ceil(4) * rows.div_ceil(4),
+            Self::Bc6h | Self::Astc => 16 * width.div_ceil(4) * rows.div_ceil(4),
             Self::Float => 12 * width * rows,
             _ => 4 * width * rows,
         }
@@ -66,10 +73,10 @@ impl Packing {
 
     /// Whether its rounding can change a texture's light by as much as 1%.
     pub(super) fn is_coarse(self) -> bool {
-        matches!(self, Self::R11G11B10 | Self::Bc6h | Self::Rgbd)
+        self.has_blocks() || matches!(self, Self::R11G11B10 | Self::Rgbd)
     }
 
-    /// A row of a tile, whose values are from 0 to [`Self::largest`]. BC6H is made of halves later.
+    /// A row of a tile, whose values are from 0 to [`Self::largest`]. Blocks are made of halves later.
     #[inline(always)]
     pub(super) fn pack<S: Simd>(
         self,
@@ -86,7 +93,7 @@ impl Packing {
             };
         }
         match self {
-            Self::Rgba16F | Self::Bc6h => {
+            Self::Rgba16F | Self::Bc6h | Self::Astc => {
                 const ALPHA: u32 = (half::f16::ONE.to_bits() as u32) << 16;
                 let [r, g, b] = [to_halves(simd, r), to_halves(simd, g), to_halves(simd, b)];
                 for i in 0..ROW {
@@ -121,8 +128,11 @@ impl Packing {
         let halves: Vec<[u16; 3]> = match self {
             Self::Rgbd => return words.map(from_rgbd).collect(),
             Self::R11G11B10 => words.map(r11g11b10).collect(),
-            Self::Bc6h => {
-                let blocks = Vec::from_iter(bytes.chunks(16).map(|block| bc6h(block, false)));
+            Self::Bc6h | Self::Astc => {
+                let decode = |block| {
+                    if self == Self::Astc { astc::decode(block) } else { bc6h(block, false) }
+                };
+                let blocks = Vec::from_iter(bytes.chunks(16).map(decode));
                 let rows = (0..count / size)
                     .flat_map(|y| blocks.iter().map(move |block| &block[4 * y..][..size.min(4)]));
                 rows.flatten().copied().collect()

@@ -23,7 +23,7 @@ pub(crate) struct Tally {
     pub peak: u32,
     /// What a GPU would read.
     pub stored: [f32; 3],
-    /// Of one block of BC6H on the GPU, what its search has to beat.
+    /// Of one compressed block on the GPU, what its search has to beat.
     pub cost: f32,
 }
 

@@ -24,16 +24,21 @@ impl Scalar {
 
 /// A GPU's compression of 4 × 4 texels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum BcFormat {
+pub(crate) enum BlockFormat {
     Bc1,
     Bc2,
     Bc3,
     Bc6hUnsigned,
     Bc6hSigned,
     Bc7,
+    AstcHdr,
 }
 
-impl BcFormat {
+impl BlockFormat {
+    fn has_halves(self) -> bool {
+        matches!(self, Self::Bc6hUnsigned | Self::Bc6hSigned | Self::AstcHdr)
+    }
+
     pub fn bytes(self) -> usize {
         if self == Self::Bc1 { 8 } else { 16 }
     }
@@ -49,7 +54,7 @@ pub(crate) enum Encoding {
     },
     R11G11B10,
     Rgb9E5,
-    Blocks(BcFormat),
+    Blocks(BlockFormat),
 }
 
 impl Encoding {
@@ -67,7 +72,7 @@ impl Encoding {
         match self {
             Self::Channels { scalar, .. } => matches!(scalar, Scalar::U8 | Scalar::U16),
             Self::R11G11B10 | Self::Rgb9E5 => false,
-            Self::Blocks(block) => !matches!(block, BcFormat::Bc6hUnsigned | BcFormat::Bc6hSigned),
+            Self::Blocks(block) => !block.has_halves(),
         }
     }
 
@@ -89,9 +94,8 @@ impl Encoding {
     /// The format of the bands that it unpacks to.
     pub fn format(self) -> SampleFormat {
         match self {
-            Self::Channels { scalar: Scalar::Half, .. }
-            | Self::R11G11B10
-            | Self::Blocks(BcFormat::Bc6hUnsigned | BcFormat::Bc6hSigned) => SampleFormat::Half,
+            Self::Channels { scalar: Scalar::Half, .. } | Self::R11G11B10 => SampleFormat::Half,
+            Self::Blocks(block) if block.has_halves() => SampleFormat::Half,
             _ => SampleFormat::Float,
         }
     }
@@ -125,12 +129,13 @@ impl fmt::Display for Encoding {
             Self::Channels { scalar: Scalar::Float, .. } => "float",
             Self::R11G11B10 => "R11G11B10",
             Self::Rgb9E5 => "RGB9E5",
-            Self::Blocks(BcFormat::Bc1) => "BC1",
-            Self::Blocks(BcFormat::Bc2) => "BC2",
-            Self::Blocks(BcFormat::Bc3) => "BC3",
-            Self::Blocks(BcFormat::Bc6hUnsigned) => "BC6H",
-            Self::Blocks(BcFormat::Bc6hSigned) => "signed BC6H",
-            Self::Blocks(BcFormat::Bc7) => "BC7",
+            Self::Blocks(BlockFormat::Bc1) => "BC1",
+            Self::Blocks(BlockFormat::Bc2) => "BC2",
+            Self::Blocks(BlockFormat::Bc3) => "BC3",
+            Self::Blocks(BlockFormat::Bc6hUnsigned) => "BC6H",
+            Self::Blocks(BlockFormat::Bc6hSigned) => "signed BC6H",
+            Self::Blocks(BlockFormat::Bc7) => "BC7",
+            Self::Blocks(BlockFormat::AstcHdr) => "HDR ASTC",
         })
     }
 }

@@ -9,7 +9,7 @@ mod widen;
 
 use bytemuck::{Pod, Zeroable};
 
-pub(super) use encoding::{BcFormat, Encoding, Scalar};
+pub(super) use encoding::{BlockFormat, Encoding, Scalar};
 pub(super) use framed::Framed;
 pub(super) use orientation::{Orientation, Turner};
 pub(super) use stored::{Stored, stream_in_order};

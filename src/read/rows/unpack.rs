@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::{BandBuffer, BcFormat, Encoding, Scalar};
+use super::{BandBuffer, BlockFormat, Encoding, Scalar};
 use crate::color::Curve;
 use crate::texels::{Band, SampleFormat, Samples};
 
@@ -107,12 +107,16 @@ impl Unpacker {
             }),
             Encoding::Blocks(block) => {
                 let decode_block: fn(&[u8], &mut [u8], usize) = match block {
-                    BcFormat::Bc1 => bcdec_rs::bc1,
-                    BcFormat::Bc2 => bcdec_rs::bc2,
-                    BcFormat::Bc3 => bcdec_rs::bc3,
-                    BcFormat::Bc7 => bcdec_rs::bc7,
-                    BcFormat::Bc6hUnsigned | BcFormat::Bc6hSigned => {
-                        let is_signed = block == BcFormat::Bc6hSigned;
+                    BlockFormat::Bc1 => bcdec_rs::bc1,
+                    BlockFormat::Bc2 => bcdec_rs::bc2,
+                    BlockFormat::Bc3 => bcdec_rs::bc3,
+                    BlockFormat::Bc7 => bcdec_rs::bc7,
+                    BlockFormat::AstcHdr => {
+                        return rows
+                            .blocks(block, |bytes| crate::read::astc::decode(bytes).map(halves));
+                    }
+                    BlockFormat::Bc6hUnsigned | BlockFormat::Bc6hSigned => {
+                        let is_signed = block == BlockFormat::Bc6hSigned;
                         return rows.blocks(block, |bytes| bc6h(bytes, is_signed).map(halves));
                     }
                 };
@@ -221,7 +225,7 @@ impl<'b> Rows<'_, 'b> {
 
     fn blocks<const P: usize, T: Pod>(
         self,
-        block: BcFormat,
+        block: BlockFormat,
         decode: impl Fn(&[u8]) -> [[T; P]; 16],
     ) -> Band<'b> {
         // Whole blocks are decoded, and what lies past the image's edges is cropped off.

@@ -6,7 +6,7 @@ use super::{Counts, TexelType, Texture, mip_size, read_words};
 use crate::read::ReadOptions;
 use crate::read::alpha::AlphaKind;
 use crate::read::picture::{Picture, unsupported};
-use crate::read::rows::{BcFormat, Encoding, Scalar};
+use crate::read::rows::{BlockFormat, Encoding, Scalar};
 use crate::read::source::FileBytes;
 use crate::{Error, Result};
 
@@ -94,12 +94,12 @@ fn dxgi_format(format: DxgiFormat) -> Result<TexelType> {
         }
         R11G11B10_Float => Encoding::R11G11B10,
         R9G9B9E5_SharedExp => Encoding::Rgb9E5,
-        BC1_UNorm | BC1_UNorm_sRGB => Encoding::Blocks(BcFormat::Bc1),
-        BC2_UNorm | BC2_UNorm_sRGB => Encoding::Blocks(BcFormat::Bc2),
-        BC3_UNorm | BC3_UNorm_sRGB => Encoding::Blocks(BcFormat::Bc3),
-        BC6H_UF16 => Encoding::Blocks(BcFormat::Bc6hUnsigned),
-        BC6H_SF16 => Encoding::Blocks(BcFormat::Bc6hSigned),
-        BC7_UNorm | BC7_UNorm_sRGB => Encoding::Blocks(BcFormat::Bc7),
+        BC1_UNorm | BC1_UNorm_sRGB => Encoding::Blocks(BlockFormat::Bc1),
+        BC2_UNorm | BC2_UNorm_sRGB => Encoding::Blocks(BlockFormat::Bc2),
+        BC3_UNorm | BC3_UNorm_sRGB => Encoding::Blocks(BlockFormat::Bc3),
+        BC6H_UF16 => Encoding::Blocks(BlockFormat::Bc6hUnsigned),
+        BC6H_SF16 => Encoding::Blocks(BlockFormat::Bc6hSigned),
+        BC7_UNorm | BC7_UNorm_sRGB => Encoding::Blocks(BlockFormat::Bc7),
         _ => return Err(unsupported(format_args!("the DDS format {format:?}"))),
     };
     let name = format!("{format:?}");
@@ -110,9 +110,9 @@ fn dxgi_format(format: DxgiFormat) -> Result<TexelType> {
 /// The code is four letters, or the number of a Direct3D 9 format.
 fn four_cc_encoding(code: [u8; 4]) -> Result<Encoding> {
     Ok(match &code {
-        b"DXT1" => Encoding::Blocks(BcFormat::Bc1),
-        b"DXT3" => Encoding::Blocks(BcFormat::Bc2),
-        b"DXT5" => Encoding::Blocks(BcFormat::Bc3),
+        b"DXT1" => Encoding::Blocks(BlockFormat::Bc1),
+        b"DXT3" => Encoding::Blocks(BlockFormat::Bc2),
+        b"DXT5" => Encoding::Blocks(BlockFormat::Bc3),
         [36, 0, 0, 0] => Encoding::rgb(Scalar::U16, 4),
         [111, 0, 0, 0] => Encoding::rgb(Scalar::Half, 1),
         [113, 0, 0, 0] => Encoding::rgb(Scalar::Half, 4),

@@ -3,7 +3,7 @@
 use super::{Counts, Keys, TexelType, Texture, read_words};
 use crate::read::ReadOptions;
 use crate::read::picture::{Picture, unsupported};
-use crate::read::rows::{BcFormat, Encoding, Scalar};
+use crate::read::rows::{BlockFormat, Encoding, Scalar};
 use crate::read::source::FileBytes;
 use crate::{Error, Result};
 
@@ -89,14 +89,14 @@ fn gl_encoding(gl_type: u32, format: u32, internal: u32) -> Option<Encoding> {
 }
 
 /// The S3TC and BPTC formats, each linear and sRGB.
-fn gl_block(internal: u32) -> Option<BcFormat> {
+fn gl_block(internal: u32) -> Option<BlockFormat> {
     match internal {
-        0x83f0 | 0x83f1 | 0x8c4c | 0x8c4d => Some(BcFormat::Bc1),
-        0x83f2 | 0x8c4e => Some(BcFormat::Bc2),
-        0x83f3 | 0x8c4f => Some(BcFormat::Bc3),
-        0x8e8c | 0x8e8d => Some(BcFormat::Bc7),
-        0x8e8e => Some(BcFormat::Bc6hSigned),
-        0x8e8f => Some(BcFormat::Bc6hUnsigned),
+        0x83f0 | 0x83f1 | 0x8c4c | 0x8c4d => Some(BlockFormat::Bc1),
+        0x83f2 | 0x8c4e => Some(BlockFormat::Bc2),
+        0x83f3 | 0x8c4f => Some(BlockFormat::Bc3),
+        0x8e8c | 0x8e8d => Some(BlockFormat::Bc7),
+        0x8e8e => Some(BlockFormat::Bc6hSigned),
+        0x8e8f => Some(BlockFormat::Bc6hUnsigned),
         _ => None,
     }
 }

@@ -7,7 +7,7 @@ use crate::color::{Curve, primaries};
 use crate::read::ReadOptions;
 use crate::read::alpha::AlphaKind;
 use crate::read::picture::{Picture, unsupported};
-use crate::read::rows::{BcFormat, Encoding, Scalar, Swizzle};
+use crate::read::rows::{BlockFormat, Encoding, Scalar, Swizzle};
 use crate::read::source::FileBytes;
 use crate::{Error, Result};
 
@@ -81,12 +81,13 @@ fn vulkan_encoding(format: Format) -> Result<Encoding> {
         Format::BC1_RGB_UNORM_BLOCK
         | Format::BC1_RGB_SRGB_BLOCK
         | Format::BC1_RGBA_UNORM_BLOCK
-        | Format::BC1_RGBA_SRGB_BLOCK => Encoding::Blocks(BcFormat::Bc1),
-        Format::BC2_UNORM_BLOCK | Format::BC2_SRGB_BLOCK => Encoding::Blocks(BcFormat::Bc2),
-        Format::BC3_UNORM_BLOCK | Format::BC3_SRGB_BLOCK => Encoding::Blocks(BcFormat::Bc3),
-        Format::BC6H_UFLOAT_BLOCK => Encoding::Blocks(BcFormat::Bc6hUnsigned),
-        Format::BC6H_SFLOAT_BLOCK => Encoding::Blocks(BcFormat::Bc6hSigned),
-        Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Encoding::Blocks(BcFormat::Bc7),
+        | Format::BC1_RGBA_SRGB_BLOCK => Encoding::Blocks(BlockFormat::Bc1),
+        Format::BC2_UNORM_BLOCK | Format::BC2_SRGB_BLOCK => Encoding::Blocks(BlockFormat::Bc2),
+        Format::BC3_UNORM_BLOCK | Format::BC3_SRGB_BLOCK => Encoding::Blocks(BlockFormat::Bc3),
+        Format::BC6H_UFLOAT_BLOCK => Encoding::Blocks(BlockFormat::Bc6hUnsigned),
+        Format::ASTC_4x4_SFLOAT_BLOCK => Encoding::Blocks(BlockFormat::AstcHdr),
+        Format::BC6H_SFLOAT_BLOCK => Encoding::Blocks(BlockFormat::Bc6hSigned),
+        Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Encoding::Blocks(BlockFormat::Bc7),
         _ => return Err(unsupported(format_args!("the KTX2 format {format:?}"))),
     })
 }

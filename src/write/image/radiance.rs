@@ -27,12 +27,12 @@ pub(crate) fn encode(width: u32, texels: &[[f32; 3]]) -> Vec<u8> {
     file
 }
 
-pub(super) fn header(width: u32, height: u32) -> Vec<u8> {
+pub(crate) fn header(width: u32, height: u32) -> Vec<u8> {
     format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n").into_bytes()
 }
 
 /// Each texel is a word with its bytes in the file's order.
-pub(super) fn scan_lines(texels: &[u32], width: usize) -> Vec<u8> {
+pub(crate) fn scan_lines(texels: &[u32], width: usize) -> Vec<u8> {
     if !(8..32768).contains(&width) {
         return bytemuck::cast_slice(texels).into();
     }

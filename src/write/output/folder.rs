@@ -39,7 +39,8 @@ impl OutputFolder {
             // A name that the manifest lists may have become a link to one of the user's maps.
             let path = folder.join(name);
             let extension = path.extension().unwrap_or_default().to_string_lossy();
-            let is_own = |(format, _): (&str, _)| format.to_lowercase().ends_with(&*extension);
+            let own = if extension == "hdr" { "radiance" } else { &extension };
+            let is_own = |(format, _): (&str, _)| format.to_lowercase().ends_with(own);
             let is_safe = force || path.is_file() && image_in(&path).is_some_and(is_own);
             let replace = if is_safe { Replace::Anything } else { Replace::NoImage };
             Ok((name.clone(), Output::prepare(&path, replace)?))

@@ -56,7 +56,7 @@ fn sun_fields(exported: &Exported) -> Vec<SunField> {
 }
 
 /// Float literals that read back exactly, each with a point or an exponent, and the given suffix.
-fn literals(values: &[f32], suffix: &str) -> String {
+pub(super) fn literals(values: &[f32], suffix: &str) -> String {
     values.iter().map(|value| format!("{value:?}{suffix}")).collect::<Vec<_>>().join(", ")
 }
 

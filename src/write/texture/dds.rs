@@ -1,6 +1,8 @@
 //! DDS with the DX10 header.
 
-use ddsfile::{AlphaMode, Caps2, D3D10ResourceDimension, DxgiFormat, Header, Header10};
+use ddsfile::{
+    AlphaMode, Caps2, D3D10ResourceDimension, DxgiFormat, Header, Header10, PixelFormatFlags,
+};
 
 use super::Packed;
 use crate::kernels::pack::Packing;
@@ -21,8 +23,11 @@ pub(crate) fn write(mut texture: Packed) -> Pieces {
     let second =
         Header10::new(format, is_cubemap, D3D10ResourceDimension::Texture2D, 1, AlphaMode::Unknown);
     let mut header = b"DDS ".to_vec();
-    let written =
-        first.and_then(|first| first.write(&mut header)).and_then(|()| second.write(&mut header));
+    let written = first.and_then(|mut first| {
+        // The crate sets `DDPF_RGB` too, which has some readers look for channels in masks of 0.
+        (first.spf.flags, first.spf.rgb_bit_count) = (PixelFormatFlags::FOURCC, None);
+        first.write(&mut header).and_then(|()| second.write(&mut header))
+    });
     written.expect("the size and the formats are valid");
     let (mut file, mut mips) = (vec![header], texture.take_faces());
     for face in 0..texture.face_count as usize {

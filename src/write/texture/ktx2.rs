@@ -13,6 +13,7 @@ pub(crate) fn write(mut texture: Packed) -> Pieces {
         Packing::Rgb9E5 => Format::E5B9G9R9_UFLOAT_PACK32,
         Packing::R11G11B10 => Format::B10G11R11_UFLOAT_PACK32,
         Packing::Bc6h => Format::BC6H_UFLOAT_BLOCK,
+        Packing::Astc => Format::ASTC_4x4_SFLOAT_BLOCK,
         other => unreachable!("KTX 2 holds no {other:?}"),
     };
     let (basic, type_size) = dfd::Basic::from_format(format).expect("these formats are known");

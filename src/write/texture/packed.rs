@@ -12,6 +12,7 @@ use crate::memory::{room_for, zeroed_result};
 use crate::sphere::{Mapping, cube};
 use crate::write::Pieces;
 use crate::write::image::exr::ExrFile;
+use crate::write::image::radiance;
 use crate::{Result, Setting};
 
 /// What becomes of light that is too bright for the format.
@@ -28,6 +29,8 @@ pub(crate) enum Compression {
     Zstd,
     /// Chunks of a file for each face.
     Exr,
+    /// Radiance's scan lines.
+    RunLength,
 }
 
 /// How a texture is stored.
@@ -69,12 +72,13 @@ impl MipSink {
 
     /// A texture of this one mip, which has been clipped.
     pub fn into_texture(self, tally: &Tally) -> Packed {
-        let (packing, size, face_count) =
-            (self.encoding.packing, self.image.width, self.image.height / self.image.width);
+        let (packing, size, face_height) =
+            (self.encoding.packing, self.image.width, Strips::of(&self.image).face_height);
+        let face_count = self.image.height / face_height;
         let change = change_of(Vec3::from(tally.kept).as_dvec3(), tally);
         let strips =
             self.strips.into_iter().map(|strip| strip.into_inner().expect("every strip was put"));
-        Packed { packing, size, face_count, mips: vec![strips.collect()], change }
+        Packed { packing, size, face_height, face_count, mips: vec![strips.collect()], change }
     }
 }
 
@@ -86,9 +90,14 @@ impl StripSink for MipSink {
             None => bytes.into(),
             Some(Compression::Zstd) => zstd::blocks(bytes, packing.bytes(1, 1)),
             Some(Compression::Exr) => {
-                let top = Strips::of(&self.image).rows(strip).start % self.image.width;
-                exr_face(self.image.width).chunks(top as usize, bytes)
+                let strips = Strips::of(&self.image);
+                let top = strips.rows(strip).start % strips.face_height;
+                exr_face(strips.width, strips.face_height).chunks(top as usize, bytes)
             }
+            Some(Compression::RunLength) => radiance::scan_lines(
+                &bytemuck::pod_collect_to_vec(bytes),
+                self.image.width as usize,
+            ),
         };
         self.strips[strip as usize].get_or_init(|| piece);
         Ok(())
@@ -98,6 +107,8 @@ impl StripSink for MipSink {
 pub(crate) struct Packed {
     pub packing: Packing,
     pub size: u32,
+    /// Less than the size for a panorama.
+    face_height: u32,
     pub face_count: u32,
     /// The strips of each, face after face.
     pub mips: Vec<Vec<Vec<u8>>>,
@@ -117,7 +128,7 @@ impl Packed {
         Ok(mips?.into_iter().reduce(Self::followed_by).expect("a texture has a mip"))
     }
 
-    /// Adds a skybox's halvings down to one texel. They come from what it stores, which is clipped and
+    /// Adds a cube's halvings down to one texel. They come from what it stores, which is clipped and
     /// not compressed, so that it never has to be floats.
     pub fn with_smaller_mips(self, on: Processor<'_>, encoding: Encoding) -> Result<Self> {
         let (&Self { packing, size, .. }, strips) = (&self, Strips::of(&Mapping::cube(self.size)));
@@ -154,16 +165,20 @@ impl Packed {
     pub fn into_exr_files(mut self) -> Vec<Pieces> {
         let mips = self.take_faces().into_iter().enumerate();
         mips.flat_map(|(mip, faces)| {
-            let file = exr_face(self.size >> mip);
+            let file = exr_face(self.size >> mip, self.face_height >> mip);
             faces.into_iter().map(move |strips| file.joined(strips))
         })
         .collect()
     }
 
+    /// For [`Compression::RunLength`].
+    pub fn into_radiance_file(self) -> Pieces {
+        let header = radiance::header(self.size, self.face_height);
+        [header].into_iter().chain(self.mips.into_iter().flatten()).collect()
+    }
+
     fn of_mip(on: Processor<'_>, mip: &Mip, encoding: Encoding) -> Result<Self> {
-        let image =
-            Mapping { height: mip.texels.len() as u32 / mip.size, ..Mapping::cube(mip.size) };
-        let sink = MipSink::new(image, encoding);
+        let sink = MipSink::new(mip.image(), encoding);
         let spread = match encoding.excess {
             Excess::Spread => spread::within(
                 mip,
@@ -196,8 +211,8 @@ impl Packed {
     }
 }
 
-fn exr_face(size: u32) -> ExrFile {
-    ExrFile { size: [size as usize; 2], is_half: false }
+fn exr_face(width: u32, height: u32) -> ExrFile {
+    ExrFile { size: [width as usize, height as usize], is_half: false }
 }
 
 /// Takes means by area of some rows of a cube, from the row `top` on.
@@ -215,7 +230,11 @@ fn halve(larger: &[[f32; 3]], size: u32, top: u32, halved: &mut [[f32; 3]]) {
 }
 
 fn change_of(before: DVec3, after: &Tally) -> f64 {
-    let change = (Vec3::from(after.stored).as_dvec3() - before)
-        / before.max_element().max(f64::MIN_POSITIVE);
+    change_between(before, Vec3::from(after.stored).as_dvec3())
+}
+
+/// As [`Packed::change`] has it.
+pub(super) fn change_between(before: DVec3, after: DVec3) -> f64 {
+    let change = (after - before) / before.max_element().max(f64::MIN_POSITIVE);
     change[change.abs().max_position()]
 }

@@ -9,8 +9,9 @@ import {
   PanoramaToCubeMapTools,
 } from "@babylonjs/core/Misc/HighDynamicRange/panoramaToCubemap.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
-import * as THREE from "three";
-import { LightProbeGenerator } from "three/addons/lights/LightProbeGenerator.js";
+// Later releases have no code that projects a cube.
+import * as THREE from "three-187";
+import { LightProbeGenerator } from "three-187/addons/lights/LightProbeGenerator.js";
 
 /** Linear RGB from the top left. Faces are in the order +X −X +Y −Y +Z −Z. */
 interface Maps {
@@ -31,10 +32,7 @@ async function three({ size, faces }: Maps): Promise<number[][]> {
     },
   };
   const target = new THREE.WebGLCubeRenderTarget(size, { type: THREE.FloatType });
-  const probe = await LightProbeGenerator.fromCubeRenderTarget(
-    renderer as unknown as THREE.WebGLRenderer,
-    target,
-  );
+  const probe = await LightProbeGenerator.fromCubeRenderTarget(renderer as never, target as never);
   return probe.sh.coefficients.map((row) => row.toArray());
 }
 

@@ -1,19 +1,19 @@
-import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
-import { Constants } from "@babylonjs/core/Engines/constants.js";
-import { Engine } from "@babylonjs/core/Engines/engine.js";
-import "@babylonjs/core/Helpers/sceneHelpers.js";
-import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
-import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
-import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
-import { CubeTexture } from "@babylonjs/core/Materials/Textures/cubeTexture.js";
-import { HDRCubeTexture } from "@babylonjs/core/Materials/Textures/hdrCubeTexture.js";
-import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
-import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { SphericalPolynomial } from "@babylonjs/core/Maths/sphericalPolynomial.js";
-import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { Scene } from "@babylonjs/core/scene.js";
+import {
+  Constants,
+  CreateSphere,
+  CubeTexture,
+  Engine,
+  FreeCamera,
+  HDRCubeTexture,
+  type BaseTexture,
+  type Light,
+  type Mesh,
+  PBRMaterial,
+  RenderTargetTexture,
+  Scene,
+  Vector3,
+} from "@babylonjs/core";
+import recipe from "recipe";
 
 import { FACES, SIZE, offer } from "./measure";
 
@@ -21,7 +21,7 @@ import { FACES, SIZE, offer } from "./measure";
 const files = [0, 2, 4, 1, 3, 5].map((face) => FACES[face]);
 
 const DIFFUSE = { metallic: 0, roughness: 1, metallicF0Factor: 0, specularIntensity: 0 };
-const MIRROR = { metallic: 1, roughness: 0, metallicF0Factor: 1, specularIntensity: 1 };
+const METAL = { metallic: 1, metallicF0Factor: 1, specularIntensity: 1 };
 
 offer((canvas) => {
   canvas.width = canvas.height = SIZE;
@@ -38,43 +38,44 @@ offer((canvas) => {
   });
   camera.outputRenderTarget = target;
 
-  const sphere = CreateSphere("sphere", { diameter: 2, segments: 16 }, scene);
+  const sphere = CreateSphere("sphere", { diameter: 2, segments: 32 }, scene);
   const material = new PBRMaterial("white", scene);
   sphere.material = material;
   sphere.setEnabled(false);
-  let texture: BaseTexture;
   let skybox: Mesh | null = null;
-  let light: DirectionalLight | null = null;
+  let lights: Light[] = [];
+
+  const load = (sky: string): Promise<BaseTexture> =>
+    new Promise((resolve, onError) => {
+      const onLoad = (): void => resolve(texture);
+      const filters = sky === "filtered";
+      const texture: BaseTexture =
+        sky === "cube"
+          ? new CubeTexture("", scene, { files, onLoad, onError })
+          : sky === "env"
+            ? new CubeTexture("sky.env", scene, { prefiltered: true, onLoad, onError })
+            : new HDRCubeTexture("sky.hdr", scene, 256, false, filters, false, filters, onLoad, onError);
+    });
 
   return {
     async showSky(sky) {
       skybox?.dispose();
-      await new Promise<void>((loaded, failed) => {
-        const events = { onLoad: loaded, onError: failed };
-        texture = {
-          cube: () => new CubeTexture("", scene, { files, ...events }),
-          env: () => new CubeTexture("sky.env", scene, { prefiltered: true, ...events }),
-          panorama: () =>
-            new HDRCubeTexture("sky.hdr", scene, 256, false, false, false, false, loaded, failed),
-        }[sky]();
-      });
-      skybox = scene.createDefaultSkybox(texture, true, 50, 0);
+      if (sky === "recipe") await recipe({ scene });
+      else skybox = scene.createDefaultSkybox(await load(sky), true, 50, 0);
+      await scene.whenReadyAsync();
+      lights = [...scene.lights];
     },
 
-    showSphere({ coefficients, mirror, sun }) {
-      Object.assign(material, mirror ? MIRROR : DIFFUSE);
-      if (coefficients) texture.sphericalPolynomial = SphericalPolynomial.FromArray(coefficients);
+    async showSphere(baked) {
+      const { roughness } = baked;
+      Object.assign(material, roughness === undefined ? DIFFUSE : { ...METAL, roughness });
       sphere.setEnabled(true);
-      if (sun) {
-        light = new DirectionalLight("sun", Vector3.FromArray(sun.forward), scene);
-        light.diffuse = Color3.FromArray(sun.color);
-        light.intensity = sun.intensity;
-      }
+      if (baked.coefficients) await recipe({ scene, baked });
     },
 
     hideSphere() {
       sphere.setEnabled(false);
-      light?.dispose();
+      for (const light of scene.lights.filter((own) => !lights.includes(own))) light.dispose();
     },
 
     async look(view) {

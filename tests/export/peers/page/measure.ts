@@ -2,20 +2,25 @@
 // engine's world axes, and nothing here knows shbake's frame or a map's layout.
 
 export type Vec3 = [number, number, number];
-export type Sky = "panorama" | "cube" | "env";
+/** The engine's own filter lights a "filtered" panorama, and the docs' snippet sets up a "recipe". */
+export type Sky = "panorama" | "cube" | "env" | "filtered" | "recipe";
 
 /** The part of shbake's JSON that an engine loads. */
 export interface Baked {
-  /** Without these, the sky's own file lights the sphere. */
+  /** The docs' snippet loads these. Without them, the sky lights the sphere. */
   coefficients?: Vec3[];
-  /** Makes the sphere a mirror, and looks at it along these normals. Babylon only. */
-  mirror?: Vec3[];
+  /** Makes the sphere a white metal. */
+  roughness?: number;
+  /** The normals to look along, in place of the usual ones. */
+  normals?: Vec3[];
   sun?: { color: Vec3; intensity: number; direction: Vec3; forward: Vec3 } | null;
 }
 
 export interface Job {
   sky: Sky;
   exports: Baked[];
+  /** Those of the metal spheres to take pictures of. */
+  roughnesses?: number[];
 }
 
 export interface View {
@@ -34,8 +39,8 @@ export interface Picture {
 
 export interface Stage {
   showSky(sky: Sky): Promise<void>;
-  /** Adds a white diffuse sphere of radius 1, lit by this export and nothing else. */
-  showSphere(baked: Baked): void;
+  /** Adds a white sphere of radius 1. */
+  showSphere(baked: Baked): Promise<void>;
   hideSphere(): void;
   look(view: View): Promise<Picture>;
 }
@@ -44,12 +49,16 @@ export interface Stage {
 export interface Measurement {
   /** The mean direction of the drawn sun, or zeros where the sky has none. */
   sun: Vec3;
+  /** The width of a disc with its area. */
+  sunDegrees: number;
   /** E/π of the drawn sky. */
   exact: Vec3[];
   /** The same with the cosine cut to three bands, which is the best that SH9 can do. */
   threeBands: Vec3[];
   /** The colour of the sphere, for each export. */
   spheres: Vec3[][];
+  /** Pixels from all over a metal sphere, for each roughness. */
+  metals: Vec3[][];
 }
 
 declare global {
@@ -103,14 +112,38 @@ async function drawnSky(stage: Stage): Promise<Texel[]> {
 }
 
 async function drawnSphere(stage: Stage, baked: Baked): Promise<Vec3[]> {
-  stage.showSphere(baked);
+  await stage.showSphere(baked);
   const colors: Vec3[] = [];
-  for (const n of baked.mirror ?? NORMALS) {
+  for (const n of baked.normals ?? NORMALS) {
     const view = { position: scale(n, 3), target: ORIGIN, up: upFor(n), fovDegrees: 1 };
     colors.push(rgb((await stage.look(view)).pixels, (SIZE * SIZE + SIZE) / 2));
   }
   stage.hideSphere();
   return colors;
+}
+
+async function drawnMetal(stage: Stage, roughness: number): Promise<Vec3[]> {
+  await stage.showSphere({ roughness });
+  const colors: Vec3[] = [];
+  for (const n of [unit([1, 0.4, 0.3]), unit([-1, -0.4, -0.3])]) {
+    // The sphere is wider than this view, and the middle of that is all on it.
+    const view = { position: scale(n, 5), target: ORIGIN, up: upFor(n), fovDegrees: 22 };
+    const { pixels } = await stage.look(view);
+    for (let i = 0; i < SIZE * SIZE; i += 3) {
+      const [x, y] = [(i % SIZE) - SIZE / 2, i / SIZE - SIZE / 2];
+      if (Math.hypot(x, y) < SIZE / 2) colors.push(rgb(pixels, i));
+    }
+  }
+  stage.hideSphere();
+  return colors;
+}
+
+async function drawnSunWidth(stage: Stage, target: Vec3): Promise<number> {
+  if (dot(target, target) === 0) return 0;
+  const fovDegrees = 24;
+  const { pixels } = await stage.look({ position: ORIGIN, target, up: upFor(target), fovDegrees });
+  const count = pixels.filter((value, i) => i % 4 === 0 && value > SUN_THRESHOLD).length;
+  return (2 * Math.sqrt(count / Math.PI) * fovDegrees) / SIZE;
 }
 
 async function measure(stage: Stage, job: Job): Promise<Measurement> {
@@ -120,14 +153,18 @@ async function measure(stage: Stage, job: Job): Promise<Measurement> {
     NORMALS.map((n) =>
       sum(sky, (t) => scale(t.color, (lobe(dot(n, t.direction)) * t.solidAngle) / Math.PI)),
     );
-  const sun = sky.filter((t) => t.color[0] > SUN_THRESHOLD);
-  const spheres: Vec3[][] = [];
+  const bright = sky.filter((t) => t.color[0] > SUN_THRESHOLD);
+  const sun = unit(sum(bright, (t) => scale(t.direction, t.color[0] * t.solidAngle)));
+  const [spheres, metals]: Vec3[][][] = [[], []];
   for (const baked of job.exports) spheres.push(await drawnSphere(stage, baked));
+  for (const roughness of job.roughnesses ?? []) metals.push(await drawnMetal(stage, roughness));
   return {
-    sun: unit(sum(sun, (t) => scale(t.direction, t.color[0] * t.solidAngle))),
+    sun,
+    sunDegrees: await drawnSunWidth(stage, sun),
     exact: shade((cosine) => Math.max(cosine, 0)),
     threeBands: shade((cosine) => 3 / 32 + cosine / 2 + (15 / 32) * cosine ** 2),
     spheres,
+    metals,
   };
 }
 

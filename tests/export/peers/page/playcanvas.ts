@@ -1,4 +1,5 @@
 import * as pc from "playcanvas";
+import recipe from "recipe";
 
 import { FACES, SIZE, offer } from "./measure";
 
@@ -26,7 +27,9 @@ offer((canvas) => {
 
   return {
     async showSky(sky) {
-      if (sky === "cube") {
+      if (sky === "recipe") {
+        await recipe({ app });
+      } else if (sky === "cube") {
         const faces = (await Promise.all(FACES.map(load))).map((face) => face.getSource());
         app.scene.skybox = new pc.Texture(device, { cubemap: true, format: pc.PIXELFORMAT_SRGBA8 });
         app.scene.skybox.setSource(faces as HTMLImageElement[]);
@@ -34,25 +37,30 @@ offer((canvas) => {
         // EnvLighting.generateSkyboxCubemap does this too, but into a format that clips the sun.
         const format = pc.PIXELFORMAT_RGBA16F;
         const cube = new pc.Texture(device, { ...floats, format, cubemap: true });
-        pc.reprojectTexture(await load("sky.hdr"), cube, { numSamples: 1 });
+        const panorama = await load("sky.hdr");
+        pc.reprojectTexture(panorama, cube, { numSamples: 1 });
         app.scene.skybox = cube;
+        if (sky === "filtered") {
+          const source = pc.EnvLighting.generateLightingSource(panorama);
+          app.scene.envAtlas = pc.EnvLighting.generateAtlas(source);
+        }
       }
     },
 
-    showSphere({ coefficients = [], sun }) {
+    async showSphere(baked) {
       const material = new pc.StandardMaterial();
-      Object.assign(material, { ambientSH: new Float32Array(coefficients.flat()) });
+      if (baked.roughness !== undefined) {
+        Object.assign(material, { useMetalness: true, metalness: 1, gloss: 1 - baked.roughness });
+      }
       material.update();
       const geometry = new pc.SphereGeometry({ radius: 1, latitudeBands: 32, longitudeBands: 32 });
       const mesh = pc.Mesh.fromGeometry(device, geometry);
       shown = new pc.Entity();
       shown.addComponent("render", { meshInstances: [new pc.MeshInstance(mesh, material)] });
-      if (sun) {
-        const light = new pc.Entity();
-        const color = new pc.Color(...sun.color);
-        light.addComponent("light", { type: "directional", color, intensity: sun.intensity });
-        light.setRotation(new pc.Quat().setFromDirections(pc.Vec3.DOWN, new pc.Vec3(sun.forward)));
-        shown.addChild(light);
+      if (baked.coefficients) {
+        const sun = new pc.Entity();
+        await recipe({ material, sun, baked });
+        shown.addChild(sun);
       }
       app.root.addChild(shown);
     },

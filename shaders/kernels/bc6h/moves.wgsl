@@ -1,41 +1,8 @@
-// What a block's errors cost in light, and a search that lowers that. `src/kernels/bc6h/judge.rs` is the
-// twin. Here the three channels are searched side by side, each in its own lane.
+// Small changes to a block that lower its cost in light. `src/kernels/bc6h/moves.rs` is the twin. Here the
+// three channels are searched side by side, each in its own lane.
 
 #import kernels/bc6h/block
-#import kernels/pack/formats
-#const DIM_CHANNEL
-#const LIGHT_WEIGHT
-#const STRIP_LIGHT_WEIGHT
-#const SPARED_LIGHT
-#const MOST_MOVES
-
-@group(0) @binding(4) var<storage, read> strip_tallies: array<Element>;
-
-struct Judge {
-    light: vec3<f32>,
-    // One over the light of the strongest channel.
-    per_light: f32,
-    unseen: f32,
-    // Of the strip's light.
-    share: f32,
-}
-
-var<private> texels: array<vec3<f32>, 16>;
-var<private> judge: Judge;
-
-// A face smaller than a block repeats its last texels.
-fn load_block(place: BlockPlace) {
-    judge.light = vec3(0.0);
-    for (var i = 0u; i < 16u; i++) {
-        texels[i] = sums[sum_index(place, min(vec2(i % 4u, i / 4u), place.size - 1u))].rgb;
-        judge.light += texels[i];
-    }
-    // As `Surroundings::new` has it.
-    let level = highest(strip_tallies[place.strip].kept) * (1.5 / PI);
-    judge.unseen = max(level / 4096.0, 1.0 / 16777216.0);
-    judge.per_light = 1.0 / (highest(judge.light) + 16.0 * judge.unseen);
-    judge.share = highest(judge.light) / (max(level, judge.unseen) * f32(max(chunk.width * chunk.width, 16u)));
-}
+#import kernels/pack/judge
 
 fn store_block(place: BlockPlace, block: CodedBlock) {
     let packed_words = to_words(block);
@@ -46,30 +13,21 @@ fn store_block(place: BlockPlace, block: CodedBlock) {
     let ends = end_levels(block);
     var stored = vec3(0.0);
     for (var i = 0u; i < 16u; i++) {
-        let texel = vec2(i % 4u, i / 4u);
-        let rgb = decode(ends, shape_of(block.split), i, index_of(block.indices, i));
-        stored += rgb * select(0.0, solid_angle_at(place, texel), all(texel < place.size));
+        stored += light_of_texel(place, i, decode(ends, shape_of(block.split), i, index_of(block.indices, i)));
     }
     tallies[place.number].stored = stored;
 }
 
-// The most that a channel's sum is off, and that a channel of a texel is, as shares of the strongest.
-fn flaws_of(block: CodedBlock) -> vec2<f32> {
+fn care_of(block: CodedBlock) -> Care {
     let ends = end_levels(block);
-    var lost = vec3(0.0);
-    var off = 0.0;
+    var light = vec3(0.0);
+    var worst = 0.0;
     for (var i = 0u; i < 16u; i++) {
-        let errors = decode(ends, shape_of(block.split), i, index_of(block.indices, i)) - texels[i];
-        lost += errors;
-        off = max(off, highest(abs(errors)) / (highest(texels[i]) * (1.0 + DIM_CHANNEL) + judge.unseen));
+        let decoded = decode(ends, shape_of(block.split), i, index_of(block.indices, i));
+        light += decoded;
+        worst = max(worst, texel_flaw(decoded, texels[i]));
     }
-    return vec2(highest(abs(lost)) * judge.per_light, off);
-}
-
-fn texel_costs(decoded: vec3<f32>, wanted: vec3<f32>) -> vec3<f32> {
-    let least = highest(wanted) * DIM_CHANNEL + judge.unseen;
-    let speck = max(decoded - (highest(wanted) + least) * 1.5, vec3(0.0)) * 32.0;
-    return ((decoded - wanted) * (decoded - wanted) + speck * speck) / ((decoded + least) * (wanted + least));
+    return care_for(light, worst);
 }
 
 fn costs_of(block: CodedBlock) -> vec3<f32> {
@@ -82,8 +40,7 @@ fn costs_of(block: CodedBlock) -> vec3<f32> {
         costs += texel_costs(decoded, texels[i]);
         light += decoded;
     }
-    let lost = max(abs(light - judge.light) * judge.per_light - SPARED_LIGHT, vec3(0.0));
-    return costs + (LIGHT_WEIGHT + STRIP_LIGHT_WEIGHT * judge.share * judge.share) * lost * lost;
+    return costs + light_costs(light);
 }
 
 // For each channel, whether the mode can hold its ends.

@@ -1,0 +1,95 @@
+// Shades a surface with the files of `shbake ibl`. It declares no textures, so it fits any bindings.
+//
+// Directions have unit length, point away from the surface, and are in the axes of the bake. A roughness is
+// perceptual: GGX's alpha is its square. Multiply what the cubemaps give by the manifest's intensity.
+
+// The level of the specular cubemap for a roughness, by the manifest's `roughness_curve`. `mips` is how
+// many there are. This one is also that of bevy, directx and gltf.
+fn shbake_ibl_level_linear(roughness: f32, mips: f32) -> f32 {
+    return roughness * (mips - 1.0);
+}
+
+// Six mips have the roughnesses 0, 0.1, 0.2, 0.36, 0.6 and 1, and any other number lie on the lines through
+// those. Levels run straight between the mips.
+fn shbake_ibl_level_glossy(roughness: f32, mips: f32) -> f32 {
+    var level: f32 = 0.0;
+    var below: f32 = 0.0;
+    for (var mip: f32 = 1.0; mip < mips; mip += 1.0) {
+        let t: f32 = mip / (mips - 1.0);
+        let above: f32 = max(max(0.5 * t, 0.8 * t - 0.12), max(1.2 * t - 0.36, 2.0 * t - 1.0));
+        level += clamp((roughness - below) / (above - below), 0.0, 1.0);
+        below = above;
+    }
+    return level;
+}
+
+// Also filament's.
+fn shbake_ibl_level_three(roughness: f32, mips: f32) -> f32 {
+    return roughness * (2.0 - roughness) * (mips - 1.0);
+}
+
+fn shbake_ibl_level_unity(roughness: f32) -> f32 {
+    return 6.0 * roughness * (1.7 - 0.7 * roughness);
+}
+
+// `size` is that of the first mip.
+fn shbake_ibl_level_babylon(roughness: f32, size: f32) -> f32 {
+    return 0.8 * log2(max(size * roughness * roughness, 1.0));
+}
+
+fn shbake_ibl_level_playcanvas(roughness: f32) -> f32 {
+    return 5.5 * roughness;
+}
+
+// E/pi from nine coefficients of radiance, such as the manifest's, in place of the diffuse cubemap. A blend
+// of two skies' coefficients gives the blend of their light.
+fn shbake_ibl_diffuse(sh: array<vec3f, 9>, n: vec3f) -> vec3f {
+    let band1: vec3f = sh[1] * n.y + sh[2] * n.z + sh[3] * n.x;
+    let products: vec3f = sh[4] * n.x * n.y + sh[5] * n.y * n.z + sh[7] * n.x * n.z;
+    let squares: vec3f = 0.078847891 * sh[6] * (3.0 * n.z * n.z - 1.0) + 0.136568554 * sh[8] * (n.x * n.x - n.y * n.y);
+    // Ringing could take the sum below 0, which light never is.
+    return max(0.282094792 * sh[0] + 0.325735008 * band1 + 0.273137108 * products + squares, vec3f(0.0, 0.0, 0.0));
+}
+
+// The share of an even light that a surface reflects as specular. `table` is the BRDF table's red and green
+// at (n.v, roughness).
+//
+// One bounce reflects f0 A + B, and loses 1 - A - B to other microfacets. Each further bounce meets the mean
+// Fresnel term F and loses that share again, so they add up to a geometric series (Fdez-Aguera, 2019).
+fn shbake_ibl_specular_share(f0: vec3f, table: vec2f) -> vec3f {
+    let mean_fresnel: vec3f = f0 + (1.0 - f0) / 21.0;
+    return (f0 * table.x + table.y) / (1.0 - mean_fresnel * (1.0 - table.x - table.y));
+}
+
+// The colour of a surface under the sky. `radiance` is the specular cubemap at the reflected direction, and
+// `diffuse` is E/pi at the normal. A metal has an albedo of 0 and its colour as f0, and most other things have
+// an f0 of 0.04. Only the light that is not reflected reaches the albedo.
+fn shbake_ibl_shade(albedo: vec3f, f0: vec3f, table: vec2f, radiance: vec3f, diffuse: vec3f) -> vec3f {
+    let specular: vec3f = shbake_ibl_specular_share(f0, table);
+    return specular * radiance + (1.0 - specular) * albedo * diffuse;
+}
+
+// The sun's disc widens a highlight by about half its radius, which is in radians. Look the table up at this
+// roughness for `shbake_ibl_shade_sun`. It stops at the table's last row, so that the two agree.
+fn shbake_ibl_sun_roughness(roughness: f32, radius: f32) -> f32 {
+    let alpha: f32 = roughness * roughness;
+    return clamp(sqrt(sqrt(alpha * alpha + 0.25 * radius * radius)), 0.03, 0.996);
+}
+
+// What an extracted sun adds, with the same BRDF: GGX with height-correlated Smith masking. `l` and
+// `irradiance` are the manifest's `sun.direction` and `sun.irradiance`.
+fn shbake_ibl_shade_sun(albedo: vec3f, f0: vec3f, table: vec2f, roughness: f32, n: vec3f, v: vec3f, l: vec3f, irradiance: vec3f) -> vec3f {
+    let h: vec3f = (v + l) / max(length(v + l), 1e-6);
+    let n_dot_l: f32 = max(dot(n, l), 0.0);
+    let n_dot_v: f32 = max(dot(n, v), 1e-4);
+    let a2: f32 = roughness * roughness * roughness * roughness;
+    // The cross product keeps its digits where n.h is nearly 1.
+    let root: f32 = dot(cross(n, h), cross(n, h)) + a2 * dot(n, h) * dot(n, h);
+    let distribution: f32 = a2 / (3.14159265 * max(root * root, 1e-20));
+    let masking: f32 = n_dot_l * sqrt(a2 + (1.0 - a2) * n_dot_v * n_dot_v) + n_dot_v * sqrt(a2 + (1.0 - a2) * n_dot_l * n_dot_l);
+    let grazing: f32 = 1.0 - clamp(dot(v, h), 0.0, 1.0);
+    let fresnel: vec3f = f0 + (1.0 - f0) * (grazing * grazing * grazing * grazing * grazing);
+    let specular: vec3f = shbake_ibl_specular_share(f0, table);
+    let bounces: vec3f = specular / max(f0 * table.x + table.y, vec3f(1e-6, 1e-6, 1e-6));
+    return (fresnel * bounces * (0.5 * distribution / masking) + (1.0 - specular) * albedo / 3.14159265) * irradiance * n_dot_l;
+}

@@ -1,0 +1,38 @@
+//! An ES module for three.js, and its types.
+
+use super::{Scene, file_of, filled};
+
+pub(super) fn module(Scene { manifest, sun, .. }: &Scene<'_>) -> String {
+    let files = [&manifest.specular, &manifest.skybox].map(file_of);
+    // Bundlers find a file by just this expression.
+    let [specular, skybox] = files.map(|file| {
+        file.map_or("null".into(), |file| format!("new URL(\"./{file}\", import.meta.url)"))
+    });
+    let (loader, support) = match files.iter().flatten().any(|file| file.ends_with(".dds")) {
+        true => ("DDSLoader", "() => new DDSLoader()"),
+        false => ("KTX2Loader", "(renderer) => new KTX2Loader().detectSupport(renderer)"),
+    };
+    let sun = sun.map_or("null".into(), |sun| {
+        let (color, intensity, direction) = (sun.color, sun.intensity, sun.direction);
+        format!("{{\n    color: {color:?},\n    intensity: {intensity:?},\n    direction: {direction:?},\n  }}")
+    });
+    let intensity = manifest.intensity;
+    let baked = format!(
+        "import {{ {loader} }} from \"three/addons/loaders/{loader}.js\";
+
+const loaderFor = {support};
+
+export const baked = {{
+  specular: {specular},
+  skybox: {skybox},
+  intensity: {intensity:?},
+  sun: {sun},
+}};"
+    );
+    filled(include_str!("../../../loaders/three.js"), &baked)
+        .replace("./three.js", "./environment.js")
+}
+
+pub(super) fn types(_: &Scene<'_>) -> String {
+    include_str!("../../../loaders/three.d.ts").into()
+}
