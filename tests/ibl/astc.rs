@@ -89,9 +89,6 @@ fn hard_blocks_have_no_specks(way: Way) -> Outcome {
             bc6h::lost_light(mip, &decoded),
             if has_sun { 2f64.powf(1.0 / 16.0) - 1.0 } else { 0.01 },
         );
-        if error > 0.008 {
-            println!("case {case}: {error}");
-        }
         assert!(error < most, "case {case}: the light is off by {error}");
     }
     Ok(())

@@ -6,6 +6,7 @@
 
 const FREE = 0u;
 const SPLIT = 2u;
+const DUAL = 3u;
 
 // What a mode's fields mean.
 const DIFFERENCES = 0u;
@@ -36,10 +37,10 @@ struct Tables {
     moves: array<mat2x3<f32>, 9>,
     starts: array<vec4<f32>, 8>,
     floors: vec4<f32>,
-    schemes: array<SchemeTable, 3>,
+    schemes: array<SchemeTable, 4>,
     trit_bytes: array<u32, 243>,
     split_count: u32,
-    splits: array<u32, 511>,
+    splits: array<u32, 512>,
 }
 
 struct HdrLine {
@@ -52,6 +53,8 @@ struct AstcBlock {
     scheme: u32,
     // Bit i is set where texel i is on the second line. Above those bits is the seed.
     split: u32,
+    // The channel that has weights of its own, if the scheme has such.
+    apart: u32,
     lines: array<HdrLine, 2>,
     // A byte for each texel.
     indices: vec4<u32>,
@@ -76,8 +79,16 @@ fn with_index(indices: vec4<u32>, texel: u32, index: u32) -> vec4<u32> {
     return indices ^ select(vec4(0u), vec4(change), vec4(texel / 4u) == vec4(0u, 1u, 2u, 3u));
 }
 
-fn weight_of(scheme: u32, index: u32) -> f32 {
-    return f32(tables.schemes[scheme].places[index] & 255u) * (1.0 / 64.0);
+fn weights_of(block: AstcBlock, index: u32) -> vec3<f32> {
+    let shifts = select(vec3(0u), vec3(8u), vec3(block.apart) == vec3(0u, 1u, 2u));
+    return vec3<f32>((vec3(tables.schemes[block.scheme].places[index]) >> shifts) & vec3(255u)) * (1.0 / 64.0);
+}
+
+// Of the weights in the order in which they are stored.
+fn code_at(block: AstcBlock, number: u32) -> u32 {
+    let is_dual = block.scheme == DUAL;
+    let code = tables.schemes[block.scheme].places[index_of(block.indices, number >> u32(is_dual))] >> 16u;
+    return select(code, select(code % 3u, code / 3u, number % 2u == 1u), is_dual);
 }
 
 fn level_of(rgb: vec3<f32>) -> vec3<f32> {
@@ -109,14 +120,14 @@ fn end_levels(block: AstcBlock) -> mat4x3<f32> {
     return mat4x3(first[0], first[1], second[0], second[1]);
 }
 
-fn along(ends: mat4x3<f32>, number: u32, weight: f32) -> vec3<f32> {
+fn along(ends: mat4x3<f32>, number: u32, weight: vec3<f32>) -> vec3<f32> {
     let dark = select(ends[0], ends[2], number == 1u);
     return dark + (select(ends[1], ends[3], number == 1u) - dark) * weight;
 }
 
 // Exactly as a GPU decodes it, as each step is exact in a float.
 fn decode(ends: mat4x3<f32>, block: AstcBlock, texel: u32, index: u32) -> vec3<f32> {
-    let level = vec3<i32>(along(ends, line_of(block.split, texel), weight_of(block.scheme, index)) * 16.0 + 0.5);
+    let level = vec3<i32>(along(ends, line_of(block.split, texel), weights_of(block, index)) * 16.0 + 0.5);
     let part = level & vec3(2047);
     let bent = max(max(3 * part, 4 * part - 512), 5 * part - 2048);
     return half_values(vec3<u32>(min((level - part) / 2 + bent / 8, vec3(0x7bff))));
@@ -133,7 +144,7 @@ fn to_words(block: AstcBlock) -> vec4<u32> {
         let own = lines[number];
         let mode = &tables.modes[own.mode];
         var codes = array(vec3<i32>(own.fields[0]), vec3<i32>(own.fields[1]), vec3(i32(dot((*mode).selectors, vec2(1u, own.strongest)))));
-        for (var i = 0u; i < select(32u, 48u, block.scheme == FREE); i++) {
+        for (var i = 0u; i < select(32u, 48u, (*scheme).format == 11u); i++) {
             let field = (*mode).bits[i] & 255u;
             push_bits(&bits, bitcast<u32>(codes[field / 3u][field % 3u]) >> ((*mode).bits[i] >> 8u), 1u);
         }
@@ -142,18 +153,20 @@ fn to_words(block: AstcBlock) -> vec4<u32> {
     // Groups of five weights share a byte for their digits in base 3. The weights run from the highest bit down.
     var weights = BitString();
     var digits = 0u;
-    for (var texel = 0u; texel < 16u; texel++) {
-        if texel % 5u == 0u {
+    let total = select(16u, 32u, block.scheme == DUAL);
+    for (var at = 0u; at < total; at++) {
+        if at % 5u == 0u {
             digits = 0u;
-            for (var other = min(texel + 5u, 16u); other > texel; other--) {
-                digits = 3u * digits + ((*scheme).places[index_of(block.indices, other - 1u)] >> (8u + (*scheme).plain_bits));
+            for (var other = min(at + 5u, total); other > at; other--) {
+                digits = 3u * digits + (code_at(block, other - 1u) >> (*scheme).plain_bits);
             }
             digits = tables.trit_bytes[digits];
         }
-        let count = select(2u - u32(texel % 5u == 2u || texel % 5u == 4u), 0u, block.scheme == SPLIT);
-        push_bits(&weights, (*scheme).places[index_of(block.indices, texel)] >> 8u, (*scheme).plain_bits);
+        let count = select(2u - u32(at % 5u == 2u || at % 5u == 4u), 0u, block.scheme == SPLIT);
+        push_bits(&weights, code_at(block, at), (*scheme).plain_bits);
         push_bits(&weights, digits, count);
         digits >>= count;
     }
-    return bits.words | reverseBits(weights.words).wzyx;
+    // The channel that is apart lies just below the weights.
+    return bits.words | reverseBits(weights.words).wzyx | vec4(0u, 0u, block.apart << 10u, 0u);
 }

@@ -115,7 +115,7 @@ fn better_ends(block: AstcBlock, number: u32, span: mat3x3<f32>) -> mat2x3<f32> 
     var moments = vec2(0.0);
     var products = vec3(0.0);
     for (var i = 0u; i < 16u; i++) {
-        let weight = weight_of(block.scheme, index_of(block.indices, i)) * f32(line_of(block.split, i) == number);
+        let weight = weights_of(block, index_of(block.indices, i)).r * f32(line_of(block.split, i) == number);
         moments += vec2(weight, weight * weight);
         products += weight * (levels[i] - span[0]);
     }
@@ -124,6 +124,16 @@ fn better_ends(block: AstcBlock, number: u32, span: mat3x3<f32>) -> mat2x3<f32> 
     var slope = select(vec3(0.0), products / variance, variance > 1e-4);
     slope = select(vec3(sum_of(slope) / 3.0), slope, block.scheme == FREE);
     return mat2x3(span[0] - slope * middle, span[0] + slope * (1.0 - middle));
+}
+
+// A block whose ends are each channel's extremes, and which has no indices yet.
+fn dual() -> AstcBlock {
+    var ends = mat2x3(levels[0], levels[0]);
+    for (var i = 1u; i < 16u; i++) {
+        ends = mat2x3(min(ends[0], levels[i]), max(ends[1], levels[i]));
+    }
+    let own = quantise(ends[0], ends[1], FREE);
+    return AstcBlock(DUAL, 0u, strongest_of(abs(span_of(0u, 0u, 1.0, true)[1])), array(own, own), vec4(0u));
 }
 
 fn from_start(start: vec4<f32>) -> Fit {
@@ -151,11 +161,11 @@ fn from_start(start: vec4<f32>) -> Fit {
         let ends = end_levels(block);
         var error = 0.0;
         for (var i = 0u; i < 16u; i++) {
-            let dark = along(ends, line_of(block.split, i), 0.0);
-            let way = along(ends, line_of(block.split, i), 1.0) - dark;
+            let dark = along(ends, line_of(block.split, i), vec3(0.0));
+            let way = along(ends, line_of(block.split, i), vec3(1.0)) - dark;
             let place = saturate(dot(levels[i] - dark, way) / max(dot(way, way), 1e-3));
             let index = tables.schemes[block.scheme].nearest[u32(round(place * 128.0))];
-            let off = levels[i] - dark - way * weight_of(block.scheme, index);
+            let off = levels[i] - dark - way * weights_of(block, index);
             block.indices = with_index(block.indices, i, index);
             error += dot(off, off);
         }

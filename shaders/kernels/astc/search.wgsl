@@ -15,7 +15,12 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         for (var i = 0u; i < 16u; i++) {
             levels[i] = level_of(raised_texel(i, tables.floors[thread / 8u]));
         }
-        block = from_start(tables.starts[thread % 8u]).block;
+        let start = tables.starts[thread % 8u];
+        if u32(start.x) == DUAL {
+            block = dual();
+        } else {
+            block = from_start(start).block;
+        }
         choose_indices(&block);
         if judge.share > SUN_SHARE {
             move_indices(&block);

@@ -1,4 +1,4 @@
-//! The three kinds of block that the encoder writes, and their bits.
+//! The kinds of block that the encoder writes, and their bits.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -18,6 +18,8 @@ pub(super) const FREE: usize = 0;
 pub(super) const SCALED: usize = 1;
 /// Two such lines, with 4.
 pub(super) const SPLIT: usize = 2;
+/// A free line with 3 places, and 3 more for a channel that goes its own way.
+pub(super) const DUAL: usize = 3;
 
 pub(super) struct Scheme {
     pub modes: Range<usize>,
@@ -26,28 +28,38 @@ pub(super) struct Scheme {
     /// The number that the format has for such ends.
     pub format: u32,
     pub range: sequence::Range,
-    /// For each index, its weight of 64 and the code of that.
-    pub places: Vec<[u8; 2]>,
+    /// For each index, its weight of 64, that of the channel that is apart, and their codes in base 3.
+    pub places: Vec<[u8; 3]>,
     /// The index that is nearest to each 128th of a line.
     pub nearest: [u8; 129],
 }
 
 /// Each leaves room for ends of whole bytes.
-pub(super) static SCHEMES: LazyLock<[Scheme; 3]> = LazyLock::new(|| {
-    [(FREE_MODES, 0x251, 11, 12), (SCALED_MODES, 0x243, 7, 24), (SCALED_MODES, 0x842, 7, 4)].map(
-        |(modes, header, format, count)| {
-            let range = *RANGES.iter().find(|it| it.base << it.bits == count).expect("a range");
-            let mut places =
-                Vec::from_iter((0..count as u8).map(|code| [range.weight(code), code]));
-            places.sort_unstable();
-            let nearest = std::array::from_fn(|at| {
-                let distance =
-                    |&index: &u8| (2 * usize::from(places[usize::from(index)][0])).abs_diff(at);
-                (0..count as u8).min_by_key(distance).unwrap_or(0)
-            });
-            Scheme { modes, header, format, range, places, nearest }
-        },
-    )
+pub(super) static SCHEMES: LazyLock<[Scheme; 4]> = LazyLock::new(|| {
+    [
+        (FREE_MODES, 0x251, 11, 12),
+        (SCALED_MODES, 0x243, 7, 24),
+        (SCALED_MODES, 0x842, 7, 4),
+        (FREE_MODES, 0x451, 11, 3),
+    ]
+    .map(|(modes, header, format, count)| {
+        let range = *RANGES.iter().find(|it| it.base << it.bits == count).expect("a range");
+        let mut places: Vec<_> = match count {
+            3 => {
+                (0..9).map(|code| [range.weight(code % 3), range.weight(code / 3), code]).collect()
+            }
+            _ => (0..count as u8)
+                .map(|code| [range.weight(code), range.weight(code), code])
+                .collect(),
+        };
+        places.sort_unstable();
+        let nearest = std::array::from_fn(|at| {
+            let distance =
+                |&index: &u8| (2 * usize::from(places[usize::from(index)][0])).abs_diff(at);
+            (0..count as u8).min_by_key(distance).unwrap_or(0)
+        });
+        Scheme { modes, header, format, range, places, nearest }
+    })
 });
 
 /// The byte for five digits in base 3, the first of which is the lowest. Of several, it is the least, which
@@ -83,6 +95,8 @@ pub(super) static SPLITS: LazyLock<Vec<Split>> = LazyLock::new(|| {
 pub(super) struct AstcBlock {
     pub scheme: usize,
     pub split: Split,
+    /// The channel that has weights of its own, if the scheme has such.
+    pub apart: usize,
     pub lines: [HdrLine; 2],
     pub indices: [u8; 16],
 }
@@ -99,12 +113,18 @@ impl AstcBlock {
         (bits & u32::from(self.split.mask)).simd_ne(0)
     }
 
-    /// How far along its line each texel lies.
+    /// How far along its line each channel of each texel lies.
     #[inline(always)]
-    pub fn weights<S: Simd>(&self, simd: S) -> f32x16<S> {
+    pub fn weights<S: Simd>(&self, simd: S) -> [f32x16<S>; 3] {
         let places = &SCHEMES[self.scheme].places;
-        f32x16::load_array(simd, self.indices.map(|index| places[usize::from(index)][0].into()))
-            * (1.0 / 64.0)
+        let own = self.indices.map(|index| places[usize::from(index)]);
+        let shared = f32x16::load_array(simd, own.map(|place| place[0].into())) * (1.0 / 64.0);
+        let mut weights = [shared; 3];
+        if self.scheme == DUAL {
+            weights[self.apart] =
+                f32x16::load_array(simd, own.map(|place| place[1].into())) * (1.0 / 64.0);
+        }
+        weights
     }
 
     /// The dark end of each texel's line, and the way from there to the bright one.
@@ -138,7 +158,13 @@ impl AstcBlock {
                 << length;
             length += mode.layout.len();
         }
-        let (codes, mut weights) = (self.indices.map(|index| places[usize::from(index)][1]), 0u128);
+        let (own, mut weights) = (self.indices.map(|index| places[usize::from(index)][2]), 0u128);
+        let pairs = own.map(|code| [code % 3, code / 3]);
+        let codes = if self.scheme == DUAL { pairs.as_flattened() } else { &own };
+        if self.scheme == DUAL {
+            // Just below the 52 bits of the weights.
+            bits |= (self.apart as u128) << 74;
+        }
         length = 0;
         for group in codes.chunks(range.shared_bits().len()) {
             let digits =
@@ -160,10 +186,10 @@ impl AstcBlock {
 #[inline(always)]
 pub(super) fn decode<S: Simd>(
     [darks, spans]: [[f32x16<S>; 3]; 2],
-    weights: f32x16<S>,
+    weights: [f32x16<S>; 3],
 ) -> [f32x16<S>; 3] {
     rgb!(c => {
-        let level = round((darks[c] + spans[c] * weights) * 16.0 + 0.125);
+        let level = round((darks[c] + spans[c] * weights[c]) * 16.0 + 0.125);
         let exponent = round(level * (1.0 / 2048.0) - 2047.0 / 4096.0);
         let part = level - exponent * 2048.0;
         let bent = (part * 3.0).max(part * 4.0 - 512.0).max(part * 5.0 - 2048.0);
@@ -185,7 +211,7 @@ pub(super) fn level_of<S: Simd>(value: f32x16<S>) -> f32x16<S> {
 #[test]
 fn every_mode_decodes_as_it_was_meant() {
     let mut random = fastrand::Rng::with_seed(1);
-    for scheme in [FREE, SCALED, SPLIT].repeat(2000) {
+    for scheme in [FREE, SCALED, SPLIT, DUAL].repeat(2000) {
         let mut line = || {
             let mode = random.usize(SCHEMES[scheme].modes.clone());
             let own = &HDR_MODES[mode];
@@ -201,7 +227,7 @@ fn every_mode_decodes_as_it_was_meant() {
         let split =
             if scheme == SPLIT { SPLITS[random.usize(..SPLITS.len())] } else { Split::default() };
         let indices = [(); 16].map(|()| random.u8(..SCHEMES[scheme].places.len() as u8));
-        let block = AstcBlock { scheme, split, lines, indices };
+        let block = AstcBlock { scheme, split, apart: random.usize(..3), lines, indices };
         let meant = crate::simd::vectorized!(simd => decode(block.texel_lines(simd), block.weights(simd)).map(|it| it.to_array()));
         let read = crate::read::astc::decode(&block.to_bytes());
         assert_eq!(

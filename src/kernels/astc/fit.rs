@@ -4,7 +4,7 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::{Mat3, Vec3};
 
-use super::block::{AstcBlock, FREE, SCHEMES, SPLITS, Split};
+use super::block::{AstcBlock, DUAL, FREE, SCHEMES, SPLITS, Split};
 use crate::read::astc::hdr_modes::{FieldMeaning, HDR_MODES, HIGHEST_LEVEL, HdrLine};
 use crate::simd::{rgb, round};
 
@@ -45,7 +45,7 @@ pub(super) fn fit<S: Simd>(
         let nearest = &SCHEMES[scheme].nearest;
         block.indices =
             round(along.max(0.0).min(1.0) * 128.0).to_array().map(|at| nearest[at as usize]);
-        let weights = block.weights(simd);
+        let [weights, ..] = block.weights(simd);
         let errors = rgb!(c => from_dark[c] - spans[c] * weights);
         let error = lane_dot(&errors, &errors).reduce_sum();
         best = if error < best.1 { (block, error) } else { best };
@@ -68,8 +68,7 @@ pub(super) fn fit<S: Simd>(
 /// the axis of what is left without their brightness.
 #[inline(always)]
 pub(super) fn split_of<S: Simd>(levels: &Channels<S>, by_hue: bool, share: f32) -> Split {
-    let grey = (levels[0] + levels[1] + levels[2]) * if by_hue { 1.0 / 3.0 } else { 0.0 };
-    let around = rgb!(c => levels[c] - grey - (levels[c] - grey).reduce_sum() * (1.0 / 16.0));
+    let around = centred(levels, by_hue);
     let along = dot(&around, main_axis(&around));
     let border = along.reduce_min() * (1.0 - share) + along.reduce_max() * share;
     let wanted = along.simd_gt(border).to_bitmask() as u16;
@@ -78,6 +77,22 @@ pub(super) fn split_of<S: Simd>(levels: &Channels<S>, by_hue: bool, share: f32) 
     // The fewest misses, and of those the first.
     let entries = SPLITS.iter().zip(0..).map(|(split, number)| misses(split) << 16 | number);
     SPLITS[entries.fold(u32::MAX, u32::min) as usize % (1 << 16)]
+}
+
+/// A block whose ends are each channel's extremes, and which has no indices yet. The channel that changes
+/// the hue most is apart.
+#[inline(always)]
+pub(super) fn dual<S: Simd>(levels: &Channels<S>) -> AstcBlock {
+    let ends =
+        [rgb!(c => levels[c].reduce_min()), rgb!(c => levels[c].reduce_max())].map(Vec3::from);
+    let apart = main_axis(&centred(levels, true)).abs().max_position();
+    AstcBlock { scheme: DUAL, apart, lines: [quantise(ends, FREE); 2], ..Default::default() }
+}
+
+#[inline(always)]
+fn centred<S: Simd>(levels: &Channels<S>, by_hue: bool) -> Channels<S> {
+    let grey = (levels[0] + levels[1] + levels[2]) * if by_hue { 1.0 / 3.0 } else { 0.0 };
+    rgb!(c => levels[c] - grey - (levels[c] - grey).reduce_sum() * (1.0 / 16.0))
 }
 
 /// The nearest ends among a scheme's modes.

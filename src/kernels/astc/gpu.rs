@@ -23,11 +23,11 @@ struct AstcTables {
     /// The scheme, the amount, and 1 for parting by hue.
     starts: [[f32; 4]; 8],
     floors: [f32; 4],
-    schemes: [SchemeTable; 3],
+    schemes: [SchemeTable; 4],
     trit_bytes: [u32; 243],
     split_count: u32,
     /// The mask, and the seed above it.
-    splits: [u32; 511],
+    splits: [u32; 512],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -51,7 +51,7 @@ struct SchemeTable {
     format: u32,
     plain_bits: u32,
     count: u32,
-    /// A byte each for the weight and the code.
+    /// A byte each for the two weights and the code.
     places: [u32; 24],
     nearest: [u32; 129],
 }
@@ -91,7 +91,12 @@ fn tables() -> AstcTables {
         format: scheme.format,
         plain_bits: scheme.range.bits,
         count: scheme.places.len() as u32,
-        places: words(scheme.places.iter().copied().map(u16::from_le_bytes)),
+        places: words(
+            scheme
+                .places
+                .iter()
+                .map(|&[weight, apart, code]| u32::from_le_bytes([weight, apart, code, 0])),
+        ),
         nearest: words(scheme.nearest),
     };
     AstcTables {

@@ -11,8 +11,8 @@ mod moves;
 use fearless_simd::prelude::*;
 use half::f16;
 
-use self::block::{AstcBlock, FREE, SCALED, SPLIT, Split, decode, level_of};
-use self::fit::{Channels, fit, split_of};
+use self::block::{AstcBlock, DUAL, FREE, SCALED, SPLIT, Split, decode, level_of};
+use self::fit::{Channels, dual, fit, split_of};
 use super::pack::judge::{Care, FLOORS, Judge, Surroundings, block_of};
 use crate::read::astc::FLAT_BLOCK;
 use crate::simd::{rgb, vectorized};
@@ -31,7 +31,7 @@ const STARTS: [Start; 8] = [
     (SPLIT, 0.75, false),
     (FREE, 5.0 / 59.0, false),
     (SCALED, 2.0 / 62.0, false),
-    (SPLIT, 0.25, false),
+    (DUAL, 0.0, false),
 ];
 const QUICK_STARTS: usize = 4;
 
@@ -128,6 +128,7 @@ fn levels_of<S: Simd>(simd: S, judge: &Judge, floor: f32) -> Channels<S> {
 #[inline(always)]
 fn from_start<S: Simd>(levels: &Channels<S>, (scheme, amount, by_hue): Start) -> (AstcBlock, f32) {
     let (split, stretch) = match scheme {
+        DUAL => return (dual(levels), f32::INFINITY),
         SPLIT => (split_of(levels, by_hue, amount), 0.0),
         _ => (Split::default(), amount),
     };

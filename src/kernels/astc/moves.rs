@@ -24,8 +24,8 @@ pub(super) const MOVES: [[i32; 6]; 9] = [
 
 impl AstcBlock {
     #[inline(always)]
-    fn cost<S: Simd>(&self, judge: &Judge, weights: f32x16<S>) -> f32 {
-        let decoded = decode(self.texel_lines(weights.simd), weights);
+    fn cost<S: Simd>(&self, judge: &Judge, weights: [f32x16<S>; 3]) -> f32 {
+        let decoded = decode(self.texel_lines(weights[0].simd), weights);
         let [r, g, b] = rgb!(c => judge.cost(decoded[c], c));
         r + g + b
     }
@@ -77,8 +77,8 @@ impl AstcBlock {
         let indices = vectorized!(simd => {
             let lines = self.texel_lines(simd);
             let (mut best, mut lowest) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
-            for (index, &[weight, _]) in SCHEMES[self.scheme].places.iter().enumerate() {
-                let decoded = decode(lines, f32x16::splat(simd, f32::from(weight) / 64.0));
+            for (index, place) in SCHEMES[self.scheme].places.iter().enumerate() {
+                let decoded = decode(lines, rgb!(c => f32x16::splat(simd, f32::from(place[usize::from(c == self.apart)]) / 64.0)));
                 let [r, g, b] = rgb!(c => judge.texel_costs(decoded[c], c));
                 best = (r + g + b).simd_lt(lowest).select(f32x16::splat(simd, index as f32), best);
                 lowest = lowest.min(r + g + b);
