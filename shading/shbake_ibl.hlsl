@@ -41,8 +41,8 @@ float shbake_ibl_level_playcanvas(float roughness) {
     return 5.5 * roughness;
 }
 
-// E/pi from nine coefficients of radiance, such as the manifest's, in place of the diffuse cubemap. A blend
-// of two skies' coefficients gives the blend of their light.
+// E/pi from nine coefficients of radiance, as in a manifest without `--for`, in place of the diffuse cubemap.
+// A blend of two skies' coefficients gives the blend of their light.
 float3 shbake_ibl_diffuse(float3 sh[9], float3 n) {
     float3 band1 = sh[1] * n.y + sh[2] * n.z + sh[3] * n.x;
     float3 products = sh[4] * n.x * n.y + sh[5] * n.y * n.z + sh[7] * n.x * n.z;

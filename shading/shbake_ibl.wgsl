@@ -41,8 +41,8 @@ fn shbake_ibl_level_playcanvas(roughness: f32) -> f32 {
     return 5.5 * roughness;
 }
 
-// E/pi from nine coefficients of radiance, such as the manifest's, in place of the diffuse cubemap. A blend
-// of two skies' coefficients gives the blend of their light.
+// E/pi from nine coefficients of radiance, as in a manifest without `--for`, in place of the diffuse cubemap.
+// A blend of two skies' coefficients gives the blend of their light.
 fn shbake_ibl_diffuse(sh: array<vec3f, 9>, n: vec3f) -> vec3f {
     let band1: vec3f = sh[1] * n.y + sh[2] * n.z + sh[3] * n.x;
     let products: vec3f = sh[4] * n.x * n.y + sh[5] * n.y * n.z + sh[7] * n.x * n.z;

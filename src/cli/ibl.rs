@@ -150,7 +150,7 @@ fn bake(
     args.device.report(input.name(), &ibl.report, console);
     note_clamp(ibl.clamped.as_slice(), input.name(), console);
     args.light.note(&ibl.lighting, &[ibl.adjusted], input.name(), console);
-    if ibl.intensity != 1.0 {
+    if ibl.intensity != 1.0 && !options.has_script() {
         let intensity = f64::from(ibl.intensity);
         let note = format!(
             "to fit their format the textures are scaled; give them the manifest's intensity, {intensity:?}"

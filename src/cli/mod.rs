@@ -77,7 +77,7 @@ enum Command {
     Convert(convert::ConvertArgs),
     /// Bake prefiltered cubemaps, the BRDF table and spherical harmonics
     Ibl(ibl::IblArgs),
-    /// Print the shader functions that light a surface with those files
+    /// Print the shader functions that light a surface with the files of `shbake ibl`
     Shading(shading::ShadingArgs),
     /// List the adapters, and the reduction path that each would take
     Devices(devices::DevicesArgs),

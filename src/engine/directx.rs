@@ -25,7 +25,7 @@ const TEXTURES: Textures = Textures {
         Loadable::new(Storage::Dds, DDS_FORMATS, Part::ALL),
         Loadable::new(Storage::ExrFaces, &[], Part::ALL),
     ],
-    how_to_load: "load KTX2 with libktx or DDS with CreateDDSTextureFromFile, and shade with what \
-        `shbake shading hlsl` prints",
+    how_to_load: "load {specular}, {diffuse} and {brdf}, and shade with what `shbake shading hlsl` \
+        prints; take diffuse light from the cube, as the harmonics have DirectXMath's signs",
     ..Textures::ANY
 };

@@ -26,6 +26,7 @@ const TEXTURES: Textures = Textures {
         Loadable::new(Storage::Dds, &[TexelFormat::Bc6h], Part::ALL),
     ],
     curve: Some(Curve::PARABOLA),
-    how_to_load: "import { loadEnvironment } from environment.js, and await loadEnvironment(renderer, scene)",
+    how_to_load: "import { loadEnvironment } from \"./environment.js\", and await \
+        loadEnvironment(renderer, scene)",
     ..Textures::ANY
 };

@@ -21,6 +21,7 @@ pub fn all() -> Vec<Trial> {
         what_an_engine_cannot_load_is_a_wrong_call,
         mips_that_an_engine_would_misread_get_a_warning,
         a_sky_and_its_sun_add_up_to_the_map,
+        a_sky_that_lights_the_scene_fits_half_floats,
         convert_reports_the_sun_that_it_leaves_out,
         headers_are_as_their_specifications_say,
         a_folders_name_stays_out_of_scripts,
@@ -36,9 +37,10 @@ fn each_engine_gets_its_files_and_a_hint() -> Outcome {
     let ktx2 = "brdf.ktx2 diffuse.ktx2 skybox.ktx2 specular.ktx2";
     for &engine in Engine::ALL {
         let (files, hint) = match engine {
-            Engine::Three => {
-                (&*format!("environment.d.ts environment.js {ktx2}"), "loadEnvironment")
-            }
+            Engine::Three => (
+                &*format!("environment.d.ts environment.js {ktx2}"),
+                "import { loadEnvironment } from",
+            ),
             Engine::Babylon => ("out.env out_skybox.env", "out_skybox.env"),
             Engine::Filament => ("out_ibl.ktx out_skybox.ktx sh.txt", "out_ibl.ktx"),
             Engine::PlayCanvas => ("env-atlas.png skybox.ktx", "env-atlas.png"),
@@ -108,6 +110,7 @@ fn mips_that_an_engine_would_misread_get_a_warning() -> Outcome {
         ("--for=godot", Some("--size has no effect")),
         ("--for=babylon --brdf-size=16", Some("--brdf-size has no effect")),
         ("--for=three --roughness-curve=filament", None),
+        ("--roughness-curve=unity --mips=3", Some("the mips end at a roughness of 0.2")),
         ("--for=bevy --mips=3", None),
         ("--for=directx --roughness-curve=glossy", None),
     ] {
@@ -160,6 +163,18 @@ fn a_sky_and_its_sun_add_up_to_the_map() -> Outcome {
             );
         }
     }
+    Ok(())
+}
+
+fn a_sky_that_lights_the_scene_fits_half_floats() -> Outcome {
+    let (scratch, lamp) = (Scratch::new(), DVec3::splat(40.0));
+    let sky = Sky::paint(Layout::Panorama, 512, |_| DVec3::splat(0.5));
+    let sky = sky.with_disc(DVec3::NEG_X, 0.4, lamp).with_disc(DVec3::Z, 0.4, 2.0 * lamp);
+    write_radiance(&sky, &scratch.path("lamps.hdr"));
+    scratch.run(&words("ibl lamps.hdr --for=blender --container=exr --out-dir=out"));
+    let rest = Sky::open(&scratch.path("out/skybox.exr"));
+    assert!(rest.texels.as_flattened().iter().all(|&value| value <= 65504.0));
+    assert!(relative_error(rest.light(), sky.light() - 2.0 * lamp) < 0.02);
     Ok(())
 }
 

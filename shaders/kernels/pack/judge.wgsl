@@ -34,7 +34,7 @@ var<private> judge: Judge;
 fn load_block(place: BlockPlace) {
     judge = Judge();
     for (var i = 0u; i < 16u; i++) {
-        texels[i] = sums[sum_index(place, min(vec2(i % 4u, i / 4u), place.size - 1u))].rgb;
+        texels[i] = sums[sum_index(place, vec2(i % 4u, i / 4u) % max(place.size, vec2(1u)))].rgb;
         judge.light += texels[i];
         judge.tops = max(judge.tops, texels[i]);
     }

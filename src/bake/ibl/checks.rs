@@ -54,27 +54,6 @@ impl IblOptions {
     fn check_files(&self) -> Result<()> {
         let (loads, chosen) = (self.convention.textures().loads, self.loadable());
         let engine = self.convention.engine();
-        if let Some(container) =
-            self.container.filter(|&own| chosen.storage.container() != Some(own))
-        {
-            let (engine, usual) = (self.convention.name(), chosen.storage.description());
-            let others = Vec::from_iter(loads[1..].iter().filter_map(|it| it.storage.container()));
-            let or = match others.is_empty() {
-                true => Message::default(),
-                false => message!(", or use ", Setting::Container.to(others)),
-            };
-            return Err(Error::invalid(message!(
-                "{engine} cannot load textures from {container} files; drop ",
-                Setting::Container.unset(),
-                " for {usual}",
-                or
-            )));
-        }
-        let files = chosen.storage.description();
-        let lacks = |what: &str| match engine {
-            Some(engine) => format!("{engine} loads no {what} from {files}"),
-            None => format!("{files} hold no {what}"),
-        };
         // The way to another kind of file that would do.
         let or_other = |fits: &dyn Fn(&Loadable) -> bool| {
             let others = loads.iter().filter(|other| fits(other));
@@ -85,11 +64,31 @@ impl IblOptions {
                 message!(", or use ", Setting::Container.to(others))
             }
         };
+        if let Some(container) =
+            self.container.filter(|&own| chosen.storage.container() != Some(own))
+        {
+            let (engine, usual) = (self.convention.name(), chosen.storage.description());
+            return Err(Error::invalid(message!(
+                "{engine} cannot load textures from {container} files; drop ",
+                Setting::Container.unset(),
+                " for {usual}",
+                or_other(&|other| other.storage != chosen.storage)
+            )));
+        }
+        let files = chosen.storage.description();
+        let lacks = |what: &str| match engine {
+            Some(engine) => format!("{engine} loads no {what} from {files}"),
+            None => format!("{files} hold no {what}"),
+        };
         if let Some(format) = self.texel_format.filter(|own| !chosen.texel_formats.contains(own)) {
             let way_out = match chosen.texel_formats {
                 [] => {
                     let own = self.packing().name();
-                    message!("drop ", Setting::TexelFormat.unset(), " for {own}")
+                    message!(
+                        "drop ",
+                        Setting::TexelFormat.unset(),
+                        ", as they always hold {own} texels"
+                    )
                 }
                 formats => message!("use ", Setting::TexelFormat.to(formats)),
             };
@@ -139,7 +138,14 @@ impl IblOptions {
     }
 
     pub(super) fn warnings(&self) -> Vec<Warning> {
-        self.unused().into_iter().chain(self.unfit_mips()).collect()
+        let blurs_reflections = (self.sky_lights_scene() && self.skybox_blur > 0.0).then(|| {
+            let engine = self.convention.name();
+            let cause = message!("{engine} makes its reflections from the sky, so ");
+            let message = message!(cause, Setting::SkyboxBlur.unset(), " blurs those too");
+            Warning::new(WarningKind::UnfitMips, message)
+        });
+        let unfit = self.unfit_mips().or_else(|| self.too_few_mips()).or(blurs_reflections);
+        self.unused().into_iter().chain(unfit).collect()
     }
 
     /// A warning for each option that bears only on parts that are not made.
@@ -191,9 +197,11 @@ impl IblOptions {
         ];
         let unused = options.into_iter().filter(|&(_, is_set, applies, _)| is_set && !applies);
         let engine = self.convention.name();
+        let can_load =
+            |name: &str| name.parse().ok().is_none_or(|part| self.loadable().parts.contains(&part));
         let reasons = unused.map(|(setting, _, _, part)| match self.parts {
-            Some(_) => (setting, message!(Setting::Parts, " makes no {part}")),
-            None => (setting, format!("{engine} loads no {part} texture").into()),
+            Some(_) if can_load(part) => (setting, message!(Setting::Parts, " makes no {part}")),
+            _ => (setting, format!("{engine} loads no {part} texture").into()),
         });
         let is_fixed =
             makes(Part::Specular) && matches!(self.engines_mips(), Some(MipCount::Fixed(_)));
@@ -206,6 +214,17 @@ impl IblOptions {
             )
         };
         reasons.chain(fixed).map(warn).collect()
+    }
+
+    /// Some curves give each mip a roughness of its own, however many there are.
+    fn too_few_mips(&self) -> Option<Warning> {
+        let &(_, last) = self.specular_mips().last().filter(|_| self.makes(Part::Specular))?;
+        let setting = if self.mips.is_some() { Setting::Mips } else { Setting::Size };
+        let message = message!(
+            "the mips end at a roughness of {last:.2}, so rougher surfaces will be too glossy; raise ",
+            setting.set()
+        );
+        (last < 0.9).then(|| Warning::new(WarningKind::UnfitMips, message))
     }
 
     fn unfit_mips(&self) -> Option<Warning> {

@@ -142,17 +142,28 @@ impl IblOptions {
         let is_whole =
             self.loadable().parts.iter().all(|&part| part == Part::Sh || self.makes(part));
         self.convention.engine().filter(|_| is_whole)?;
-        let mut pieces = self.convention.textures().how_to_load.split(['{', '}']);
-        let mut text = String::new();
-        while let Some(words) = pieces.next() {
-            text += words;
-            text += &match pieces.next().map(str::parse) {
-                Some(Ok(part)) => self.texture_names(part, name).join(", "),
-                Some(Err(_)) => setup::class_name(name),
-                None => String::new(),
-            };
+        let steps = self.convention.textures().how_to_load;
+        // Word by word, as the user's name may look like a placeholder.
+        let fill = |word: &str| {
+            let part = TEXTURES.into_iter().find(|part| word.contains(&format!("{{{part}}}")));
+            match part {
+                Some(part) => {
+                    word.replace(&format!("{{{part}}}"), &self.texture_names(part, name).join(", "))
+                }
+                None => word.replace("{symbol}", &setup::class_name(name)),
+            }
+        };
+        let mut text = Vec::from_iter(steps.split(' ').map(fill)).join(" ");
+        if self.light.extract_sun && !self.has_script() && !self.sky_lights_scene() {
+            text += "; the manifest's sun is a directional light";
         }
         Some(text)
+    }
+
+    /// Whether a script or a scene among the files loads the rest, with their intensity and their sun.
+    pub fn has_script(&self) -> bool {
+        let engine = self.convention.engine().filter(|_| self.has_scene());
+        engine.is_some_and(|engine| setup::names(engine, "").next().is_some())
     }
 
     fn files_of(&self, part: Part, name: &str) -> Vec<String> {

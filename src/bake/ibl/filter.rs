@@ -216,8 +216,7 @@ impl<'a> Cubes<'a> {
     ) -> Result<Option<StreamedSky>> {
         let cubes = [ibl.brightnesses(), vec![Brightness::of_tally(&tally)]].concat();
         let intensity = intensity(&cubes, self.options.largest());
-        let overflows =
-            f64::from(tally.peak()) > f64::from(self.options.packing().largest()) * intensity;
+        let overflows = f64::from(tally.peak()) > f64::from(self.options.largest()) * intensity;
         if tally.has_debts() || overflows && self.options.sky_lights_scene() {
             drop(sink);
             return self.hold_sky(pass, colors, ibl);
@@ -270,6 +269,7 @@ impl<'a> Cubes<'a> {
         for &CubeShape { image, roughness, setting } in shapes {
             let texels = match if roughness > 0.0 { filtered.next() } else { floats.next() } {
                 Some(mut texels) => recolor(&mut texels, &image, colors).map(|()| texels)?,
+                // A skybox of the mirror's size was made only once.
                 None => room_for(size_of_val(&mips[0].texels[..]), setting)
                     .map(|()| mips[0].texels.clone())?,
             };

@@ -110,7 +110,7 @@ impl IblOptions {
                 Storage::RadiancePanorama => Some(Compression::RunLength),
                 _ => None,
             },
-            excess: Excess::Spread,
+            excess: Excess::Spread(self.packing().largest()),
             gain: 1.0 / intensity,
             setting: Setting::Size,
         };
@@ -121,7 +121,10 @@ impl IblOptions {
                 Encoding { packing, excess: Excess::Clipped, gain: 1.0, ..lit }
             }
             Part::Skybox => {
-                let excess = if self.sky_lights_scene() { Excess::Spread } else { Excess::Clipped };
+                let excess = match self.sky_lights_scene() {
+                    true => Excess::Spread(self.largest()),
+                    false => Excess::Clipped,
+                };
                 Encoding { excess, setting: Setting::SkyboxSize, ..lit }
             }
             _ => lit,

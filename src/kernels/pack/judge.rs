@@ -160,12 +160,12 @@ impl Judge {
     }
 }
 
-/// One block of up to four rows of a square face, by channel and texel. A face smaller than a block repeats
-/// its last texels.
+/// One block of up to four rows of a square face, by channel and texel. A face smaller than a block is
+/// tiled, so that each of its texels counts alike in the block's light.
 pub(crate) fn block_of(rows: &[[f32; 3]], size: usize, block: usize) -> [[f32; 16]; 3] {
-    let (last_row, mut texels) = (rows.len() / size - 1, [[0.0; 16]; 3]);
+    let (height, mut texels) = (rows.len() / size, [[0.0; 16]; 3]);
     for i in 0..16 {
-        let rgb = rows[(i / 4).min(last_row) * size + (4 * block + i % 4).min(size - 1)];
+        let rgb = rows[i / 4 % height * size + (4 * block + i % 4) % size];
         (0..3).for_each(|channel| texels[channel][i] = rgb[channel]);
     }
     texels

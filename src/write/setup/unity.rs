@@ -27,7 +27,7 @@ static readonly float[,] Ambient =
 {rows}}};"
     );
     // Two folders of one name would otherwise break a project's build.
-    let namespace = format!("Bake{:08x}", crc32fast::hash(baked.as_bytes()));
+    let namespace = format!("Bake{:08x}", crc32fast::hash(&manifest.to_bytes()));
     let script = filled(include_str!("../../../loaders/Unity.cs"), &baked);
     script.replace("BakedFolder", &namespace).replace("BakedEnvironment", &class_name(name))
 }

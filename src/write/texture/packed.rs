@@ -18,8 +18,8 @@ use crate::{Result, Setting};
 /// What becomes of light that is too bright for the format.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Excess {
-    /// A sun grows.
-    Spread,
+    /// A sun grows until no texel is above this.
+    Spread(f32),
     /// For a skybox, which lights nothing.
     Clipped,
 }
@@ -180,11 +180,9 @@ impl Packed {
     fn of_mip(on: Processor<'_>, mip: &Mip, encoding: Encoding) -> Result<Self> {
         let sink = MipSink::new(mip.image(), encoding);
         let spread = match encoding.excess {
-            Excess::Spread => spread::within(
-                mip,
-                f64::from(encoding.packing.largest()) / encoding.gain,
-                encoding.setting,
-            )?,
+            Excess::Spread(largest) => {
+                spread::within(mip, f64::from(largest) / encoding.gain, encoding.setting)?
+            }
             Excess::Clipped => None,
         };
         let tally = pack(on, spread.as_ref().unwrap_or(&mip.texels), sink.order(DMat3::IDENTITY))?;

@@ -7,13 +7,13 @@ use glam::{DVec3, Vec3};
 
 use super::Mip;
 use crate::memory::room_for;
-use crate::sphere::{Mapping, cube};
+use crate::sphere::{Mapping, Projection, cube};
 use crate::{Result, Setting};
 
 /// The squared chord of 30°. Light that finds no room this near is lost.
 const FARTHEST: f64 = 0.268;
 
-/// A cube with no channel above `largest`. Each patch of brighter texels keeps its hue, and what it
+/// A cube or a panorama with no channel above `largest`. Each patch of brighter texels keeps its hue, and what it
 /// has in excess fills the texels around its centroid, the nearest first.
 /// `None` if it is so already.
 pub(super) fn within(mip: &Mip, largest: f64, setting: Setting) -> Result<Option<Vec<[f32; 3]>>> {
@@ -23,8 +23,8 @@ pub(super) fn within(mip: &Mip, largest: f64, setting: Setting) -> Result<Option
     let is_over = |rgb: &[f32; 3]| rgb.iter().any(|&value| f64::from(value) > largest);
     let count = mip.texels.len();
     room_for(count * (size_of::<[f32; 3]>() + size_of::<usize>()), setting)?;
-    let mut cube = Cube {
-        mapping: Mapping::cube(mip.size),
+    let mut image = Spreading {
+        mapping: mip.image(),
         texels: mip.texels.clone(),
         largest,
         last_fill: vec![usize::MAX; count],
@@ -32,15 +32,15 @@ pub(super) fn within(mip: &Mip, largest: f64, setting: Setting) -> Result<Option
         visits_left: 4 * count,
     };
     for first in 0..count {
-        if is_over(&cube.texels[first]) {
-            let (excess, centroid) = cube.skim(first);
-            cube.fill(first, excess, centroid);
+        if is_over(&image.texels[first]) {
+            let (excess, centroid) = image.skim(first);
+            image.fill(first, excess, centroid);
         }
     }
-    Ok(Some(cube.texels))
+    Ok(Some(image.texels))
 }
 
-struct Cube {
+struct Spreading {
     mapping: Mapping,
     texels: Vec<[f32; 3]>,
     largest: f64,
@@ -49,7 +49,7 @@ struct Cube {
     visits_left: usize,
 }
 
-impl Cube {
+impl Spreading {
     /// Scales a connected patch down. Returns the light that this took, and where that was.
     fn skim(&mut self, first: usize) -> (DVec3, DVec3) {
         let (mut excess, mut centroid, mut pending) = (DVec3::ZERO, DVec3::ZERO, vec![first]);
@@ -107,7 +107,10 @@ impl Cube {
 
     fn area(&self, index: usize) -> f64 {
         let ((x, y), size) = (self.place(index), self.mapping.width);
-        cube::relative_area(x, y % size, size).into()
+        match self.mapping.projection {
+            Projection::Panorama => self.mapping.solid_angle(x, y),
+            _ => cube::relative_area(x, y % size, size).into(),
+        }
     }
 
     fn direction(&self, index: usize) -> DVec3 {
@@ -118,6 +121,11 @@ impl Cube {
     /// Across the edges of faces too.
     fn neighbours(&self, index: usize) -> [usize; 4] {
         let ((x, y), size) = (self.place(index), self.mapping.width);
+        if self.mapping.projection == Projection::Panorama {
+            let (above, below) = (y.saturating_sub(1), (y + 1).min(self.mapping.height - 1));
+            let places = [((x + size - 1) % size, y), ((x + 1) % size, y), (x, above), (x, below)];
+            return places.map(|(x, y)| (y * size + x) as usize);
+        }
         let at = |i: u32, step: f64| (2.0 * (f64::from(i) + step) + 1.0) / f64::from(size) - 1.0;
         [(-0.6, 0.0), (0.6, 0.0), (0.0, -0.6), (0.0, 0.6)].map(|(right, down)| {
             let direction = cube::direction((y / size) as usize, at(x, right), at(y % size, down));
