@@ -35,10 +35,14 @@ pub(super) fn required<T>(argument: Option<T>, name: &str) -> Result<T> {
     argument.ok_or_else(|| Error::invalid(format!("`{name}` is NULL; pass a valid pointer")))
 }
 
-/// No struct has grown yet. When one does, its first size must stay the least that is taken.
-pub(super) fn check_size<T>(size: usize, name: &str) -> Result<()> {
-    if (size_of::<T>()..=LARGEST_STRUCT).contains(&size) && size.is_multiple_of(size_of::<usize>())
-    {
+/// A struct that starts with its size.
+pub(super) trait Growable: Sized {
+    /// In the first header that had it.
+    const FIRST_SIZE: usize = size_of::<Self>();
+}
+
+pub(super) fn check_size<T: Growable>(size: usize, name: &str) -> Result<()> {
+    if (T::FIRST_SIZE..=LARGEST_STRUCT).contains(&size) && size.is_multiple_of(size_of::<usize>()) {
         return Ok(());
     }
     Err(Error::invalid(format!(
@@ -46,12 +50,12 @@ pub(super) fn check_size<T>(size: usize, name: &str) -> Result<()> {
     )))
 }
 
-/// Reads a struct that a newer header may have laid out. NULL gives all zeros.
+/// Reads a struct that an older or a newer header may have laid out. NULL gives all zeros.
 ///
 /// # Safety
 /// `T` starts with its size as a `usize`, and any bytes are valid for it. `given` is NULL or points
 /// to as many bytes as it says.
-pub(super) unsafe fn growable<T>(given: *const T, name: &str) -> Result<T> {
+pub(super) unsafe fn growable<T: Growable>(given: *const T, name: &str) -> Result<T> {
     let mut known = MaybeUninit::<T>::zeroed();
     if !given.is_null() {
         // SAFETY: the struct starts with its size.

@@ -4,7 +4,9 @@ use std::ffi::{CString, c_char, c_void};
 
 use glam::Vec3;
 
-use super::arguments::{Text, check_size, copy_out, free, growable, hand_over, items, required};
+use super::arguments::{
+    Growable, Text, check_size, copy_out, free, growable, hand_over, items, required,
+};
 use super::options::ShbakeConvention;
 use super::status::{ShbakeStatus, guard};
 use crate::write::{Convention, Export, ExportedLight};
@@ -35,6 +37,8 @@ pub struct ShbakeSun {
     /// The intensity for the engine's directional light.
     pub intensity: f32,
 }
+
+impl Growable for ShbakeSun {}
 
 /// Reads the content of a .sh9 file.
 #[unsafe(no_mangle)]

@@ -4,7 +4,7 @@
 use std::ffi::c_void;
 use std::num::NonZeroUsize;
 
-use super::arguments::{Text, items};
+use super::arguments::{Growable, Text, items};
 use crate::lights::Clamp;
 use crate::write::{Convention, Engine};
 use crate::{Adjustments, BakeOptions, DeviceOptions, Edits, Error, Pixels, ReadOptions, Result};
@@ -93,6 +93,15 @@ pub struct ShbakePixels {
     pub channels: u32,
     /// 32 for floats, or 16 for half floats.
     pub bits: u32,
+}
+
+impl Growable for ShbakeDeviceOptions {}
+impl Growable for ShbakeConvention {}
+impl Growable for ShbakePixels {}
+
+/// cbindgen:ignore
+impl Growable for ShbakeOptions {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, decode);
 }
 
 impl ShbakeDeviceOptions {

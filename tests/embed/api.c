@@ -109,6 +109,12 @@ static void structs_grow(const char *map) {
     shbake_lighting_free(lighting);
     newer.added = 1;
     REFUSED(shbake_bake_file(NULL, map, &newer.known, &lighting), "newer library");
+    // A program that was built with the first header has no members from `decode` on.
+    const ShbakeOptions older = {.size = offsetof(ShbakeOptions, decode), .bands = 2, .decode = "junk"};
+    ShbakeLighting *of_older = NULL;
+    CHECK(shbake_bake_file(NULL, map, &older, &of_older) == SHBAKE_STATUS_OK);
+    CHECK(shbake_lighting_bands(of_older) == 2);
+    shbake_lighting_free(of_older);
     newer.known.size = 0;
     REFUSED(shbake_bake_file(NULL, map, &newer.known, &lighting), "sizeof");
 

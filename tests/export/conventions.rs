@@ -276,7 +276,7 @@ fn names_and_extensions_parse() -> Outcome {
         assert_eq!(format.name().parse::<Format>().unwrap(), format);
         assert_eq!(Format::from_extension(&format.extension().to_uppercase()), Some(format));
     }
-    assert!("unreal".parse::<Engine>().unwrap_err().to_string().contains("three, babylon"));
+    assert!("cryengine".parse::<Engine>().unwrap_err().to_string().contains("three, babylon"));
     assert_eq!(" +X, −z ,y".parse::<Axes>().unwrap().to_string(), "x,-z,y");
     for text in ["", "x,y", "x,y,z,x", "x,-x,y", "x,y,w", "--x,y,z", "xyz"] {
         assert!(text.parse::<Axes>().is_err(), "{text:?}");

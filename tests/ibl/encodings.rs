@@ -206,6 +206,8 @@ fn every_kind_of_folder_is_read_back_in_the_maps_frame() -> Outcome {
             (options.convention, options.container, options.texel_format) =
                 (engine.into(), container, texel_format);
             options.parts = None;
+            // An ASTC block is one line of colours, so it needs smaller texels for this gradient.
+            options.size *= if texel_format == Some(TexelFormat::Astc) { 2 } else { 1 };
         });
         let folder = BakedFolder::open(scratch.path("")).unwrap();
         for (_, d, _) in sky.each().step_by(37) {

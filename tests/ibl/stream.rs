@@ -58,12 +58,13 @@ fn streamed_files_are_those_of_whole_textures(way: Way) -> Outcome {
             let mut options = small_options();
             (options.convention, options.light.extract_sun) = (engine.into(), extract_sun);
             options.container = container;
+            options.parts.take_if(|_| engine == Engine::Blender);
             let streamed = way.baker().ibl_files(&sky.environment(), &options, "sky").unwrap();
             let whole = way.baker().ibl(&sky.environment(), &options).unwrap();
             let whole = way.baker().encode_ibl(&whole, "sky").unwrap();
             assert_eq!(
                 (streamed.intensity, streamed.intensity == 1.0),
-                (whole.intensity, case != 1 || container.is_some())
+                (whole.intensity, case != 1)
             );
             assert!(streamed.into_bytes().unwrap() == whole.files, "{case} for {engine}");
         }

@@ -21,9 +21,10 @@ pub(crate) fn write(
     polynomial: &[[f32; 3]],
 ) -> Result<Pieces> {
     let (size, diffuse_size) = (cube.size, diffuse.as_ref().map(|diffuse| diffuse.size));
-    let mut pngs = images(cube)?;
-    let of_mips = pngs.len();
-    pngs.extend(diffuse.map(images).transpose()?.into_iter().flatten());
+    // The mips come last, so that a reader of those notices a file that is cut short.
+    let mut pngs = diffuse.map(images).transpose()?.unwrap_or_default();
+    let of_diffuse = pngs.len();
+    pngs.extend(images(cube)?);
     let places = Vec::from_iter(pngs.iter().scan(0, |end, image| {
         *end += image.len();
         Some(json!({"length": image.len(), "position": *end - image.len()}))
@@ -32,15 +33,17 @@ pub(crate) fn write(
     let mut irradiance: Map<_, _> =
         terms.map(|(term, rgb)| (term.to_owned(), json!(rgb))).collect();
     if let Some(size) = diffuse_size {
-        irradiance
-            .insert("irradianceTexture".into(), json!({"size": size, "faces": places[of_mips..]}));
+        irradiance.insert(
+            "irradianceTexture".into(),
+            json!({"size": size, "faces": places[..of_diffuse]}),
+        );
     }
     let header = json!({
         "version": 2,
         "width": size,
         "imageType": "image/png",
         "irradiance": irradiance,
-        "specular": {"mipmaps": places[..of_mips], "lodGenerationScale": LOD_SCALE},
+        "specular": {"mipmaps": places[of_diffuse..], "lodGenerationScale": LOD_SCALE},
     });
     let start = [BABYLON_MAGIC, header.to_string().as_bytes(), b"\0"].concat();
     Ok([start].into_iter().chain(pngs).collect())
