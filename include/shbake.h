@@ -95,6 +95,24 @@ typedef struct ShbakeOptions {
   const char * decode;
   // "fill" or "limit", for a map whose NaN and infinite texels can be read in both ways.
   const char * bad_texels;
+  // Up to so many compact lights are moved out, at most 16, for shbake_lighting_nth_sun.
+  uint32_t suns;
+  // Not 0 to use `sun_near`.
+  uint32_t has_sun_near;
+  // The azimuth and the elevation, in degrees, within 15 of which the sun is in the stored map.
+  float sun_near[2];
+  // Not 0 to use `sun_azimuth`.
+  uint32_t has_sun_azimuth;
+  // The map is turned about +Y until its sun is at this yaw from +X.
+  float sun_azimuth;
+  // A factor for each channel.
+  float tint[3];
+  // Not 0 to use `ground`.
+  uint32_t has_ground;
+  // An albedo. All below the horizon becomes albedo * E(+Y) / pi.
+  float ground[3];
+  // The luminance that E(+Y), with the suns, is scaled to.
+  float normalize;
 } ShbakeOptions;
 
 // Interleaved linear texels, in rows from top to bottom. Alpha is ignored. Six faces one after
@@ -214,6 +232,13 @@ enum ShbakeStatus shbake_lighting_sun(const struct ShbakeLighting *lighting,
                                       size_t probe,
                                       const struct ShbakeConvention *convention,
                                       struct ShbakeSun *out);
+
+// One of the lights that `suns` took out, the strongest first. Past the last, none is found.
+enum ShbakeStatus shbake_lighting_nth_sun(const struct ShbakeLighting *lighting,
+                                          size_t probe,
+                                          size_t index,
+                                          const struct ShbakeConvention *convention,
+                                          struct ShbakeSun *out);
 
 // The RGB irradiance E on a surface, without an extracted sun. A diffuse surface shows
 // albedo * E / pi. `normal` and `out` are three floats each. Only the convention's axes count.

@@ -20,14 +20,14 @@ namespace Shbake.BakedFolder
         const string SpecularFile = null;
         const string SkyboxFile = null;
         const float Intensity = 1.0f;
-        static readonly Vector3 SunIrradiance = new Vector3(0.0f, 0.0f, 0.0f);
-        static readonly Vector3 SunForward = new Vector3(0.0f, -1.0f, 0.0f);
+        static readonly Vector3[] SunIrradiances = { };
+        static readonly Vector3[] SunForwards = { };
         static readonly float[,] Ambient = new float[9, 3];
         // </baked>
 
         public Cubemap reflections;
         public Material sky;
-        public Light sun;
+        public Light[] suns = new Light[SunForwards.Length];
 
         void OnEnable()
         {
@@ -44,7 +44,9 @@ namespace Shbake.BakedFolder
                 RenderSettings.reflectionIntensity = 1;
             }
             if (sky != null) RenderSettings.skybox = sky;
-            if (sun != null) SetSun();
+            for (int i = 0; i < suns.Length && i < SunForwards.Length; i++)
+                if (suns[i] != null) SetSun(suns[i], SunIrradiances[i], SunForwards[i]);
+            if (suns.Length > 0 && suns[0] != null) RenderSettings.sun = suns[0];
         }
 
         static bool IsHdrp
@@ -58,9 +60,9 @@ namespace Shbake.BakedFolder
 
         // HDRP takes lux. The others have no exposure, so they get all light divided by the textures'
         // intensity, and an intensity of 1 shows a white surface as white.
-        void SetSun()
+        static void SetSun(Light sun, Vector3 irradiance, Vector3 forward)
         {
-            Vector3 light = IsHdrp ? SunIrradiance : SunIrradiance / (Mathf.PI * Intensity);
+            Vector3 light = IsHdrp ? irradiance : irradiance / (Mathf.PI * Intensity);
             // By default the built-in pipeline decodes the product of the colour and the intensity.
             bool isLinear = GraphicsSettings.currentRenderPipeline != null || GraphicsSettings.lightsUseLinearIntensity;
             if (!isLinear) light = Encoded(light);
@@ -70,8 +72,7 @@ namespace Shbake.BakedFolder
             sun.useColorTemperature = false;
             sun.color = new Color(color.x, color.y, color.z);
             sun.intensity = peak;
-            sun.transform.forward = SunForward;
-            RenderSettings.sun = sun;
+            sun.transform.forward = forward;
         }
 
         static Vector3 Encoded(Vector3 linear)
@@ -101,13 +102,18 @@ namespace Shbake.BakedFolder
                 own.sky.SetTexture("_Tex", skybox);
                 AssetDatabase.CreateAsset(own.sky, Path.Combine(folder, "sky.mat"));
             }
-            if (own.sun == null && SunIrradiance.sqrMagnitude > 0)
+            System.Array.Resize(ref own.suns, SunForwards.Length);
+            for (int i = 0; i < own.suns.Length; i++)
             {
                 // A new scene has a sun already, and two would be too bright.
                 foreach (var light in FindObjectsByType<Light>(FindObjectsSortMode.InstanceID))
-                    if (light.type == LightType.Directional && own.sun == null) own.sun = light;
-                if (own.sun == null) own.sun = own.gameObject.AddComponent<Light>();
-                Undo.RecordObjects(new Object[] { own.sun, own.sun.transform }, "BakedEnvironment");
+                    if (i == 0 && light.type == LightType.Directional && own.suns[0] == null) own.suns[0] = light;
+                if (own.suns[i] == null)
+                {
+                    own.suns[i] = new GameObject("Sun " + (i + 1)).AddComponent<Light>();
+                    Undo.RegisterCreatedObjectUndo(own.suns[i].gameObject, "BakedEnvironment");
+                }
+                Undo.RecordObjects(new Object[] { own.suns[i], own.suns[i].transform }, "BakedEnvironment");
             }
             own.OnEnable();
             EditorSceneManager.MarkSceneDirty(own.gameObject.scene);

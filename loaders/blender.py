@@ -1,17 +1,23 @@
-"""Lights Blender's scene with the sky beside this script, and with its sun. Written by shbake."""
+"""Lights Blender's scene with the sky beside this script, and with its suns. Written by shbake."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import bpy
 import mathutils
 
+
+class Sun(NamedTuple):
+    color: tuple[float, float, float]
+    strength: float
+    angle: float
+    toward: tuple[float, float, float]
+
+
 # <baked>
 SKY: str = "skybox.hdr"
 INTENSITY: float = 1.0
-SUN_COLOR: tuple[float, float, float] = (1.0, 1.0, 1.0)
-SUN_STRENGTH: float = 0.0
-SUN_ANGLE: float = 0.0
-TOWARD_SUN: tuple[float, float, float] = (0.0, 0.0, 1.0)
+SUNS: list[Sun] = []
 # </baked>
 
 # A second run replaces what the first one made, so that no scene gets two suns.
@@ -45,17 +51,17 @@ def set_up_world() -> None:
     bpy.context.scene.world = world
 
 
-def set_up_sun() -> None:
-    if old := bpy.data.lights.get(SUN_NAME):
+def set_up_suns() -> None:
+    for old in [light for light in bpy.data.lights if light.get("shbake")]:
         bpy.data.lights.remove(old)
-    if SUN_STRENGTH == 0.0:
-        return
-    light = bpy.data.lights.new(SUN_NAME, "SUN")
-    light.color, light.energy, light.angle = SUN_COLOR, SUN_STRENGTH, SUN_ANGLE
-    sun = bpy.data.objects.new(SUN_NAME, light)
-    sun.rotation_euler = mathutils.Vector(TOWARD_SUN).to_track_quat("Z", "Y").to_euler()
-    bpy.context.scene.collection.objects.link(sun)
+    for sun in SUNS:
+        light = bpy.data.lights.new(SUN_NAME, "SUN")
+        light["shbake"] = True
+        light.color, light.energy, light.angle = sun.color, sun.strength, sun.angle
+        lamp = bpy.data.objects.new(SUN_NAME, light)
+        lamp.rotation_euler = mathutils.Vector(sun.toward).to_track_quat("Z", "Y").to_euler()
+        bpy.context.scene.collection.objects.link(lamp)
 
 
 set_up_world()
-set_up_sun()
+set_up_suns()

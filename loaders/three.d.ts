@@ -11,19 +11,19 @@ export interface Baked {
   skybox: URL | null;
   /** What the textures are multiplied by. */
   intensity: number;
-  /** The sun that was taken out of the reflections, and the way toward it. */
-  sun: { color: Triple; intensity: number; direction: Triple } | null;
+  /** The suns that were taken out of the reflections, and the way toward each. */
+  suns: { color: Triple; intensity: number; direction: Triple }[];
 }
 
 export interface Environment {
   specular: CompressedCubeTexture | null;
   skybox: CompressedCubeTexture | null;
-  sun: DirectionalLight | null;
+  suns: DirectionalLight[];
   /** Takes them out of the scene, and frees them. */
   dispose(): void;
 }
 
 export const baked: Baked;
 
-/** Sets the scene's environment and background, and adds the sun if one was extracted. */
+/** Sets the scene's environment and background, and adds any suns that were extracted. */
 export function loadEnvironment(renderer: Renderer, scene: Scene): Promise<Environment>;

@@ -9,7 +9,7 @@ import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 const loaderFor = (renderer) => new KTX2Loader().detectSupport(renderer);
 
 /** @type {import("./three.js").Baked} */
-export const baked = { specular: null, skybox: null, intensity: 1, sun: null };
+export const baked = { specular: null, skybox: null, intensity: 1, suns: [] };
 // </baked>
 
 /** @type {typeof import("./three.js").loadEnvironment} */
@@ -30,19 +30,19 @@ export async function loadEnvironment(renderer, scene) {
     scene.background = skybox;
     scene.backgroundIntensity = baked.intensity;
   }
-  let sun = null;
-  if (baked.sun) {
-    sun = new THREE.DirectionalLight(new THREE.Color(...baked.sun.color), baked.sun.intensity);
-    sun.position.fromArray(baked.sun.direction);
+  const suns = baked.suns.map(({ color, intensity, direction }) => {
+    const sun = new THREE.DirectionalLight(new THREE.Color(...color), intensity);
+    sun.position.fromArray(direction);
     scene.add(sun);
-  }
+    return sun;
+  });
   const dispose = () => {
     if (scene.environment === specular) scene.environment = null;
     if (scene.background === skybox) scene.background = null;
-    sun?.removeFromParent();
-    for (const own of [specular, skybox, sun]) own?.dispose();
+    for (const sun of suns) sun.removeFromParent();
+    for (const own of [specular, skybox, ...suns]) own?.dispose();
   };
-  return { specular, skybox, sun, dispose };
+  return { specular, skybox, suns, dispose };
 }
 
 /**

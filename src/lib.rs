@@ -17,12 +17,15 @@
 //! | [`ibl`] | Prefiltered cubemaps and the BRDF table |
 //! | [`preview`] | Pictures of a map, of its light and of its reflections |
 //! | [`wgsl`] | Shaders for an engine of your own |
+//! | `build` | Bakes a project from its `shbake.toml` |
 //! | `gpu` | Projects textures on your wgpu device; reduce, scan and sort |
 //!
-//! The features `gpu` and `cli` are on by default, and `capi` adds the C API.
+//! The features `gpu`, `build` and `cli` are on by default, and `capi` adds the C API.
 
 mod adapter;
 mod bake;
+#[cfg(feature = "build")]
+pub mod build;
 mod cancellation;
 #[cfg(feature = "capi")]
 mod capi;
@@ -50,12 +53,12 @@ pub mod write;
 pub use adapter::Adapter;
 pub use bake::{
     Backend, BakeOptions, Baked, Baker, ConvertOptions, Converted, ConvertedFiles, Device,
-    DeviceOptions, Edits, Image, Report, bake, ibl, lights, preview,
+    DeviceOptions, EditRecord, Edits, Image, Report, bake, ibl, lights, preview, run_batch,
 };
 pub use cancellation::Cancellation;
 pub use error::{Error, ErrorKind, Remedy, Result, Setting, Wording};
 pub use glam;
-pub use lighting::{Adjusted, Adjustments, Light, Lighting, Probe, Shape};
+pub use lighting::{Adjusted, Adjustments, AppliedEdit, Light, Lighting, Probe, Shape};
 pub use read::{BadTexels, ColorSpace, Decode, Environment, Pixels, ReadOptions};
 pub use sh::Sh;
 pub use sphere::Layout;

@@ -1,12 +1,16 @@
 //! What a bake gives and a `.sh9` file holds, always in shbake's own frame.
 
 mod adjust;
+mod applied;
+mod grade;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::{Error, Layout, Result, Sh};
 
 pub use adjust::{Adjusted, Adjustments};
+pub use applied::AppliedEdit;
+pub(crate) use grade::Grade;
 
 /// The light of one environment, or of each cube of an array.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,16 +90,37 @@ impl Shape {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Probe {
-    /// All the light but the sun's.
+    /// All the light but the suns'.
     pub sh: Sh,
     /// The sun, if one was looked for and found.
     pub sun: Option<Light>,
+    /// Those that were taken out after it, the strongest first.
+    pub other_suns: Vec<Light>,
+    /// What has been done to the map's light, in that order.
+    pub edits: Vec<AppliedEdit>,
 }
 
 impl Probe {
     /// A probe without a sun.
     pub fn new(sh: Sh) -> Self {
-        Self { sh, sun: None }
+        Self { sh, sun: None, other_suns: Vec::new(), edits: Vec::new() }
+    }
+
+    pub(crate) fn with_suns(self, suns: impl IntoIterator<Item = Light>) -> Self {
+        let mut suns = suns.into_iter();
+        Self { sun: suns.next(), other_suns: suns.collect(), ..self }
+    }
+
+    /// The sun and then the others.
+    pub fn suns(&self) -> impl Iterator<Item = Light> + Clone {
+        self.sun.iter().chain(&self.other_suns).copied()
+    }
+
+    /// The irradiance E of the coefficients and the suns together.
+    pub fn irradiance(&self, normal: impl Into<[f32; 3]>) -> Vec3 {
+        let normal = Vec3::from(normal.into()).normalize_or(Vec3::Y);
+        let of_suns = self.suns().map(|sun| sun.irradiance_on(normal.as_dvec3()));
+        self.sh.irradiance(normal) + of_suns.sum::<DVec3>().as_vec3()
     }
 }
 
@@ -119,6 +144,29 @@ impl Light {
             irradiance: irradiance.into(),
             angular_radius_degrees: 0.0,
         }
+    }
+
+    /// The yaw from +X, from 0 up to 360, so that 90 is −Z.
+    pub fn azimuth_degrees(&self) -> f32 {
+        let [x, _, z] = self.direction.map(f64::from);
+        let azimuth = (libm::atan2(-z, x).to_degrees() + 360.0) % 360.0;
+        // A direction that is a rounding short of +X is at 0.
+        if azimuth > 359.9999 { 0.0 } else { azimuth as f32 }
+    }
+
+    /// The angle above the horizon.
+    pub fn elevation_degrees(&self) -> f32 {
+        let [x, y, z] = self.direction.map(f64::from);
+        libm::atan2(y, libm::hypot(x, z)).to_degrees() as f32
+    }
+
+    pub(crate) fn irradiance_on(&self, normal: DVec3) -> DVec3 {
+        let cosine = Vec3::from(self.direction).as_dvec3().dot(normal);
+        Vec3::from(self.irradiance).as_dvec3() * cosine.max(0.0)
+    }
+
+    pub(crate) fn luminance(&self) -> f64 {
+        crate::color::LUMINANCE.dot(Vec3::from(self.irradiance).as_dvec3())
     }
 
     pub(crate) fn is_finite(&self) -> bool {

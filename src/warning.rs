@@ -27,6 +27,29 @@ pub enum WarningKind {
     UnusedOption,
     /// An option gives mips other than those that the chosen engine's shader reads.
     UnfitMips,
+    /// An edit needs a sun, and none was found.
+    NoSun,
+    /// Something in a project names no file, or six inputs look like one cube's faces.
+    Inputs,
+}
+
+impl WarningKind {
+    /// Its name in a [report](crate::write::RunReport), which stays the same from release to release.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::BadTexels => "bad-texels",
+            Self::IgnoredMetadata => "ignored-metadata",
+            Self::Seams => "seams",
+            Self::DeviceFallback => "device-fallback",
+            Self::LostLight => "lost-light",
+            Self::Clipped => "clipped",
+            Self::Black => "black",
+            Self::UnusedOption => "unused-option",
+            Self::UnfitMips => "unfit-mips",
+            Self::NoSun => "no-sun",
+            Self::Inputs => "inputs",
+        }
+    }
 }
 
 /// Something suspect about a job that still gave a result.

@@ -27,6 +27,8 @@ mod primitives;
 #[cfg(feature = "gpu")]
 mod probes;
 #[cfg(feature = "cli")]
+mod project;
+#[cfg(feature = "cli")]
 mod read;
 #[cfg(feature = "cli")]
 mod release;
@@ -43,6 +45,7 @@ fn main() {
             exr::all(),
             ibl::all(),
             lights::all(),
+            project::all(),
             read::all(),
             release::all(),
         ]),

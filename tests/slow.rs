@@ -29,6 +29,7 @@ const SLOW: &[(&str, &str)] = &[
     // Sweeps over shader variants, each of which takes a software driver seconds to compile.
     ("bake::closed_forms::noise_in_every_layout", "::gpu"),
     ("bake::closed_forms::noise_in_every_layout", "::gpu_no_subgroups"),
+    ("bake::edits::", "::gpu"),
     ("bake::texel_values::", "::gpu_no_subgroups"),
     ("convert::filter::a_", "::gpu"),
     ("convert::filter::every_layout", "::gpu"),

@@ -36,7 +36,7 @@ pub struct Baker {
     progress: Option<Arc<Listener>>,
     batch_size: usize,
     plans: Arc<Plans>,
-    pub(super) cancellation: Cancellation,
+    pub(crate) cancellation: Cancellation,
     #[cfg(feature = "gpu")]
     gpu: Arc<KeptGpu>,
 }

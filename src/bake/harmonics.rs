@@ -77,15 +77,17 @@ impl Baker {
         let (probes, report) = self.run(environment, workload, |run| probes(run, options))?;
         let clamped = probes.iter().filter_map(|&(_, clamped)| clamped).collect();
         let probes = probes.into_iter().map(|(probe, _)| probe).collect();
-        let mut lighting =
-            Lighting { source: environment.shape, probes, sun_extracted: options.extract_sun };
-        options.adjustments().apply(&mut lighting).map_err(|error| environment.blame(error))?;
+        let sun_extracted = options.suns_to_take() > 0;
+        let mut lighting = Lighting { source: environment.shape, probes, sun_extracted };
+        if !options.measures() {
+            options.apply_to_lighting(&mut lighting).map_err(|error| environment.blame(error))?;
+        }
         Ok(Baked { lighting, clamped, report })
     }
 }
 
 impl BakeOptions {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if !(1..=MAX_BANDS).contains(&self.bands) {
             return Err(Error::invalid(format!(
                 "cannot bake {} bands; choose from 1 to {MAX_BANDS}",
@@ -97,7 +99,7 @@ impl BakeOptions {
 }
 
 fn probes(run: &Run<'_>, options: &BakeOptions) -> Result<Vec<(Probe, Option<Clamped>)>> {
-    if !options.changes_texels() {
+    if !options.measures() {
         let layers = Vec::from_iter(run.layers.iter().map(|layer| layer as &dyn Texels));
         let all = project_all(run.processor, &layers, &run.environment.mapping, options.bands)?;
         let probe = |(stored, layer): (_, &Layer<'_>)| {
@@ -108,7 +110,7 @@ fn probes(run: &Run<'_>, options: &BakeOptions) -> Result<Vec<(Probe, Option<Cla
     let probe = |layer: &Layer<'_>| {
         let meter = layer.meter();
         let map = options.apply(run, layer, &meter, options.bands)?;
-        Ok((Probe { sh: map.harmonics(run)?, sun: map.sun() }, map.clamped()))
+        Ok((map.probe(map.harmonics(run)?)?, map.clamped()))
     };
     // Each on its own, so that one probe's bad texel does not start all the others again.
     run.layers.iter().map(|layer| until_settled(|| probe(layer))).collect()

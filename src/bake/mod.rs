@@ -1,8 +1,10 @@
 //! Jobs: each takes an environment, runs kernels on a back end, and returns a value.
 
 mod baker;
+mod batch;
 mod convert;
 mod device;
+mod edited_map;
 mod edits;
 #[cfg(feature = "gpu")]
 mod gpus;
@@ -16,7 +18,8 @@ mod run;
 mod workload;
 
 pub use baker::Baker;
+pub use batch::run_batch;
 pub use convert::{ConvertOptions, Converted, ConvertedFiles, Image};
 pub use device::{Backend, Device, DeviceOptions, Report};
-pub use edits::Edits;
+pub use edits::{EditRecord, Edits};
 pub use harmonics::{BakeOptions, Baked, bake};

@@ -1,12 +1,15 @@
 //! One attempt at a job: the back end it has, and its environment's texels, clean and counted.
 
+use std::sync::Mutex;
+
 use super::Report;
 use super::layer::Layer;
 use super::workload::Workload;
 use crate::kernels::Processor;
 use crate::kernels::resample::Plans;
+use crate::locks::lock;
 use crate::texels::until_settled;
-use crate::{Environment, Error, Result, Setting, message};
+use crate::{Environment, Error, Result, Setting, Warning, message};
 
 pub(super) struct Run<'a> {
     pub environment: &'a Environment<'a>,
@@ -14,6 +17,7 @@ pub(super) struct Run<'a> {
     pub plans: &'a Plans,
     /// One for each probe.
     pub layers: Vec<Layer<'a>>,
+    warnings: Mutex<Vec<Warning>>,
 }
 
 impl<'a> Run<'a> {
@@ -28,7 +32,18 @@ impl<'a> Run<'a> {
         // Resampling needs the whole map on a GPU anyway.
         let is_resident = count == 1 && workload.making > 0;
         let layer = |index| Layer::new(environment, index, spare_bytes, is_resident, processor);
-        Self { environment, processor, plans, layers: (0..count).map(layer).collect() }
+        let layers = (0..count).map(layer).collect();
+        Self { environment, processor, plans, layers, warnings: Mutex::default() }
+    }
+
+    /// Each is given once, however many probes and attempts it is true of.
+    pub fn warn(&self, warnings: Vec<Warning>) {
+        let mut known = lock(&self.warnings);
+        for warning in warnings {
+            if !known.contains(&warning) {
+                known.push(warning);
+            }
+        }
     }
 
     /// The map of a job that cannot take a cube array.
@@ -50,6 +65,7 @@ impl<'a> Run<'a> {
         let value = until_settled(|| job(&self))?;
         let mut warnings = self.environment.all_warnings();
         warnings.extend(self.layers.iter().flat_map(Layer::warnings));
+        warnings.append(&mut lock(&self.warnings));
         let notes = self.environment.all_notes();
         Ok((value, Report { warnings, notes, ..Report::of_cpu() }))
     }

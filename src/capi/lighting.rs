@@ -108,13 +108,26 @@ pub unsafe extern "C" fn shbake_lighting_sun(
     convention: *const ShbakeConvention,
     out: Option<&mut ShbakeSun>,
 ) -> ShbakeStatus {
+    // SAFETY: the header's rules.
+    unsafe { shbake_lighting_nth_sun(lighting, probe, 0, convention, out) }
+}
+
+/// One of the lights that `suns` took out, the strongest first. Past the last, none is found.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shbake_lighting_nth_sun(
+    lighting: Option<&ShbakeLighting>,
+    probe: usize,
+    index: usize,
+    convention: *const ShbakeConvention,
+    out: Option<&mut ShbakeSun>,
+) -> ShbakeStatus {
     guard(|| {
         // SAFETY: the header's rules.
         let (probe, convention, layout) = unsafe { choose(lighting, probe, convention) }?;
         let out = required(out, "out")?;
         let size = out.size;
         check_size::<ShbakeSun>(size, "out")?;
-        *out = probe.sun.map_or(ShbakeSun { size, ..Default::default() }, |sun| {
+        *out = probe.suns().nth(index).map_or(ShbakeSun { size, ..Default::default() }, |sun| {
             let ExportedLight {
                 direction,
                 irradiance,

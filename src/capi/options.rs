@@ -57,6 +57,24 @@ pub struct ShbakeOptions {
     pub decode: Text,
     /// "fill" or "limit", for a map whose NaN and infinite texels can be read in both ways.
     pub bad_texels: Text,
+    /// Up to so many compact lights are moved out, at most 16, for shbake_lighting_nth_sun.
+    pub suns: u32,
+    /// Not 0 to use `sun_near`.
+    pub has_sun_near: u32,
+    /// The azimuth and the elevation, in degrees, within 15 of which the sun is in the stored map.
+    pub sun_near: [f32; 2],
+    /// Not 0 to use `sun_azimuth`.
+    pub has_sun_azimuth: u32,
+    /// The map is turned about +Y until its sun is at this yaw from +X.
+    pub sun_azimuth: f32,
+    /// A factor for each channel.
+    pub tint: [f32; 3],
+    /// Not 0 to use `ground`.
+    pub has_ground: u32,
+    /// An albedo. All below the horizon becomes albedo * E(+Y) / pi.
+    pub ground: [f32; 3],
+    /// The luminance that E(+Y), with the suns, is scaled to.
+    pub normalize: f32,
 }
 
 /// The meaning of numbers and directions: an engine's, or the other three members'. The default is
@@ -142,13 +160,24 @@ impl ShbakeOptions {
         };
         let bands =
             if self.bands == 0 { BakeOptions::default().bands } else { self.bands as usize };
-        let edits = Edits { clamp, extract_sun: self.extract_sun != 0, ..Edits::default() };
+        let edits = Edits {
+            extract_sun: self.extract_sun != 0,
+            suns: (self.suns != 0).then_some(self.suns),
+            sun_near: (self.has_sun_near != 0).then_some(self.sun_near),
+            clamp,
+            rotate: self.rotate,
+            sun_azimuth: (self.has_sun_azimuth != 0).then_some(self.sun_azimuth),
+            tint: (self.tint != [0.0; 3]).then_some(self.tint),
+            ground: (self.has_ground != 0).then_some(self.ground),
+            normalize: (self.normalize != 0.0).then_some(self.normalize),
+            exposure: self.exposure,
+        };
         Ok(BakeOptions { bands, edits })
     }
 
     pub(super) fn adjustments(&self) -> Result<Adjustments> {
-        let Self { exposure, rotate, dering, window, .. } = *self;
-        Ok(Adjustments { exposure, rotate, dering: dering != 0, window: window.parse("window")? })
+        let (dering, window) = (self.dering != 0, self.window.parse("window")?);
+        Ok(Adjustments { dering, window, ..Adjustments::default() })
     }
 }
 

@@ -46,8 +46,8 @@ impl From<ErrorKind> for ShbakeStatus {
             ErrorKind::NotFinite => Self::NotFinite,
             ErrorKind::InvalidArgument => Self::InvalidArgument,
             ErrorKind::Device => Self::Device,
-            // Nothing in the C API cancels a job.
-            ErrorKind::Cancelled => Self::Internal,
+            // Nothing in the C API cancels a job or denies a warning.
+            ErrorKind::Cancelled | ErrorKind::DeniedWarning => Self::Internal,
         }
     }
 }

@@ -39,7 +39,7 @@ pub struct BakeArgs {
     symbol: Option<String>,
 
     #[command(flatten)]
-    files: FileFlags,
+    pub files: FileFlags,
 
     #[command(flatten)]
     numbers: NumberFlags,
@@ -64,7 +64,9 @@ pub fn run(args: &BakeArgs, console: &Console) -> Outcome {
         let files = args.files.plan(&[job], &paths.lists, console)?;
         let name = input.stem().to_string_lossy().into_owned();
         let baker = args.device.baker(console)?;
-        return files.finish(&[bake(args, &baker, &input, &name, &targets, &files, console)?]);
+        return batch::run(&[input], &files, console, |input, console| {
+            bake(args, &baker, input, &name, &targets, &files, console)
+        });
     };
 
     let formats = if args.formats.is_empty() { &[Format::Sh9] } else { args.formats.as_slice() };
@@ -80,7 +82,7 @@ pub fn run(args: &BakeArgs, console: &Console) -> Outcome {
     let files = args.files.plan(&jobs, &paths.lists, console)?;
     let names = source_names(&inputs, formats);
     let baker = args.device.batch_baker(console)?;
-    batch::run(&inputs, &files, console, |input| {
+    batch::run(&inputs, &files, console, |input, console| {
         bake(args, &baker, input, &names[&input.stem()], &targets_of(input), &files, console)
     })
 }
@@ -148,6 +150,7 @@ fn bake(
     if args.out_dir.is_none() {
         console.end_progress();
     }
+    console.approve(&outputs)?;
     write_all(&contents)?;
     Ok(rule)
 }
@@ -163,15 +166,15 @@ pub fn light_of(
     console: &Console,
 ) -> Outcome<Lighting> {
     let name = input.name();
-    let (mut lighting, adjustments) = match opened {
+    let mut lighting = match opened {
         Opened::Map(environment) => {
             let baked = input.named(baker.bake(environment, &light.bake_options()))?;
             device.report(name, &baked.report, console);
             note_clamp(&baked.clamped, name, console);
-            (baked.lighting, light.adjustments())
+            baked.lighting
         }
         Opened::Stored(stored) => {
-            if let Some(flag) = read.any_given().or(light.needing_texels()) {
+            if let Some(flag) = read.any_given() {
                 let advice = format!(
                     "{flag} works on texels, and a .sh9 file has none; give the map itself"
                 );
@@ -181,10 +184,12 @@ pub fn light_of(
             device.warn_of_gpu_flags(NO_TEXELS, console);
             let mut lighting = stored.clone();
             input.named(light.bands().map_or(Ok(()), |bands| lighting.truncate_bands(bands)))?;
-            (lighting, light.all_adjustments())
+            let edits = light.bake_options().edits;
+            console.warn_about(name, &input.named(edits.apply_to_lighting(&mut lighting))?);
+            lighting
         }
     };
-    let adjusted = input.named(adjustments.apply(&mut lighting))?;
+    let adjusted = input.named(light.adjustments().apply(&mut lighting))?;
     light.note(&lighting, &adjusted, name, console);
     Ok(lighting)
 }

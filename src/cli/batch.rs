@@ -2,21 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
-use shbake::{Environment, ReadOptions};
+use shbake::{Environment, ReadOptions, WarningKind, run_batch};
 
 use super::console::Console;
 use super::depfile::Rule;
 use super::failure::{Failure, Outcome};
 use super::files::Files;
 use super::input::{Input, Paths};
-
-/// Jobs share the baker's threads. A few at once fill the gaps while one opens or writes a file
-/// or waits for the GPU, and the bound keeps memory flat.
-fn jobs_at_once() -> usize {
-    thread::available_parallelism().map_or(1, |cores| cores.get() / 2).clamp(4, 8)
-}
 
 /// One for each path.
 pub fn inputs(paths: &Paths, options: &ReadOptions, console: &Console) -> Outcome<Vec<Input>> {
@@ -32,7 +25,7 @@ pub fn inputs(paths: &Paths, options: &ReadOptions, console: &Console) -> Outcom
     for siblings in
         by_folder.values().filter(|siblings| Environment::are_one_cube(siblings, options))
     {
-        console.warn(format_args!(
+        console.warn(WarningKind::Inputs, format!(
             "{} and five more look like one cube's faces, but --out-dir bakes each input on its own; give their folder instead",
             siblings[0].display()
         ));
@@ -40,46 +33,38 @@ pub fn inputs(paths: &Paths, options: &ReadOptions, console: &Console) -> Outcom
     Ok(paths.inputs.iter().cloned().map(Input::Path).collect())
 }
 
+/// Runs each input's job, and tells of those that fail.
+pub fn each<T: Send>(
+    inputs: &[Input],
+    console: &Console,
+    job: impl Fn(&Input, &Console) -> Outcome<T> + Sync,
+) -> Vec<Outcome<T>> {
+    let finished = AtomicUsize::new(0);
+    run_batch(inputs, |input| {
+        let outcome = console.job(input.name(), |console| job(input, console));
+        let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
+        console.show_progress(
+            done as f32 / inputs.len() as f32,
+            format_args!("{done}/{}", inputs.len()),
+        );
+        outcome.inspect_err(|failure| console.error(failure))
+    })
+}
+
 pub fn run(
     inputs: &[Input],
     files: &Files,
     console: &Console,
-    job: impl Fn(&Input) -> Outcome<Rule> + Sync,
+    job: impl Fn(&Input, &Console) -> Outcome<Rule> + Sync,
 ) -> Outcome {
-    let (started, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let worker = || {
-        let mut rules = Vec::new();
-        loop {
-            let index = started.fetch_add(1, Ordering::Relaxed);
-            let Some(input) = inputs.get(index) else { return rules };
-            match job(input) {
-                Ok(rule) => rules.push((index, rule)),
-                Err(failure) => console.error(failure),
-            }
-            let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
-            console.show_progress(
-                done as f32 / inputs.len() as f32,
-                format_args!("{done}/{}", inputs.len()),
-            );
-        }
-    };
     if let [input] = inputs {
-        return files.finish(&[job(input)?]);
+        return files.finish(&[console.job(input.name(), |console| job(input, console))?]);
     }
-    let rules: BTreeMap<usize, Rule> = thread::scope(|scope| {
-        let workers: Vec<_> =
-            (0..jobs_at_once().min(inputs.len())).map(|_| scope.spawn(worker)).collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| {
-                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-            .collect()
-    });
+    let rules = Vec::from_iter(each(inputs, console, job).into_iter().flatten());
     let failed = inputs.len() - rules.len();
     if failed > 0 {
         let others = if rules.is_empty() { "" } else { "; the others were written" };
         return Err(Failure::jobs(format!("{failed} of {} inputs failed{others}", inputs.len())));
     }
-    files.finish(&rules.into_values().collect::<Vec<_>>())
+    files.finish(&rules)
 }

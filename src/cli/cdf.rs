@@ -8,7 +8,7 @@ use shbake::write::Replace;
 use super::console::Console;
 use super::failure::Outcome;
 use super::files::FileFlags;
-use super::flags::{AxesFlags, note_sun};
+use super::flags::{AxesFlags, note_suns};
 use super::one_map::MapArgs;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct CdfArgs {
     size: Option<u32>,
 
     #[command(flatten)]
-    files: FileFlags,
+    pub files: FileFlags,
 
     #[command(flatten)]
     axes: AxesFlags,
@@ -42,12 +42,22 @@ pub fn run(args: &CdfArgs, console: &Console) -> Outcome {
             let mut options = TableOptions::default();
             (options.width, options.edits) = (args.size, job.edits);
             options.axes = args.axes.convention().axes(job.map.shape().layout);
-            if options.exposure != 0.0 && !options.extract_sun {
-                console.unused("--exposure", "the tables hold probabilities");
+            let levels = [
+                ("--exposure", options.exposure != 0.0),
+                ("--normalize", options.normalize.is_some()),
+            ];
+            for (flag, _) in levels.into_iter().filter(|flag| flag.1 && options.suns_to_take() == 0)
+            {
+                job.console.unused(flag, "the tables hold probabilities");
             }
             let made = job.baker.sampling_tables(&job.map, &options)?;
-            job.report(&made.report, made.sun, made.clamped);
-            note_sun(made.sun, (args.axes.convention(), job.map.shape().layout), job.name, console);
+            job.report(&made.report, &made.record, made.clamped)?;
+            note_suns(
+                &made.record.suns,
+                (args.axes.convention(), job.map.shape().layout),
+                job.name,
+                console,
+            );
             Ok(job.outputs[0].write(&made.tables.to_bytes())?)
         },
     )

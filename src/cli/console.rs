@@ -4,13 +4,16 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use shbake::{Report, Warning};
+use shbake::write::{Finding, Output};
+use shbake::{Report, Warning, WarningKind};
 
+use super::failure::Outcome;
 use super::flags::as_flag;
+use super::ledger::Ledger;
 
 const STEPS: u64 = 1000;
 
@@ -30,6 +33,9 @@ pub struct Console {
     bar: ProgressBar,
     /// What a batch says only once.
     said: Arc<Mutex<HashSet<&'static str>>>,
+    ledger: Arc<Mutex<Ledger>>,
+    /// The place in that of the job whose messages these are.
+    job: Option<usize>,
 }
 
 impl Console {
@@ -41,7 +47,28 @@ impl Console {
         };
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg}");
         let bar = bar.with_style(style.expect("the template is valid"));
-        Self { verbosity, bar, said: Arc::default() }
+        Self { verbosity, bar, said: Arc::default(), ledger: Arc::default(), job: None }
+    }
+
+    pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs an input's job with a console that keeps its warnings, and notes how it ends.
+    pub fn job<T>(&self, input: &Path, work: impl FnOnce(&Self) -> Outcome<T>) -> Outcome<T> {
+        let job = self.ledger().place_of(input);
+        let outcome = work(&Self { job: Some(job), ..self.clone() });
+        let outcome = outcome.map_err(|failure| failure.about_denied(input));
+        self.ledger().end_job(job, outcome.as_ref().err());
+        outcome
+    }
+
+    /// Call when a job has said all, and before it writes these.
+    pub fn approve<'a>(&self, outputs: impl IntoIterator<Item = &'a Output>) -> Outcome {
+        let (Some(job), mut ledger) = (self.job, self.ledger()) else { return Ok(()) };
+        let name = |output: &Output| output.path().to_string_lossy().into_owned();
+        ledger.report.inputs[job].outputs = outputs.into_iter().map(name).collect();
+        ledger.approve(job)
     }
 
     pub fn is_verbose(&self) -> bool {
@@ -64,15 +91,28 @@ impl Console {
         self.say(Verbosity::Quiet, format!("error: {message}"));
     }
 
-    pub fn warn(&self, message: impl Display) {
+    pub fn warn(&self, kind: WarningKind, message: String) {
+        self.show_warning(&message);
+        self.ledger().warn(self.job, Finding::new(kind.code(), message));
+    }
+
+    /// One that the report has already.
+    pub fn show_warning(&self, message: impl Display) {
         self.say(Verbosity::Normal, format!("warning: {message}"));
     }
 
     /// A flag that cannot apply.
     pub fn unused(&self, flag: &'static str, reason: &str) {
+        let message = format!("{flag} has no effect, as {reason}");
         if self.is_first(flag) {
-            self.warn(format_args!("{flag} has no effect, as {reason}"));
+            self.show_warning(&message);
         }
+        self.ledger().warn(self.job, Finding::new(WarningKind::UnusedOption.code(), message));
+    }
+
+    /// How a build is getting on.
+    pub fn tell(&self, message: impl Display) {
+        self.say(Verbosity::Normal, message.to_string());
     }
 
     /// How to load the first folder that was written.
@@ -93,7 +133,9 @@ impl Console {
 
     pub fn warn_about(&self, input: &Path, warnings: &[Warning]) {
         for warning in warnings {
-            self.warn(format_args!("{}: {}", input.display(), warning.worded(as_flag)));
+            let warning = Finding::of_warning(warning, as_flag);
+            self.show_warning(format_args!("{}: {}", input.display(), warning.message));
+            self.ledger().warn(self.job, warning);
         }
     }
 
@@ -115,16 +157,7 @@ impl Console {
         if self.verbosity < needed {
             return;
         }
-        // File names and headers end up in messages, and must not drive the terminal.
-        let mut line = String::new();
-        for character in message.chars() {
-            if character.is_control() && character != '\n' {
-                line.extend(character.escape_default());
-            } else {
-                line.push(character);
-            }
-        }
-        line.push('\n');
+        let line = harmless(&message) + "\n";
         // With standard error closed there is nobody left to tell.
         let write = || drop(io::stderr().write_all(line.as_bytes()));
         if self.bar.elapsed() > PATIENCE && self.bar.position() > 0 {
@@ -133,4 +166,17 @@ impl Console {
             write()
         }
     }
+}
+
+/// File names and headers end up in messages, and must not drive the terminal.
+pub fn harmless(message: &str) -> String {
+    let mut line = String::new();
+    for character in message.chars() {
+        if character.is_control() && character != '\n' {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
 }

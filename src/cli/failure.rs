@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use shbake::ErrorKind;
+use shbake::write::Finding;
 
 use super::flags::as_flag;
 
@@ -14,13 +15,13 @@ pub struct Failure {
     message: String,
     /// The file at fault, which the message then starts with.
     file: Option<PathBuf>,
-    wrong_call: bool,
+    kind: ErrorKind,
 }
 
 impl Failure {
     /// Arguments that cannot work.
     pub fn usage(message: impl Into<String>) -> Self {
-        Self { message: message.into(), file: None, wrong_call: true }
+        Self { message: message.into(), file: None, kind: ErrorKind::InvalidArgument }
     }
 
     /// A job that failed over a file.
@@ -30,7 +31,7 @@ impl Failure {
 
     /// Jobs that failed, each for a reason of its own.
     pub fn jobs(message: impl Into<String>) -> Self {
-        Self { message: message.into(), file: None, wrong_call: false }
+        Self { message: message.into(), file: None, kind: ErrorKind::Io }
     }
 
     /// Names the file, unless one is named already.
@@ -42,8 +43,23 @@ impl Failure {
         self
     }
 
+    /// A denied warning does not know whose it is.
+    pub fn about_denied(self, file: &Path) -> Self {
+        if self.kind == ErrorKind::DeniedWarning { self.about(file) } else { self }
+    }
+
+    pub fn finding(&self) -> Finding {
+        Finding::new(self.kind.code(), &self.message)
+    }
+
+    /// The message without a file's name in front.
+    pub fn cause(&self) -> &str {
+        let name = self.file.as_ref().map(|file| format!("{}: ", file.display()));
+        self.message.strip_prefix(&name.unwrap_or_default()).unwrap_or(&self.message)
+    }
+
     pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if self.wrong_call { 2 } else { 1 })
+        ExitCode::from(if self.kind == ErrorKind::InvalidArgument { 2 } else { 1 })
     }
 }
 
@@ -55,7 +71,10 @@ impl fmt::Display for Failure {
 
 impl From<shbake::Error> for Failure {
     fn from(error: shbake::Error) -> Self {
-        let wrong_call = error.kind() == ErrorKind::InvalidArgument;
-        Self { message: error.worded(as_flag), file: error.path().map(Into::into), wrong_call }
+        Self {
+            message: error.worded(as_flag),
+            file: error.path().map(Into::into),
+            kind: error.kind(),
+        }
     }
 }

@@ -3,12 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use shbake::write::{Output, Plan, Replace};
+use shbake::write::{JobReport, Output, Plan, Replace};
 
 use super::console::Console;
 use super::depfile::{self, Rule};
 use super::failure::{Failure, Outcome};
 use super::input::Input;
+use super::ledger::ReportFlags;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -20,6 +21,9 @@ pub struct FileFlags {
     /// Replace an image with another kind of file, or a file that no manifest of shbake's lists
     #[arg(long)]
     force: bool,
+
+    #[command(flatten)]
+    pub reporting: ReportFlags,
 }
 
 /// A job's input, and the paths that it writes. `-` is standard output.
@@ -49,9 +53,16 @@ impl FileFlags {
         }
         let outputs =
             jobs.iter().flat_map(|(input, paths)| paths.iter().map(|path| (path, input.name())));
-        let outputs = Vec::from_iter(
-            outputs.chain(self.depfile.iter().map(|path| (path, "--depfile".as_ref()))),
-        );
+        let own = [(&self.depfile, "--depfile"), (&self.reporting.report, "--report")];
+        let own = own.into_iter().filter_map(|(path, flag)| Some((path.as_ref()?, flag.as_ref())));
+        let outputs = Vec::from_iter(outputs.chain(own));
+        if self.reporting.report.as_ref().is_some_and(|path| path == "-")
+            && outputs.iter().filter(|(path, _)| *path == "-").count() > 1
+        {
+            return Err(Failure::usage(
+                "the report and a result would share standard output; give either a file",
+            ));
+        }
         for (path, job) in outputs.iter().filter(|(path, _)| *path != "-") {
             plan.writes(path, job)?;
         }
@@ -63,6 +74,11 @@ impl FileFlags {
         }
         let files = Files { force: self.force, depfile: None, lists: lists.into() };
         let depfile = self.depfile.as_ref().map(|path| files.text(path)).transpose()?;
+        let report = self.reporting.output(self.force)?;
+        let mut ledger = console.ledger();
+        ledger.output = report;
+        ledger.report.inputs =
+            jobs.iter().map(|(input, _)| JobReport::new(input.name().to_string_lossy())).collect();
         Ok(Files { depfile, ..files })
     }
 }

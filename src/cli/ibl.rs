@@ -72,7 +72,7 @@ pub struct IblArgs {
     only: Option<Vec<Part>>,
 
     #[command(flatten)]
-    files: FileFlags,
+    pub files: FileFlags,
 
     #[command(flatten)]
     numbers: NumberFlags,
@@ -121,14 +121,16 @@ pub fn run(args: &IblArgs, console: &Console) -> Outcome {
     if let Some(input) = paths.lists.is_empty().then(|| paths.single(&read, "").ok()).flatten() {
         let files = args.files.plan(&[args.job(&input, &args.out_dir)], &[], console)?;
         let baker = args.device.baker(console)?;
-        return files.finish(&[bake(args, &baker, &input, &args.out_dir, &files, console)?]);
+        return batch::run(&[input], &files, console, |input, console| {
+            bake(args, &baker, input, &args.out_dir, &files, console)
+        });
     }
     let folder_of = |input: &Input| args.out_dir.join(input.stem());
     let inputs = batch::inputs(&paths, &read, console)?;
     let jobs = Vec::from_iter(inputs.iter().map(|input| args.job(input, &folder_of(input))));
     let files = args.files.plan(&jobs, &paths.lists, console)?;
     let baker = args.device.batch_baker(console)?.for_batch(inputs.len());
-    batch::run(&inputs, &files, console, |input| {
+    batch::run(&inputs, &files, console, |input, console| {
         bake(args, &baker, input, &folder_of(input), &files, console)
     })
 }
@@ -157,6 +159,7 @@ fn bake(
         );
         console.note(input.name(), note);
     }
+    console.approve(folder.outputs())?;
     ibl.write(&folder)?;
     if let Some(steps) = options.how_to_load(&name) {
         console.hint(path, steps);

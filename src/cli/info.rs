@@ -26,7 +26,7 @@ pub struct InfoArgs {
 pub fn run(args: &InfoArgs, console: &Console) -> Outcome {
     args.map.run("describe", (&FileFlags::default(), &[]), Files::text, console, |job| {
         let info = job.baker.info_after(&job.map, &job.edits)?;
-        job.report(&info.report, info.extracted_sun, info.clamped);
+        job.report(&info.report, &info.record, info.clamped)?;
         let text = match args.format {
             ReportFormat::Table => table(&info),
             ReportFormat::Json => info.to_json(),
@@ -35,7 +35,7 @@ pub fn run(args: &InfoArgs, console: &Console) -> Outcome {
     })
 }
 
-fn table(Info { format, color_space, shape, statistics: s, extracted_sun, .. }: &Info) -> String {
+fn table(Info { format, color_space, shape, statistics: s, record, .. }: &Info) -> String {
     let vector = |values: [f32; 3]| values.map(figure).join("  ");
     let mut rows = vec![
         ("format".to_owned(), format.clone()),
@@ -61,6 +61,10 @@ fn table(Info { format, color_space, shape, statistics: s, extracted_sun, .. }: 
         rows.extend(sun.into_iter().flat_map(|sun| {
             [
                 ("  direction".into(), vector(sun.direction)),
+                (
+                    "  azimuth, elevation".into(),
+                    format!("{:.1}°  {:.1}°", sun.azimuth_degrees(), sun.elevation_degrees()),
+                ),
                 ("  irradiance".into(), vector(sun.irradiance)),
                 ("  angular radius".into(), format!("{:.2}°", sun.angular_radius_degrees)),
             ]
@@ -69,11 +73,12 @@ fn table(Info { format, color_space, shape, statistics: s, extracted_sun, .. }: 
     let share =
         s.sun.map_or("none".into(), |_| format!("{:.1}% of the light", 100.0 * s.sun_share));
     add_sun("sun", share, s.sun);
-    if extracted_sun.is_some() {
-        add_sun("extracted sun", "not part of the figures above".into(), *extracted_sun);
+    for &sun in &record.suns {
+        add_sun("extracted sun", "not part of the figures above".into(), Some(sun));
     }
+    rows.extend(record.steps.iter().map(|step| ("edit".into(), step.to_string())));
     rows.extend(s.looks_clipped.then(|| ("hint".into(), CLIPPED.into())));
-    rows.iter().map(|(name, value)| format!("{name:<21}{value}\n")).collect()
+    rows.iter().map(|(name, value)| format!("{name:<22}{value}\n")).collect()
 }
 
 /// Four or five significant digits.

@@ -13,7 +13,7 @@ use super::one_map::MapArgs;
 
 #[derive(clap::Args)]
 pub struct LightsArgs {
-    /// How many lights, 1 to 4096. An extracted sun comes before them
+    /// How many lights, 1 to 4096. Extracted suns come before them
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(CutOptions::MOST_LIGHTS)))]
     count: u32,
 
@@ -26,7 +26,7 @@ pub struct LightsArgs {
     format: Option<ReportFormat>,
 
     #[command(flatten)]
-    files: FileFlags,
+    pub files: FileFlags,
 
     #[command(flatten)]
     axes: AxesFlags,
@@ -53,15 +53,14 @@ pub fn run(args: &LightsArgs, console: &Console) -> Outcome {
         let mut options = CutOptions::new(args.count);
         options.edits = job.edits;
         let cut = job.baker.lights(&job.map, &options)?;
-        job.report(&cut.report, cut.sun, cut.clamped);
+        job.report(&cut.report, &cut.record, cut.clamped)?;
         if cut.lights.len() < args.count as usize {
             console.note(
                 job.name,
                 format!("there are {} lights, as no more texels are lit", cut.lights.len()),
             );
         }
-        let lights = Vec::from_iter(cut.sun.into_iter().chain(cut.lights));
         let export = Export::new(format).convention(args.axes.convention());
-        Ok(job.outputs[0].write(&export.lights_to_bytes(&lights, job.map.shape())?)?)
+        Ok(job.outputs[0].write(&export.cut_to_bytes(&cut, job.map.shape())?)?)
     })
 }

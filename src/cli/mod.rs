@@ -2,6 +2,7 @@
 
 mod bake;
 mod batch;
+mod build;
 mod cdf;
 mod console;
 mod convert;
@@ -14,6 +15,7 @@ mod ibl;
 mod info;
 mod input;
 mod interrupt;
+mod ledger;
 mod lights;
 mod manual;
 mod one_map;
@@ -27,6 +29,7 @@ use clap::{Parser, Subcommand};
 
 use console::{Console, Verbosity};
 use failure::Outcome;
+use ledger::ReportFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +37,7 @@ Examples:
   shbake env.exr -o env.sh9               write them to a file
   shbake sky/ --for three -o sky.json     a folder of six faces, in three.js's convention
   shbake maps/*.exr --out-dir baked       many maps at once
+  shbake build                            a whole project, from its shbake.toml
 
 Exit status: 0 for success, 1 for a failed job, 2 for a wrong call.";
 
@@ -65,15 +69,17 @@ struct Cli {
 enum Command {
     /// Bake spherical harmonics (the default command)
     Bake(Box<bake::BakeArgs>),
+    /// Bake a project from its shbake.toml, and skip what is unchanged
+    Build(build::BuildArgs),
     /// Describe a map: size, layout, range, percentiles, bad texels and sun
     Info(info::InfoArgs),
     /// Turn a map into directional lights by median cut
     Lights(lights::LightsArgs),
     /// Write importance-sampling tables for a path tracer
     Cdf(cdf::CdfArgs),
-    /// Draw a picture of the lighting
+    /// Draw a picture of the lighting, or a contact sheet of many maps
     Preview(preview::PreviewArgs),
-    /// Write a map in another layout or size
+    /// Write a map in another layout, size or format
     Convert(convert::ConvertArgs),
     /// Bake prefiltered cubemaps, the BRDF table and spherical harmonics
     Ibl(ibl::IblArgs),
@@ -95,14 +101,28 @@ pub fn main() -> ExitCode {
         (_, true) => Verbosity::Verbose,
         _ => Verbosity::Normal,
     });
-    let outcome = run(cli.command.unwrap_or(Command::Bake(cli.bake.into())), &console);
+    let command = cli.command.unwrap_or(Command::Bake(cli.bake.into()));
+    console.ledger().flags = command.reporting().cloned().unwrap_or_default();
+    let outcome = run(command, &console);
     console.end_progress();
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            console.error(&failure);
-            failure.exit_code()
-        }
+    let reported = console.ledger().write(outcome.as_ref().err());
+    let failures = Vec::from_iter([outcome, reported].into_iter().filter_map(Result::err));
+    failures.iter().for_each(|failure| console.error(failure));
+    failures.first().map_or(ExitCode::SUCCESS, |failure| failure.exit_code())
+}
+
+impl Command {
+    fn reporting(&self) -> Option<&ReportFlags> {
+        Some(match self {
+            Self::Build(args) => &args.reporting,
+            Self::Bake(args) => &args.files.reporting,
+            Self::Lights(args) => &args.files.reporting,
+            Self::Cdf(args) => &args.files.reporting,
+            Self::Preview(args) => &args.files.reporting,
+            Self::Convert(args) => &args.files.reporting,
+            Self::Ibl(args) => &args.files.reporting,
+            _ => return None,
+        })
     }
 }
 
@@ -120,6 +140,7 @@ fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
 fn run(command: Command, console: &Console) -> Outcome {
     match command {
         Command::Bake(args) => bake::run(&args, console),
+        Command::Build(args) => build::run(&args, console),
         Command::Info(args) => info::run(&args, console),
         Command::Lights(args) => lights::run(&args, console),
         Command::Cdf(args) => cdf::run(&args, console),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use shbake::lights::Clamped;
 use shbake::write::Output;
-use shbake::{Baker, Edits, Environment, Light, Report};
+use shbake::{Baker, EditRecord, Edits, Environment, Report};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -32,7 +32,7 @@ pub struct MapArgs {
 /// An opened map, with outputs that were found safe to write.
 pub struct MapJob<'a> {
     args: &'a MapArgs,
-    console: &'a Console,
+    pub console: &'a Console,
     pub name: &'a Path,
     pub baker: Baker,
     pub map: Environment<'static>,
@@ -56,29 +56,30 @@ impl MapArgs {
         let input = paths.single(&read, &format!("{verb} one at a time"))?;
         edits.check()?;
         let files = flags.plan(&[(&input, targets.into())], &paths.lists, console)?;
-        let outputs =
-            targets.iter().map(|path| prepare(&files, path)).collect::<Outcome<Vec<_>>>()?;
-        let (baker, map) = (self.device.baker(console)?, input.open_map(&read)?);
-        let rule = files.rule(&outputs, map.files())?;
-        input.named(work(&MapJob {
-            args: self,
-            console,
-            name: input.name(),
-            baker,
-            map,
-            edits,
-            outputs,
-        }))?;
+        let rule = console.job(input.name(), |console| {
+            let outputs =
+                targets.iter().map(|path| prepare(&files, path)).collect::<Outcome<Vec<_>>>()?;
+            let (baker, map) = (self.device.baker(console)?, input.open_map(&read)?);
+            let (rule, name) = (files.rule(&outputs, map.files())?, input.name());
+            let job = MapJob { args: self, console, name, baker, map, edits, outputs };
+            input.named(work(&job)).map(|()| rule)
+        })?;
         files.finish(&[rule])
     }
 }
 
 impl MapJob<'_> {
-    /// Says what a job has to tell, before anything is written.
-    pub fn report(&self, report: &Report, sun: Option<Light>, clamped: Option<Clamped>) {
+    /// Says what a job has to tell, and fails if that is to keep it from writing.
+    pub fn report(
+        &self,
+        report: &Report,
+        record: &EditRecord,
+        clamped: Option<Clamped>,
+    ) -> Outcome {
         self.console.end_progress();
         self.args.device.report(self.name, report, self.console);
-        self.args.edits.note_missing_sun(sun.is_some(), self.name, self.console);
+        self.args.edits.note_missing_suns(record.suns.len(), self.name, self.console);
         note_clamp(clamped.as_slice(), self.name, self.console);
+        self.console.approve(&self.outputs)
     }
 }

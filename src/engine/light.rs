@@ -31,6 +31,10 @@ pub struct ExportedLight {
     pub irradiance: [f32; 3],
     /// The half-angle of the cone that the light fills.
     pub angular_radius_degrees: f32,
+    /// As [`Light::azimuth_degrees`], in shbake's frame.
+    pub azimuth_degrees: f32,
+    /// The angle above the horizon, in shbake's frame.
+    pub elevation_degrees: f32,
     /// The colour for the engine's light, encoded as that takes it. Its largest channel is 1.
     pub color: [f32; 3],
     /// The intensity for the engine's light. Without an engine, `color` × `intensity` is irradiance.
@@ -59,6 +63,8 @@ impl ExportedLight {
             direction,
             irradiance: light.irradiance,
             angular_radius_degrees: light.angular_radius_degrees,
+            azimuth_degrees: light.azimuth_degrees(),
+            elevation_degrees: light.elevation_degrees(),
             color: color.as_vec3().to_array(),
             intensity: intensity as f32,
             forward: direction.map(|value| 0.0 - value),
@@ -77,6 +83,8 @@ impl ExportedLight {
             fields.push(("intensity", vec![self.intensity]));
             fields.push(("forward", self.forward.to_vec()));
         }
+        fields.push(("azimuth_degrees", vec![self.azimuth_degrees]));
+        fields.push(("elevation_degrees", vec![self.elevation_degrees]));
         fields
     }
 }

@@ -40,6 +40,15 @@ impl Message {
         })
     }
 
+    #[cfg(feature = "build")]
+    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+        self.0.iter().filter_map(|phrase| match *phrase {
+            Phrase::Text(_) => None,
+            Phrase::Mention(setting)
+            | Phrase::Remedy(Remedy::Set(setting, _) | Remedy::Unset(setting)) => Some(setting),
+        })
+    }
+
     pub fn worded(&self, wording: Wording) -> String {
         let word = |phrase: &Phrase| match phrase {
             Phrase::Text(text) => text.clone(),

@@ -37,6 +37,27 @@ pub enum ErrorKind {
     Device,
     /// The job was stopped by its [`Cancellation`](crate::Cancellation).
     Cancelled,
+    /// The job gave a warning, and those were to fail it.
+    DeniedWarning,
+}
+
+impl ErrorKind {
+    /// Its name in a [report](crate::write::RunReport), which stays the same from release to release.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Io => "io",
+            Self::Corrupt => "corrupt",
+            Self::Unsupported => "unsupported",
+            Self::TooLarge => "too-large",
+            Self::Layout => "layout",
+            Self::Ambiguous => "ambiguous",
+            Self::NotFinite => "not-finite",
+            Self::InvalidArgument => "invalid-argument",
+            Self::Device => "device",
+            Self::Cancelled => "cancelled",
+            Self::DeniedWarning => "denied-warning",
+        }
+    }
 }
 
 /// A failure, with the file it concerns where there is one.
@@ -130,6 +151,12 @@ impl Error {
         cause: impl Into<Box<dyn std::error::Error + Send + Sync>>,
     ) -> Self {
         Self { cause: Some(cause.into().into()), ..self }
+    }
+
+    /// All that it names, in their order.
+    #[cfg(feature = "build")]
+    pub(crate) fn settings(&self) -> impl Iterator<Item = Setting> {
+        self.message.settings()
     }
 
     pub(crate) fn into_message(self) -> Message {

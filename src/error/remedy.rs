@@ -25,6 +25,8 @@ named_enum! {
         Container = "container",
         /// [`ReadOptions::decode`](crate::ReadOptions::decode).
         Decode = "decode",
+        /// That a warning fails its job.
+        DenyWarnings = "deny_warnings",
         /// [`Adjustments::dering`](crate::Adjustments::dering).
         Dering = "dering",
         /// [`DeviceOptions::device`](crate::DeviceOptions::device).
@@ -39,12 +41,16 @@ named_enum! {
         Folder = "folder",
         /// Leave to replace [any file](crate::write::Replace::Anything).
         Force = "force",
+        /// [`Edits::ground`](crate::Edits::ground).
+        Ground = "ground",
         /// [`ReadOptions::layer`](crate::ReadOptions::layer).
         Layer = "layer",
         /// [`ReadOptions::layout`](crate::ReadOptions::layout).
         Layout = "layout",
         /// [`IblOptions::mips`](crate::ibl::IblOptions::mips).
         Mips = "mips",
+        /// [`Edits::normalize`](crate::Edits::normalize).
+        Normalize = "normalize",
         /// [`IblOptions::parts`](crate::ibl::IblOptions::parts).
         Parts = "parts",
         /// The quantity in [`Convention::custom`](crate::write::Convention::custom).
@@ -61,8 +67,20 @@ named_enum! {
         SkyboxSize = "skybox_size",
         /// [`ReadOptions::strict`](crate::ReadOptions::strict).
         Strict = "strict",
+        /// [`Edits::sun_azimuth`](crate::Edits::sun_azimuth).
+        SunAzimuth = "sun_azimuth",
+        /// [`Edits::sun_near`](crate::Edits::sun_near).
+        SunNear = "sun_near",
+        /// [`Edits::suns`](crate::Edits::suns).
+        Suns = "suns",
         /// [`IblOptions::texel_format`](crate::ibl::IblOptions::texel_format).
         TexelFormat = "texel_format",
+        /// [`Edits::tint`](crate::Edits::tint).
+        Tint = "tint",
+        /// [`ConvertOptions::layout`](crate::ConvertOptions::layout).
+        To = "to",
+        /// [`ConvertOptions::tone_map`](crate::ConvertOptions::tone_map).
+        ToneMap = "tone_map",
         /// [`ConvertOptions::vertical`](crate::ConvertOptions::vertical).
         Vertical = "vertical",
         /// [`Adjustments::window`](crate::Adjustments::window).
@@ -87,6 +105,15 @@ impl Setting {
     /// The library's own [`Wording`]: `` `layout` = panorama ``.
     pub fn as_field(self, value: Option<&str>) -> String {
         value.map_or(format!("`{self}`"), |value| format!("`{self}` = {value}"))
+    }
+
+    /// Its name as a flag of the command, without the dashes in front, and as a key of a project.
+    pub fn flag(self) -> String {
+        match self {
+            Self::Folder => "out-dir".into(),
+            Self::Parts => "only".into(),
+            _ => self.name().replace('_', "-"),
+        }
     }
 
     pub(crate) fn set(self) -> Remedy {

@@ -1,4 +1,4 @@
-//! The sun's hole and the clamp on the GPU. `texels/edited.rs` is the twin.
+//! The suns' holes, the clamp and the ground on the GPU. `texels/edited.rs` is the twin.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::gpu::batch::{Batch, MapShape, TILE_ROWS, Tile};
 use crate::gpu::primitives::Access::{Read, ReadWrite, Uniform};
 use crate::gpu::primitives::{DeviceTraits, Kernel, Monoid, Reduce, Shader};
 use crate::sphere::Mapping;
-use crate::texels::{Edited, SampleFormat};
+use crate::texels::{Edited, Hole, SampleFormat};
 use crate::{Error, Result};
 
 /// What a clamp has kept of the light, and what it has removed.
@@ -21,10 +21,52 @@ pub(super) type Shares = [f32; 2];
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Changes {
+    pub up: [f32; 3],
+    pub tallest: f32,
+    pub ground: [f32; 3],
+    pub limit: f32,
+    pub hole_count: u32,
+    pub padding: [u32; 3],
+    pub holes: [PackedHole; MOST_HOLES],
+}
+
+const MOST_HOLES: usize = crate::Edits::MOST_SUNS as usize;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PackedHole {
     pub axis: [f32; 3],
     pub reach: f32,
     pub fill: [f32; 3],
-    pub limit: f32,
+    pub glints_beyond: f32,
+    pub glints_above: f32,
+    pub padding: [u32; 3],
+}
+
+impl Changes {
+    fn new(edited: &Edited<'_>) -> Self {
+        let mut changes = Self {
+            tallest: -1.0,
+            limit: edited.limit.unwrap_or(-1.0),
+            hole_count: edited.holes.len() as u32,
+            ..Zeroable::zeroed()
+        };
+        if let Some(ground) = edited.ground {
+            (changes.up, changes.tallest) = (ground.up.into(), ground.tallest);
+            changes.ground = ground.fill;
+        }
+        for (packed, &Hole { cone, glints, fill }) in changes.holes.iter_mut().zip(&edited.holes) {
+            *packed = PackedHole {
+                axis: cone.axis.into(),
+                reach: cone.reach,
+                fill,
+                glints_beyond: glints.beyond,
+                glints_above: glints.above,
+                padding: [0; 3],
+            };
+        }
+        changes
+    }
 }
 
 /// Record every batch and then the totals, and read the light.
@@ -46,10 +88,6 @@ impl<'a> Editor<'a> {
     pub fn new(workshop: &'a Workshop, edited: &Edited<'_>, rows: u32) -> Result<Self> {
         let (context, mapping, sum) =
             (&workshop.context, edited.meter.mapping, Monoid::sum::<Shares>());
-        let (axis, reach, fill) = edited.hole.map_or(([0.0; 3], -1.0, [0.0; 3]), |hole| {
-            (hole.cone.axis.into(), hole.cone.reach, hole.fill)
-        });
-        let changes = Changes { axis, reach, fill, limit: edited.limit.unwrap_or(-1.0) };
         let texels = u64::from(mapping.width) * u64::from(rows.min(mapping.height));
         Ok(Self {
             workshop,
@@ -57,7 +95,7 @@ impl<'a> Editor<'a> {
             kernel: workshop.kernel(shader(context.traits(), &mapping)),
             reduce: workshop.keep(sum.wgsl(), || Ok::<_, Error>(Reduce::new(context, &sum)))?,
             meter: meter::buffer(workshop, edited.meter),
-            changes: workshop.constants("changes", &[changes]),
+            changes: workshop.constants("changes", &[Changes::new(edited)]),
             shape: workshop.constants("map", &[MapShape::new(&mapping, SampleFormat::Float)]),
             floats: workshop.storage("edited", texels * size_of::<[f32; 3]>() as u64),
             partials: workshop
@@ -97,7 +135,8 @@ impl<'a> Editor<'a> {
 
 pub(crate) fn shader(traits: DeviceTraits, mapping: &Mapping) -> Shader {
     let wgsl =
-        meter::reading(traits.over(&Monoid::sum::<Shares>(), "kernels/edit/rows"), mapping, 0);
+        meter::reading(traits.over(&Monoid::sum::<Shares>(), "kernels/edit/rows"), mapping, 0)
+            .set("MOST_HOLES", MOST_HOLES as u32);
     Shader::new(
         "shbake edit",
         wgsl,

@@ -1,7 +1,7 @@
 //! Every variant of the kernels' shaders, for the tests of `gpu::checks`.
 
 use super::cells::CellSums;
-use super::edit::Changes;
+use super::edit::{Changes, PackedHole};
 use super::prefilter::SourceTexels;
 use super::prefilter::gpu::{LobeTiles, TreeShape};
 use super::prefilter::tree::Node;
@@ -77,7 +77,8 @@ fn structs_have_one_layout_in_rust_and_wgsl() {
     assert_layout!(&survey, Tile { offset, first_row, rows });
     assert_layout!(&survey, Extremes as Element { not_least, not_least_lit, most, not_brightest, light });
     let edit = edit::shader(DeviceTraits::LEAST, &Mapping::cube(4)).wgsl;
-    assert_layout!(&edit, Changes { axis, reach, fill, limit });
+    assert_layout!(&edit, Changes { up, tallest, ground, limit, hole_count, holes });
+    assert_layout!(&edit, PackedHole { axis, reach, fill, glints_beyond, glints_above });
     let prefilter = prefilter::gpu::shaders()[0].wgsl.clone();
     assert_layout!(&prefilter, LobeTiles { size, alpha, scale, roots_across, first_tile });
     assert_layout!(&prefilter, TreeShape { source, leaves_across, opening, lobe_count });

@@ -1,10 +1,9 @@
 //! The steps between a bake and its export: expose, rotate, then window or dering.
 
-use glam::{DMat3, Vec3};
+use glam::Vec3;
 
-use super::{Light, Lighting, Probe};
+use super::{Grade, Light, Lighting, Probe};
 use crate::sh::Window;
-use crate::sh::rotate::{Rotation, euler};
 use crate::{Error, Result};
 
 /// Changes to baked light. The default changes nothing.
@@ -67,37 +66,28 @@ impl Adjustments {
     pub fn apply(&self, lighting: &mut Lighting) -> Result<Vec<Adjusted>> {
         lighting.check()?;
         self.check(lighting.bands())?;
-        let turn = euler(self.rotate);
-        let rotation = (turn != DMat3::IDENTITY).then(|| Rotation::new(turn, lighting.bands()));
-        let adjust = |probe: &Probe| {
-            let mut sh = probe.sh.scaled_by_band(|_| self.gain());
-            if let Some(rotation) = &rotation {
-                sh = sh.transformed(rotation);
-            }
-            if !sh.is_finite() {
-                return Err(Error::too_bright());
-            }
-            let window_width = self.window.map(|window| sh.window(window)).transpose()?;
-            let saturation = self.dering.then(|| sh.desaturate());
-            let dering_factor = self.dering.then(|| sh.dering());
-            let sun = probe.sun.map(|sun| self.apply_to_light(sun)).transpose()?;
-            Ok((Probe { sh, sun }, Adjusted { dering_factor, saturation, window_width }))
+        let adjust = |mut probe: Probe| {
+            let window_width = self.window.map(|window| probe.sh.window(window)).transpose()?;
+            let saturation = self.dering.then(|| probe.sh.desaturate());
+            let dering_factor = self.dering.then(|| probe.sh.dering());
+            Ok((probe, Adjusted { dering_factor, saturation, window_width }))
         };
-        let (probes, report) = lighting.probes.iter().map(adjust).collect::<Result<_>>()?;
+        let graded = self.grade().probes(&lighting.probes)?;
+        let (probes, report) = graded.into_iter().map(adjust).collect::<Result<_>>()?;
         lighting.probes = probes;
         Ok(report)
     }
 
     /// Exposes and rotates a directional light, which has no ringing to remove.
-    pub fn apply_to_light(&self, mut light: Light) -> Result<Light> {
+    pub fn apply_to_light(&self, light: Light) -> Result<Light> {
         self.check(1)?;
-        let direction = euler(self.rotate) * Vec3::from(light.direction).as_dvec3();
-        light.direction = direction.as_vec3().to_array();
-        light.irradiance = light.irradiance.map(|value| (f64::from(value) * self.gain()) as f32);
-        if light.is_finite() { Ok(light) } else { Err(Error::too_bright()) }
+        self.grade().light(light)
     }
 
-    fn gain(&self) -> f64 {
-        libm::exp2(f64::from(self.exposure))
+    pub(crate) fn grade(&self) -> Grade {
+        let mut grade = Grade::default();
+        grade.rotate(self.rotate);
+        grade.expose(self.exposure);
+        grade
     }
 }

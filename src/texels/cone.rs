@@ -5,10 +5,10 @@ use glam::{DVec3, Vec3};
 use crate::Result;
 use crate::simd::vectorized;
 use crate::sphere::RUN;
-use crate::texels::Meter;
 use crate::texels::map_bands;
 use crate::texels::{Band, Texels};
 use crate::texels::{FloatRun, runs};
+use crate::texels::{Glints, Meter};
 
 /// The texels whose centre is within an angle of an axis.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,10 @@ impl Cone {
     pub fn new(axis: DVec3, angle: f64) -> Self {
         let chord = 2.0 * libm::sin(angle.min(std::f64::consts::PI) / 2.0);
         Self { axis: axis.as_vec3(), reach: (chord * chord) as f32 }
+    }
+
+    pub fn holds(&self, direction: DVec3) -> bool {
+        direction.as_vec3().distance_squared(self.axis) <= self.reach
     }
 
     /// False only where no texel of the row is inside.
@@ -73,13 +77,27 @@ pub(crate) struct ConeSums {
     pub area: Moments,
 }
 
-/// The sums inside `inner`, and those of the ring from there to `outer`, which has the same axis.
+/// A cone and the ring around it.
+#[derive(Clone, Copy)]
+pub(crate) struct RingedCone {
+    pub inner: Cone,
+    /// It has the same axis.
+    pub outer: Cone,
+    /// These count in neither.
+    pub glints: Glints,
+    /// Texels from this luminance up are other lights, and do not count in the ring.
+    pub ring_limit: f32,
+    /// Nor does anything below this horizon.
+    pub up: Option<Vec3>,
+}
+
+/// The sums inside the cone, and those of the ring.
 pub(crate) fn cone_sums(
     texels: &dyn Texels,
     meter: &Meter,
-    [inner, outer]: [Cone; 2],
+    cone: RingedCone,
 ) -> Result<[ConeSums; 2]> {
-    let bands = map_bands(texels, |band| vectorized!(_ => band_sums(&band, meter, inner, outer)))?;
+    let bands = map_bands(texels, |band| vectorized!(_ => band_sums(&band, meter, cone)))?;
     let total = |part: usize| {
         bands.iter().fold(ConeSums::default(), |total, sums| ConeSums {
             rgb: total.rgb + sums[part].rgb,
@@ -91,7 +109,8 @@ pub(crate) fn cone_sums(
 }
 
 #[inline(always)]
-fn band_sums(band: &Band<'_>, meter: &Meter, inner: Cone, outer: Cone) -> [ConeSums; 2] {
+fn band_sums(band: &Band<'_>, meter: &Meter, cone: RingedCone) -> [ConeSums; 2] {
+    let RingedCone { inner, outer, glints, ring_limit, up } = cone;
     let (mut run, mut sums) = (FloatRun::new(), [ConeSums::default(); 2]);
     for y in band.row_range().filter(|&y| outer.may_touch(meter, y)) {
         for columns in runs(meter.mapping.span(y)) {
@@ -100,10 +119,17 @@ fn band_sums(band: &Band<'_>, meter: &Meter, inner: Cone, outer: Cone) -> [ConeS
             run.load(meter, band);
             for i in (0..run.count()).filter(|&i| distances[i] <= outer.reach) {
                 let direction = Vec3::new(run.geometry.x[i], run.geometry.y[i], run.geometry.z[i]);
+                let is_in_ring = distances[i] > inner.reach;
+                if glints.include(distances[i], run.luminance[i])
+                    || is_in_ring && run.luminance[i] >= ring_limit
+                    || up.is_some_and(|up| up.dot(direction) < 0.0)
+                {
+                    continue;
+                }
                 let offset = (direction - inner.axis).as_dvec3();
                 let unit = Moments { total: 1.0, offset, spread: distances[i].into() };
                 let solid_angle = f64::from(run.geometry.solid_angle[i]);
-                let sums = &mut sums[usize::from(distances[i] > inner.reach)];
+                let sums = &mut sums[usize::from(is_in_ring)];
                 sums.rgb += Vec3::from(run.texel(i)).as_dvec3() * solid_angle;
                 sums.light = sums.light.plus(unit, f64::from(run.luminance[i]) * solid_angle);
                 sums.area = sums.area.plus(unit, solid_angle);

@@ -1,4 +1,4 @@
-//! A map with its luminance clamped or its sun painted out.
+//! A map with its luminance clamped, its suns painted out or its ground replaced.
 //!
 //! On the CPU this happens on the decoding threads, and on a GPU in `kernels/edit`, so that no other
 //! kernel has to know of it.
@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::cone::Cone;
+use super::{Ground, Hole};
 use crate::Result;
 use crate::locks::lock;
 use crate::simd::vectorized;
@@ -14,32 +14,31 @@ use crate::texels::Meter;
 use crate::texels::{Band, SampleFormat, Samples, Sink, Supply, Texels};
 use crate::texels::{FloatRun, runs};
 
-/// Where a sun was, and the colour to put there, in the map's own primaries.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hole {
-    pub cone: Cone,
-    pub fill: [f32; 3],
-}
-
-/// Without a limit or a hole, the source passes through untouched.
+/// Without a limit, a hole or a ground, the source passes through untouched.
 pub(crate) struct Edited<'a> {
     pub source: &'a dyn Texels,
     pub meter: &'a Meter,
     pub limit: Option<f32>,
-    pub hole: Option<Hole>,
+    pub holes: Vec<Hole>,
+    pub ground: Option<Ground>,
     /// For each band's first row, its light before the clamp and after.
     light: Mutex<BTreeMap<u32, [f64; 2]>>,
 }
 
 impl<'a> Edited<'a> {
-    /// The hole is painted first, and the clamp follows.
+    /// The holes are painted first, in their order, and the clamp follows.
     pub fn new(
         source: &'a dyn Texels,
         meter: &'a Meter,
-        hole: Option<Hole>,
+        holes: Vec<Hole>,
         limit: Option<f32>,
     ) -> Self {
-        Self { source, meter, limit, hole, light: Mutex::default() }
+        Self { source, meter, limit, holes, ground: None, light: Mutex::default() }
+    }
+
+    /// The ground is painted last.
+    pub fn with_ground(self, ground: Option<Ground>) -> Self {
+        Self { ground, ..self }
     }
 
     /// Takes the whole map's light before the clamp and after, from a device that did the edits.
@@ -56,7 +55,7 @@ impl<'a> Edited<'a> {
     }
 
     fn changes_nothing(&self) -> bool {
-        self.limit.is_none() && self.hole.is_none()
+        self.limit.is_none() && self.holes.is_empty() && self.ground.is_none()
     }
 
     /// Edits a band into packed floats, and returns its light before the clamp and after.
@@ -64,8 +63,9 @@ impl<'a> Edited<'a> {
     fn edit(&self, band: &Band<'_>, floats: &mut [f32]) -> [f64; 2] {
         let (width, mut run, mut light) = (band.width as usize, FloatRun::new(), [0.0; 2]);
         for (y, row) in band.row_range().zip(floats.chunks_exact_mut(3 * width)) {
-            let hole = self.hole.filter(|hole| hole.cone.may_touch(self.meter, y));
-            if self.limit.is_none() && hole.is_none() {
+            let holes = || self.holes.iter().filter(|hole| hole.cone.may_touch(self.meter, y));
+            let ground = self.ground.filter(|ground| ground.may_touch(self.meter, y));
+            if self.limit.is_none() && holes().next().is_none() && ground.is_none() {
                 for (channel, plane) in row.chunks_exact_mut(width).enumerate() {
                     band.widen(channel, 0, y, plane);
                 }
@@ -78,14 +78,17 @@ impl<'a> Edited<'a> {
             for columns in runs(span) {
                 run.place(columns, y);
                 run.load(self.meter, band);
-                if let Some(hole) = &hole {
-                    paint(&mut run, self.meter, hole);
+                for hole in holes() {
+                    hole.paint(&mut run, self.meter);
                 }
                 if let Some(limit) = self.limit {
                     run.find_solid_angles(self.meter);
                     light[0] += run.light();
                     clamp(&mut run, limit);
                     light[1] += run.light();
+                }
+                if let Some(ground) = &ground {
+                    ground.paint(&mut run, self.meter);
                 }
                 for (plane, values) in row.chunks_exact_mut(width).zip(&run.rgb) {
                     plane[run.x as usize..][..run.count()].copy_from_slice(&values[..run.count()]);
@@ -107,17 +110,6 @@ fn clamp(run: &mut FloatRun, limit: f32) {
         for channel in 0..3 {
             run.rgb[channel][i] *= scale;
         }
-    }
-}
-
-#[inline(always)]
-fn paint(run: &mut FloatRun, meter: &Meter, hole: &Hole) {
-    let Some(distances) = hole.cone.distances(run, meter) else { return };
-    for i in (0..run.count()).filter(|&i| distances[i] <= hole.cone.reach) {
-        for channel in 0..3 {
-            run.rgb[channel][i] = hole.fill[channel];
-        }
-        run.luminance[i] = meter.luminance_of(hole.fill);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The syntax of cmgen's `sh.txt`: a line `(r, g, b); // label` for each coefficient.
 
 use super::Quantity;
-use super::exported::Exported;
+use super::exported::{Exported, sun_name};
 use crate::engine::harmonic_label;
 
 pub(super) fn write(exported: &Exported) -> String {
@@ -19,16 +19,18 @@ pub(super) fn write(exported: &Exported) -> String {
         }
     }
     // Loaders read the first lines and stop, so suns come last, as comments.
-    for (index, probe) in exported.probes.iter().enumerate().filter(|_| exported.has_suns) {
-        let name = if exported.probes.len() > 1 { format!("sun {index}") } else { "sun".into() };
-        let Some(sun) = &probe.sun else {
-            lines.push(format!("// {name}: none"));
-            continue;
-        };
-        for (field, numbers) in sun.fields(exported.context.for_engine()) {
-            let numbers: Vec<_> = numbers.iter().map(f32::to_string).collect();
-            lines.push(format!("// {name} {field}: {}", numbers.join(" ")));
+    for (index, probe) in exported.probes.iter().enumerate() {
+        let which = if exported.probes.len() > 1 { format!(" {index}") } else { String::new() };
+        if exported.has_suns && probe.suns.is_empty() {
+            lines.push(format!("// sun{which}: none"));
         }
+        for (name, sun) in (0..).map(sun_name).zip(&probe.suns) {
+            for (field, numbers) in sun.fields(exported.context.for_engine()) {
+                let numbers: Vec<_> = numbers.iter().map(f32::to_string).collect();
+                lines.push(format!("// {name}{which} {field}: {}", numbers.join(" ")));
+            }
+        }
+        lines.extend(probe.describe_edits().map(|edits| format!("// edits{which}: {edits}")));
     }
     lines.join("\n") + "\n"
 }

@@ -3,7 +3,7 @@
 use super::{Axes, Convention, ExportedLight};
 use crate::Error;
 use crate::engine::Values;
-use crate::{Light, Lighting, Result, Shape};
+use crate::{AppliedEdit, Light, Lighting, Result, Shape};
 
 /// A convention as it applies to one map.
 #[derive(Clone, Copy)]
@@ -44,7 +44,21 @@ pub(super) struct Exported {
 
 pub(super) struct ExportedProbe {
     pub rows: Vec<[f32; 3]>,
-    pub sun: Option<ExportedLight>,
+    pub suns: Vec<ExportedLight>,
+    pub edits: Vec<AppliedEdit>,
+}
+
+impl ExportedProbe {
+    /// A line on its edits, if there were any.
+    pub fn describe_edits(&self) -> Option<String> {
+        let steps = Vec::from_iter(self.edits.iter().map(AppliedEdit::to_string));
+        (!steps.is_empty()).then(|| steps.join("; "))
+    }
+}
+
+/// `sun`, `sun2` and so on.
+pub(super) fn sun_name(index: usize) -> String {
+    if index == 0 { "sun".into() } else { format!("sun{}", index + 1) }
 }
 
 impl Exported {
@@ -52,8 +66,8 @@ impl Exported {
         let context = ExportFrame { convention, source: lighting.source };
         let encoder = convention.encoder(lighting.bands(), lighting.source.layout)?;
         let probes = lighting.probes.iter().map(|probe| {
-            let sun = probe.sun.as_ref().map(|sun| context.light(sun)).transpose()?;
-            Ok(ExportedProbe { rows: encoder.rows(&probe.sh)?, sun })
+            let suns = probe.suns().map(|sun| context.light(&sun)).collect::<Result<_>>()?;
+            Ok(ExportedProbe { rows: encoder.rows(&probe.sh)?, suns, edits: probe.edits.clone() })
         });
         Ok(Self {
             context,
@@ -61,6 +75,18 @@ impl Exported {
             probes: probes.collect::<Result<_>>()?,
             has_suns: lighting.sun_extracted || lighting.probes.iter().any(|p| p.sun.is_some()),
         })
+    }
+
+    /// How many suns each probe has a place for: as many as were asked for.
+    pub fn sun_count(&self) -> usize {
+        let of_probe = |probe: &ExportedProbe| {
+            let asked = probe.edits.iter().find_map(|edit| match *edit {
+                AppliedEdit::Suns { suns } => Some(suns.min(crate::Edits::MOST_SUNS) as usize),
+                _ => None,
+            });
+            probe.suns.len().max(asked.unwrap_or(self.has_suns.into()))
+        };
+        self.probes.iter().map(of_probe).max().unwrap_or(0)
     }
 
     pub fn values(&self) -> Values {

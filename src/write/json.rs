@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::ExportedLight;
 use super::exported::{ExportFrame, Exported, ExportedProbe};
 use super::stored::StoredShape;
+use crate::AppliedEdit;
 use crate::engine::LastStep;
 
 pub(super) const VERSION: u16 = 1;
@@ -19,14 +20,22 @@ pub(super) fn trailer(exported: &Exported) -> String {
     document(exported, false).to_string()
 }
 
-pub(super) fn lights(context: ExportFrame, lights: &[ExportedLight]) -> String {
-    text(&json!({
+pub(super) fn lights(
+    context: ExportFrame,
+    lights: &[ExportedLight],
+    edits: &[AppliedEdit],
+) -> String {
+    let mut document = json!({
         "version": VERSION,
         "convention": context.convention.name(),
         "axes": context.axes().to_string(),
         "source": source(context),
         "lights": lights.iter().map(|each| light(context, each)).collect::<Value>(),
-    }))
+    });
+    if !edits.is_empty() {
+        document["edits"] = short(edits);
+    }
+    text(&document)
 }
 
 pub(super) fn document(exported: &Exported, with_coefficients: bool) -> Value {
@@ -54,26 +63,38 @@ pub(super) fn document(exported: &Exported, with_coefficients: bool) -> Value {
         if with_coefficients {
             object["coefficients"] = probe.rows.iter().map(|row| numbers(row)).collect();
         }
-        if exported.has_suns {
-            object["sun"] = probe.sun.map(|sun| light(context, &sun)).into();
-        }
+        object.as_object_mut().expect("it is an object").extend(suns_and_edits(exported, probe));
         object
     };
     if let [probe] = &exported.probes[..] {
         return add_probe(document, probe);
     }
     // A trailer would hold nothing but an empty object for each probe.
-    if with_coefficients || exported.has_suns {
+    let has_edits = exported.probes.iter().any(|probe| !probe.edits.is_empty());
+    if with_coefficients || exported.has_suns || has_edits {
         document["probes"] = exported.probes.iter().map(|p| add_probe(json!({}), p)).collect();
     }
     document
+}
+
+pub(super) fn suns_and_edits(exported: &Exported, probe: &ExportedProbe) -> Map<String, Value> {
+    let mut keys = Map::new();
+    if exported.has_suns {
+        let suns = Vec::from_iter(probe.suns.iter().map(|sun| light(exported.context, sun)));
+        keys.insert("sun".into(), suns.first().cloned().into());
+        keys.insert("suns".into(), suns.into());
+    }
+    if !probe.edits.is_empty() {
+        keys.insert("edits".into(), short(&probe.edits));
+    }
+    keys
 }
 
 fn source(ExportFrame { source, .. }: ExportFrame) -> Value {
     json!(StoredShape::new(source))
 }
 
-pub(super) fn light(context: ExportFrame, light: &ExportedLight) -> Value {
+fn light(context: ExportFrame, light: &ExportedLight) -> Value {
     let field = |(name, values): (&str, Vec<f32>)| match values[..] {
         [value] => (name.to_owned(), number(value)),
         _ => (name.to_owned(), numbers(&values)),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::exported::Exported;
-use super::stored::{StoredShape, present};
+use super::stored::{StoredProbe, StoredShape};
 use super::{Convention, json};
 use crate::engine::Part;
 use crate::{Error, ErrorKind, Lighting, Result, Setting, message};
@@ -26,9 +26,6 @@ pub(crate) struct Manifest {
     pub convention: String,
     pub axes: String,
     pub source: StoredShape,
-    /// Missing if none was looked for, and null if none was found.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    pub sun: Option<Value>,
     /// What every texture but the BRDF table is to be multiplied by.
     #[serde(default = "one")]
     pub intensity: f64,
@@ -45,9 +42,9 @@ pub(crate) struct Manifest {
     /// Scripts and scenes that load the rest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<FilesEntry>,
-    /// The coefficients and what they mean, as a bake's JSON has them.
+    /// The suns, the edits, the coefficients and what those mean, as a bake's JSON has them.
     #[serde(flatten)]
-    harmonics: Map<String, Value>,
+    light: Map<String, Value>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -82,13 +79,11 @@ impl Manifest {
     pub fn new(lighting: &Lighting, convention: Convention, intensity: f64) -> Result<Self> {
         let exported = Exported::new(lighting, convention)?;
         let frame = exported.context;
-        let sun = exported.probes[0].sun.map(|sun| json::light(frame, &sun));
         Ok(Self {
             version: VERSION,
             convention: convention.name().into(),
             axes: frame.axes().to_string(),
             source: StoredShape::new(lighting.source),
-            sun: exported.has_suns.then(|| sun.into()),
             intensity,
             specular: None,
             diffuse: None,
@@ -96,7 +91,7 @@ impl Manifest {
             brdf: None,
             sh: None,
             setup: None,
-            harmonics: Map::new(),
+            light: json::suns_and_edits(&exported, &exported.probes[0]),
         })
     }
 
@@ -104,9 +99,13 @@ impl Manifest {
         if let Value::Object(document) = json::document(&Exported::new(lighting, convention)?, true)
         {
             let known = json::short(&self);
-            self.harmonics.extend(document.into_iter().filter(|(key, _)| known.get(key).is_none()));
+            self.light.extend(document.into_iter().filter(|(key, _)| known.get(key).is_none()));
         }
         Ok(())
+    }
+
+    pub fn probe(&self) -> Result<StoredProbe> {
+        StoredProbe::deserialize(&self.light).map_err(damaged)
     }
 
     pub fn texture(&mut self, part: Part) -> &mut Option<TextureEntry> {

@@ -21,22 +21,24 @@ mod format;
 pub(crate) mod image;
 pub(crate) mod json;
 pub(crate) mod manifest;
-mod output;
+pub(crate) mod output;
+mod report;
 pub(crate) mod setup;
 mod sh9;
 pub(crate) mod shading;
-mod source;
+pub(crate) mod source;
 pub(crate) mod stored;
 mod table;
 pub(crate) mod texture;
 
 pub use format::Format;
-pub use image::MapFormat;
+pub use image::{MapFormat, ToneMap};
 pub(crate) use output::{Draft, Pieces, commit_all};
 pub use output::{Output, OutputFolder, Plan, Replace, abandon_outputs, write_all};
+pub use report::{Finding, JobReport, JobStatus, RunReport};
 
 pub use crate::engine::{Axes, Convention, Engine, ExportedLight, Quantity};
-use crate::{Error, Light, Lighting, Result, Shape};
+use crate::{AppliedEdit, Error, Light, Lighting, Result, Shape};
 use exported::{ExportFrame, Exported};
 
 /// A request to write light in one format and one convention.
@@ -117,9 +119,23 @@ impl Export {
 
     /// A list of directional lights from a map of this shape, as JSON or as a table.
     pub fn lights_to_bytes(&self, lights: &[Light], source: Shape) -> Result<Vec<u8>> {
+        self.list_to_bytes(lights, &[], source)
+    }
+
+    /// The same for a median cut: the suns that it took out, its lights, and its edits.
+    pub fn cut_to_bytes(&self, cut: &crate::lights::Lights, source: Shape) -> Result<Vec<u8>> {
+        self.list_to_bytes(&[&cut.record.suns[..], &cut.lights].concat(), &cut.record.steps, source)
+    }
+
+    fn list_to_bytes(
+        &self,
+        lights: &[Light],
+        edits: &[AppliedEdit],
+        source: Shape,
+    ) -> Result<Vec<u8>> {
         let write = match self.format {
             Format::Json => json::lights,
-            Format::Table => table::lights,
+            Format::Table => |context, lights: &_, _: &_| table::lights(context, lights),
             other => {
                 return Err(Error::invalid(format!(
                     "a list of lights cannot be written as {other}; choose json or table"
@@ -128,7 +144,7 @@ impl Export {
         };
         let context = ExportFrame { convention: self.convention, source };
         let lights = lights.iter().map(|light| context.light(light)).collect::<Result<Vec<_>>>()?;
-        Ok(write(context, &lights).into_bytes())
+        Ok(write(context, &lights, edits).into_bytes())
     }
 
     /// A `SphericalHarmonicsL2` has one meaning, so C# needs no convention spelled out.

@@ -5,12 +5,12 @@ use serde::Deserialize;
 
 use super::exported::Exported;
 use super::json::{self, VERSION};
-use super::stored::{StoredLight, StoredShape, present};
+use super::stored::{StoredProbe, StoredShape};
 use super::{Axes, Convention, Engine, Quantity};
 use crate::engine::Values;
 use crate::sh::MAX_BANDS;
 use crate::sh::rotate::Rotation;
-use crate::{Error, ErrorKind, Lighting, Probe, Result, Sh};
+use crate::{Error, ErrorKind, Light, Lighting, Probe, Result, Sh};
 
 const MAGIC: &[u8; 4] = b"SH9\0";
 const ROW_BYTES: usize = 12;
@@ -56,22 +56,22 @@ impl Lighting {
         let File { bands, rows, trailer } = File::split(bytes)?;
         let (axes, values) = trailer.convention(bands)?;
         let count = rows.len() / (bands * bands);
-        let suns = trailer.suns(count)?;
+        let extras = trailer.probes(count)?;
         let rotation = Rotation::new(axes.inverse().matrix(), bands);
 
-        let probe = |(rows, sun): (&[[u8; ROW_BYTES]], &StoredSun)| {
+        let probe = |(rows, extra): (&[[u8; ROW_BYTES]], &StoredProbe)| {
             let stored: Vec<_> = rows.iter().map(row).collect();
             let sh = Sh::from_f64(&rotation.apply(&values.decode(&stored)));
-            let sun = sun.flatten().map(|sun| sun.light(axes));
-            if !sh.is_finite() || sun.is_some_and(|sun| !sun.is_finite()) {
+            let suns = extra.suns(axes);
+            if !sh.is_finite() || !suns.iter().all(Light::is_finite) {
                 return Err(Error::corrupt("the file holds numbers that are not finite"));
             }
-            Ok(Probe { sh, sun })
+            Ok(Probe { edits: extra.edits(), ..Probe::new(sh) }.with_suns(suns))
         };
         Ok(Self {
             source: trailer.source.shape().map_err(too_new)?,
-            probes: rows.chunks(bands * bands).zip(&suns).map(probe).collect::<Result<_>>()?,
-            sun_extracted: suns.iter().any(Option::is_some),
+            probes: rows.chunks(bands * bands).zip(&extras).map(probe).collect::<Result<_>>()?,
+            sun_extracted: extras.iter().any(|extra| extra.sun.is_some()),
         })
     }
 }
@@ -126,19 +126,10 @@ struct Trailer {
     quantity: String,
     condon_shortley: bool,
     source: StoredShape,
-    #[serde(default, deserialize_with = "present")]
-    sun: StoredSun,
+    #[serde(flatten)]
+    only: StoredProbe,
     probes: Option<Vec<StoredProbe>>,
 }
-
-#[derive(Deserialize)]
-struct StoredProbe {
-    #[serde(default, deserialize_with = "present")]
-    sun: StoredSun,
-}
-
-/// `None` without the key, where nobody asked for a sun, and `Some(None)` for null.
-type StoredSun = Option<Option<StoredLight>>;
 
 impl Trailer {
     /// The axes are the file's and not the engine table's, so that a file outlives a mended row.
@@ -170,10 +161,10 @@ impl Trailer {
         Ok((axes, values))
     }
 
-    fn suns(&self, count: usize) -> Result<Vec<StoredSun>> {
+    fn probes(&self, count: usize) -> Result<Vec<StoredProbe>> {
         match &self.probes {
-            Some(probes) if probes.len() == count => Ok(probes.iter().map(|p| p.sun).collect()),
-            None if count == 1 || self.sun.is_none() => Ok(vec![self.sun; count]),
+            Some(probes) if probes.len() == count => Ok(probes.clone()),
+            None if count == 1 || self.only.sun.is_none() => Ok(vec![self.only.clone(); count]),
             _ => Err(Error::corrupt("the trailer and the header count different probes")),
         }
     }

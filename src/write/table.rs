@@ -1,7 +1,7 @@
 //! Tables for people to read. Programs should read JSON, as the layout here may change.
 
 use super::ExportedLight;
-use super::exported::{ExportFrame, Exported};
+use super::exported::{ExportFrame, Exported, sun_name};
 
 pub(super) fn lighting(exported: &Exported) -> String {
     let (context, values) = (exported.context, exported.values());
@@ -14,15 +14,13 @@ pub(super) fn lighting(exported: &Exported) -> String {
         for (i, row) in probe.rows.iter().enumerate() {
             lines.push(format!("{i:>2}  {:<6}{}", values.label(i), cells(row, 14)));
         }
-        match &probe.sun {
-            Some(sun) => {
-                lines.push("\nsun".into());
-                let fields = sun.fields(context.for_engine()).into_iter();
-                lines.extend(fields.map(|(name, row)| format!("  {name:<22}{}", cells(&row, 14))));
-            }
-            None if exported.has_suns => lines.push("\nno sun".into()),
-            None => {}
+        for (index, sun) in probe.suns.iter().enumerate() {
+            lines.push(format!("\n{}", sun_name(index)));
+            let fields = sun.fields(context.for_engine()).into_iter();
+            lines.extend(fields.map(|(name, row)| format!("  {name:<22}{}", cells(&row, 14))));
         }
+        lines.extend((exported.has_suns && probe.suns.is_empty()).then(|| "\nno sun".into()));
+        lines.extend(probe.describe_edits().map(|edits| format!("\nedits: {edits}")));
     }
     lines.join("\n") + "\n"
 }
@@ -34,7 +32,7 @@ pub(super) fn lights(context: ExportFrame, lights: &[ExportedLight]) -> String {
         let fields = light.fields(context.for_engine());
         if index == 0 {
             let heading = |(name, row): &(&str, Vec<f32>)| {
-                let name = if *name == "angular_radius_degrees" { "radius" } else { name };
+                let name = name.trim_start_matches("angular_").trim_end_matches("_degrees");
                 format!("  {name:<0$}", row.len() * WIDTH - 2)
             };
             let headings: String = fields.iter().map(heading).collect();

@@ -4,6 +4,7 @@ mod bad_input;
 mod batch;
 mod closed_forms;
 mod corpus;
+mod edits;
 mod jobs;
 #[cfg(all(target_os = "linux", feature = "gpu"))]
 mod lost_device;
@@ -21,6 +22,7 @@ pub fn all() -> Vec<Trial> {
         batch::all(),
         closed_forms::all(),
         corpus::all(),
+        edits::all(),
         jobs::all(),
         #[cfg(all(target_os = "linux", feature = "gpu"))]
         lost_device::all(),

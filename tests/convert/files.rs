@@ -197,7 +197,7 @@ fn wrong_calls_write_nothing() -> Outcome {
     scratch.run(&words("sky.hdr -o sky.sh9"));
     scratch.write("cut.hdr", &scratch.read("sky.hdr")[..5000]);
     for (line, status, cause) in [
-        ("sky.hdr --to cross -o a.png", 2, "use .exr or .hdr"),
+        ("sky.hdr --to cross -o a.tga", 2, "use .exr or .hdr"),
         ("sky.hdr --to angular -o a.exr", 2, "octahedral"),
         ("sky.hdr --to cross --size 0 -o a.exr", 2, "from 1 to 16384"),
         ("sky.hdr --to panorama --size 70000 -o a.exr", 2, "from 2 to 65536"),

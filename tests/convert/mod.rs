@@ -2,9 +2,10 @@
 
 mod files;
 mod filter;
+mod formats;
 
 use crate::support::{self, Trial};
 
 pub fn all() -> Vec<Trial> {
-    support::joined([files::all(), filter::all()])
+    support::joined([files::all(), filter::all(), formats::all()])
 }

@@ -120,7 +120,7 @@ static void structs_grow(const char *map) {
 
     // No struct ends in padding, where a new member would meet an old program's stray bytes.
     CHECK(offsetof(ShbakeOptions, decode) == offsetof(ShbakeOptions, dering) + 4);
-    CHECK(sizeof(ShbakeOptions) == offsetof(ShbakeOptions, bad_texels) + sizeof(char *));
+    CHECK(sizeof(ShbakeOptions) == offsetof(ShbakeOptions, normalize) + 4);
     CHECK(sizeof(ShbakePixels) == offsetof(ShbakePixels, bits) + 4);
     CHECK(sizeof(ShbakeDeviceOptions) == offsetof(ShbakeDeviceOptions, no_subgroups) + 4);
 }
@@ -218,6 +218,11 @@ int main(int argc, char **argv) {
     export(map, "sunless.json", NULL, (ShbakeOptions){.extract_sun = 1, .dering = 1},
            (ShbakeConvention){.axes = "x,-z,y", .quantity = "diffuse", .condon_shortley = 1});
     export(map, "clamped.glsl", "sky", (ShbakeOptions){.clamp = 10, .color_space = "acescg"},
+           (ShbakeConvention){0});
+    export(map, "edited.json", NULL,
+           (ShbakeOptions){.suns = 2, .has_sun_near = 1, .sun_near = {320, 30}, .has_sun_azimuth = 1,
+                           .tint = {1, 0.5f, 2}, .has_ground = 1, .ground = {0.25f, 0.25f, 0.25f},
+                           .normalize = 3, .exposure = 1},
            (ShbakeConvention){0});
     export(map, "percentile.sh9", NULL, (ShbakeOptions){.clamp_percentile = 99},
            (ShbakeConvention){0});

@@ -93,6 +93,10 @@ fn every_function_works_from_c() -> Outcome {
             "--extract-sun --dering --axes=x,-z,y --quantity=diffuse --condon-shortley",
         ),
         ("clamped.glsl", "--clamp=10 --color-space=acescg --symbol=sky"),
+        (
+            "edited.json",
+            "--suns=2 --sun-near=320,30 --sun-azimuth=0 --tint=1,0.5,2 --ground=0.25 --normalize=3 --exposure=1",
+        ),
         ("percentile.sh9", "--clamp-percentile=99"),
     ] {
         let mut shbake = Command::new(binary());

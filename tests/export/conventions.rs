@@ -194,8 +194,11 @@ fn json_has_the_documented_keys() -> Outcome {
         keys(&several),
         "version bands convention axes quantity condon_shortley source probes"
     );
-    assert_eq!(keys(&several["probes"][0]["sun"]), "direction irradiance angular_radius_degrees");
-    assert_eq!(keys(&several["probes"][1]), "coefficients sun");
+    assert_eq!(
+        keys(&several["probes"][0]["sun"]),
+        "direction irradiance angular_radius_degrees azimuth_degrees elevation_degrees"
+    );
+    assert_eq!(keys(&several["probes"][1]), "coefficients sun suns");
     Ok(())
 }
 
@@ -209,11 +212,13 @@ fn lists_of_lights_follow_the_convention() -> Outcome {
     let expected = json!({
         "direction": [0.0, -1.0, 0.0], "irradiance": [1.0, 2.0, 4.0], "angular_radius_degrees": 0.0,
         "color": [0.25, 0.5, 1.0], "intensity": 4.0, "forward": [0.0, 1.0, 0.0],
+        "azimuth_degrees": 270.0, "elevation_degrees": 0.0,
     });
     assert_eq!(json["lights"][0], expected);
     assert_eq!(json["lights"][1]["intensity"], 0.0);
     let table = String::from_utf8(export(Format::Table).unwrap()).unwrap();
-    let row = [0.0, 0.0, -1.0, 0.0, 1.0, 2.0, 4.0, 0.0, 0.25, 0.5, 1.0, 4.0, 0.0, 1.0, 0.0];
+    let row =
+        [0.0, 0.0, -1.0, 0.0, 1.0, 2.0, 4.0, 0.0, 0.25, 0.5, 1.0, 4.0, 0.0, 1.0, 0.0, 270.0, 0.0];
     assert_eq!(numbers(table.lines().nth(3).unwrap()), row);
     assert_eq!(export(Format::Sh9).unwrap_err().kind(), ErrorKind::InvalidArgument);
     Ok(())

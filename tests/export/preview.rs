@@ -112,7 +112,7 @@ fn stored_black_and_wrong_inputs_are_handled() -> Outcome {
     assert!(sphere(&preview(&studio, "bl\u{1b}ack日.exr"), 0, 0).all(|pixel| pixel == [0; 3]));
 
     for line in
-        ["lamp.exr -o bad.jpg", "lamp.sh9 --clamp 1 -o bad.png", "lamp.exr lamp.sh9 -o bad.png"]
+        ["lamp.exr -o bad.jpg", "lamp.sh9 --clamp 1 -o bad.png", "lamp.sh9 --layer 1 -o bad.png"]
     {
         let mut command = Command::new(crate::support::command::binary());
         let output =

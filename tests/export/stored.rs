@@ -28,14 +28,20 @@ fn to_sh9(convention: impl Into<Convention>, lighting: &Lighting) -> Vec<u8> {
 }
 
 /// The sample is the first release's export of [`VERSION_1`]. Later releases may only add keys.
+/// Keys may be added.
+fn assert_keeps(today: &serde_json::Value, released: &serde_json::Value) {
+    match released.as_object() {
+        Some(keys) => keys.iter().for_each(|(key, value)| assert_keeps(&today[key], value)),
+        None => assert_eq!(today, released),
+    }
+}
+
 fn json_version_1_keeps_its_keys_and_values() -> Outcome {
     let export = Export::new(Format::Json).convention(shbake::write::Engine::Babylon);
     let today = export.to_bytes(&Lighting::from_sh9(VERSION_1).unwrap()).unwrap();
     let [released, today]: [serde_json::Value; 2] = [&include_bytes!("version-1.json")[..], &today]
         .map(|text| serde_json::from_slice(text).unwrap());
-    for (key, value) in released.as_object().unwrap() {
-        assert_eq!(&today[key], value, "{key}");
-    }
+    assert_keeps(&today, &released);
     Ok(())
 }
 
@@ -55,7 +61,12 @@ fn version_1_reads_and_writes_as_it_always_did() -> Outcome {
     assert_eq!((sun.direction, sun.irradiance), ([-0.6, 0.8, 0.0], [3.0, 2.5, 2.0]));
 
     let convention = Convention::custom("-x,y,z".parse().unwrap(), Quantity::Radiance, true);
-    assert_eq!(to_sh9(convention, &stored), VERSION_1);
+    let today = to_sh9(convention, &stored);
+    // Between them is the length of the trailer.
+    assert_eq!((&today[..12], &today[16..124]), (&VERSION_1[..12], &VERSION_1[16..124]));
+    let [today, released] =
+        [&today, VERSION_1].map(|file| serde_json::from_slice(&file[124..]).unwrap());
+    assert_keeps(&today, &released);
     Ok(())
 }
 

@@ -166,7 +166,6 @@ fn every_texture_of_the_corpus_is_clean() -> Outcome {
         let of_mips = Vec::from_iter(
             halves.iter().zip(&blocks).take(6).map(|(mip, ours)| errors(mip, &ours.texels)),
         );
-        println!("{name}: each mip's error and Intel's are {of_mips:.2?}");
         for (texture, DVec2 { x: ours, y: intels }) in
             [("specular", of_mips[..5].iter().sum()), ("diffuse", of_mips[5])]
         {

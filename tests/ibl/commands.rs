@@ -183,9 +183,14 @@ fn a_preview_shows_spheres_from_mirror_to_rough() -> Outcome {
     let above_centre = [0, 1, 2, 3, 4].map(|column| picture[(112 + 208 * column, 704)].0);
     let blue = above_centre.map(|[_, _, blue]| blue);
     assert!(
-        above_centre[0][0] > 200 && blue[0] == 0 && blue.is_sorted_by(|a, b| a < b),
+        above_centre[0][0] == 188 && blue[0] == 0 && blue.is_sorted_by(|a, b| a < b),
         "{above_centre:?}"
     );
+    // The row below is the brute force's.
+    for column in 0..5 {
+        let [baked, exact] = [704, 920].map(|y| picture[(112 + 208 * column, y)].0);
+        assert!(baked.iter().zip(exact).all(|(a, b)| a.abs_diff(b) <= 12), "{baked:?} {exact:?}");
+    }
     scratch.fail(&["preview", "out", "--rotate=90", "-o", "x.png"], 2, &["only --exposure"]);
     Ok(())
 }

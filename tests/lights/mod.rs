@@ -6,6 +6,7 @@ mod median_cut;
 mod shader;
 mod statistics;
 mod sun;
+pub mod suns;
 mod tables;
 
 use crate::support::{self, Trial};
@@ -18,6 +19,7 @@ pub fn all() -> Vec<Trial> {
         shader::all(),
         statistics::all(),
         sun::all(),
+        suns::all(),
         tables::all(),
     ])
 }

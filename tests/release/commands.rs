@@ -34,6 +34,7 @@ fn workshop() -> Scratch {
         scratch.write(name, &sample);
     }
     scratch.write("list.txt", "maps/a.exr\nmaps/b.exr\n");
+    scratch.write("shbake.toml", "[[job]]\ninputs = ['maps/*.exr']\n");
     scratch.write_faces("night sky");
     scratch.run(&["convert", "sky.exr", "--to=panorama", "-o", "sky.hdr"]);
     for container in ["dds", "ktx2"] {

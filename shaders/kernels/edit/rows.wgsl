@@ -1,16 +1,32 @@
-// A workgroup paints the sun out of one row and clamps it. `src/texels/edited.rs` is the twin.
+// A workgroup paints the suns out of one row, clamps it and paints its ground. `src/texels/edited.rs` is the twin.
 
 #import common/meter
 #import common/texels
 #import primitives/workgroup/operations // Over sums of two floats
+#const MOST_HOLES
 
-struct Changes {
+// So that rounding never blends a texel whose edge is the horizon.
+const NARROWER = 0.95;
+
+struct PackedHole {
     axis: vec3<f32>,
-    // The squared chord from the axis to the hole's rim. Negative without a hole.
+    // The squared chord from the axis to the rim.
     reach: f32,
     fill: vec3<f32>,
+    // Texels beyond this squared chord and above this luminance stay.
+    glints_beyond: f32,
+    glints_above: f32,
+}
+
+struct Changes {
+    up: vec3<f32>,
+    // No texel is taller than this angle. Negative without a ground.
+    tallest: f32,
+    ground: vec3<f32>,
     // Negative without a clamp.
     limit: f32,
+    hole_count: u32,
+    holes: array<PackedHole, MOST_HOLES>,
 }
 
 @group(0) @binding(4) var<uniform> changes: Changes;
@@ -34,13 +50,24 @@ fn main(group: Workgroup, invocation: Invocation) {
         var rgb = vec3(0.0);
         if is_in_map(at) {
             let covered = patch_at(at);
-            let chord = covered.direction - changes.axis;
-            rgb = select(load_from_tile(tile, row, at.x), changes.fill, dot(chord, chord) <= changes.reach);
+            rgb = load_from_tile(tile, row, at.x);
+            for (var i = 0u; i < changes.hole_count; i++) {
+                let hole = changes.holes[i];
+                let chord = covered.direction - hole.axis;
+                let distance = dot(chord, chord);
+                let is_glint = distance > hole.glints_beyond && luminance_of(rgb) > hole.glints_above;
+                rgb = select(rgb, hole.fill, distance <= hole.reach && !is_glint);
+            }
             if changes.limit >= 0.0 {
                 let luminance = luminance_of(rgb);
                 let kept = min(luminance, changes.limit);
                 rgb *= select(f32(luminance > 0.0), kept / luminance, kept < luminance);
                 light = combine(light, Element(kept * covered.solid_angle, (luminance - kept) * covered.solid_angle));
+            }
+            if changes.tallest >= 0.0 {
+                let side = min(sqrt(covered.solid_angle), changes.tallest) * NARROWER;
+                let below = saturate(0.5 - dot(covered.direction, changes.up) / max(side, 1e-30));
+                rgb = rgb * (1.0 - below) + changes.ground * below;
             }
         }
         floats[start + at.x] = rgb.r;

@@ -1,17 +1,21 @@
 //! A conversion that goes straight to its files, so that the result is never in memory as a whole.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use glam::DMat3;
 
 use super::shape::{NewShape, RowPlace};
-use super::{Conversion, ConvertOptions};
+use super::{Conversion, ConvertOptions, picture, texture};
 use crate::kernels::pack::{Order, StripSink, Strips, Tally, pack};
 use crate::lights::Clamped;
 use crate::write::image::ImageWriter;
 use crate::write::image::exr::Precision;
 use crate::write::{Draft, MapFormat, Output, commit_all};
-use crate::{Baker, Environment, Error, Layout, Light, Report, Result, Setting, Shape};
+use crate::{
+    Baker, EditRecord, Environment, Error, Layout, Light, Report, Result, Setting, Shape, Warning,
+    WarningKind, message,
+};
 
 /// The result of [`Baker::convert_to_files`]. No output has changed yet, and none does if this is dropped.
 #[must_use = "the files take their outputs' places only with `write`"]
@@ -20,6 +24,8 @@ pub struct ConvertedFiles<'a> {
     pub shape: Shape,
     /// The extracted sun, which is not part of the images. It is in shbake's frame.
     pub sun: Option<Light>,
+    /// Every light that was taken out, and the steps that were applied.
+    pub record: EditRecord,
     /// What the clamp did.
     pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
@@ -40,8 +46,29 @@ impl fmt::Debug for ConvertedFiles<'_> {
     }
 }
 
+impl ConvertOptions {
+    /// Checks the size, and that the format can hold the layout, so that a wrong call is known before a map is decoded.
+    pub fn check_format(&self, format: MapFormat) -> Result<()> {
+        let way_out = match (format.is_texture(), self.layout == Layout::Cube) {
+            (true, false) => Setting::To.to([Layout::Cube]),
+            (false, true) => Setting::To.to(Self::LAYOUTS),
+            _ => return NewShape::new(self, &crate::sphere::Mapping::cube(1)).map(drop),
+        };
+        let layout = self.layout;
+        Err(Error::invalid(message!(
+            "{format} files do not hold the layout {layout}; use ",
+            way_out
+        )))
+    }
+
+    /// The files of [`Layout::Faces`] in a folder.
+    pub fn faces_in(folder: &Path, format: MapFormat) -> Vec<PathBuf> {
+        Self::FACE_NAMES.map(|name| folder.join(name).with_extension(format.name())).into()
+    }
+}
+
 impl Baker {
-    /// As [`Self::convert`], but rows go to the disk as they are finished. It takes one output, or six
+    /// As [`Self::convert`], but no floats are held, and the rows of EXR and Radiance go to the disk as they are finished. It takes one output, or six
     /// for [`Layout::Faces`].
     ///
     /// ```
@@ -71,11 +98,29 @@ impl Baker {
                 outputs.len()
             )));
         }
-        let (drafts, shape, (sun, clamped), report) =
-            self.converting(environment, options, Some(format.packing()), |job| {
-                drafts(job, format, outputs)
+        options.check_format(format)?;
+        let ((drafts, note), shape, (record, clamped), mut report) =
+            self.converting(environment, options, Some(format.packing()), |job| match format {
+                _ if format.is_texture() => texture::draft(job, format, &outputs[0]),
+                _ if format.is_picture() => {
+                    picture::drafts(job, (format, options.tone_map), outputs)
+                }
+                _ => Ok((drafts(job, format, outputs)?, None)),
             })?;
-        Ok(ConvertedFiles { shape, sun, clamped, report, drafts })
+        report.notes.extend(note);
+        if options.tone_map.is_some() && !format.is_picture() {
+            let message =
+                message!(Setting::ToneMap, " has no effect, as {format} keeps the whole range");
+            report.warnings.push(Warning::new(WarningKind::UnusedOption, message));
+        }
+        Ok(ConvertedFiles {
+            shape,
+            sun: record.suns.first().copied(),
+            record,
+            clamped,
+            report,
+            drafts,
+        })
     }
 }
 
@@ -91,7 +136,9 @@ fn drafts<'a>(
     loop {
         let size = [target.shape.width, target.shape.height];
         let writer = |(output, &precision)| {
-            ImageWriter::new(output, (format, precision), size, |y| target.texels_in(y))
+            ImageWriter::new(output, (format, precision), size, &job.comment, |y| {
+                target.texels_in(y)
+            })
         };
         let sink = Unfolder {
             target,

@@ -12,6 +12,7 @@ pub struct Image {
     pub(super) width: u32,
     pub(super) texels: Vec<[f32; 3]>,
     pub(super) precision: Precision,
+    pub(super) comment: String,
 }
 
 impl Image {
@@ -32,12 +33,12 @@ impl Image {
 
     /// A ZIP-compressed OpenEXR file: of halves if the source had halves, and of floats otherwise.
     pub fn to_exr(&self) -> Result<Vec<u8>> {
-        Ok(exr::encode(self.width, &self.texels, self.precision))
+        Ok(exr::encode(self.width, &self.texels, self.precision, &self.comment))
     }
 
     /// A Radiance `.hdr` file, which keeps each texel's brightest channel within 0.4%.
     pub fn to_radiance(&self) -> Vec<u8> {
-        radiance::encode(self.width, &self.texels)
+        radiance::encode(self.width, &self.texels, &self.comment)
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod files;
 mod image;
+mod picture;
 mod shape;
+mod texture;
 
 use glam::DMat3;
 
@@ -13,21 +15,22 @@ use super::edits::lend_edits;
 use super::lights::Clamped;
 use super::pass::Pass;
 use super::workload::Workload;
-use super::{Baker, Edits, Report};
+use super::{Baker, EditRecord, Edits, Report};
 use crate::kernels::Processor;
 use crate::kernels::pack::Packing;
 use crate::kernels::recolor::recolor;
 use crate::sphere::Projection;
 use crate::texels::{SampleFormat, Texels};
-use crate::write::Engine;
+use crate::write::image::comment;
 use crate::write::image::exr::Precision;
+use crate::write::{Engine, ToneMap};
 use crate::{Environment, Error, ErrorKind, Layout, Light, Result, Setting, Shape, message};
 
 /// What to convert a map to.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ConvertOptions {
-    /// One of [`Self::LAYOUTS`].
+    /// One of [`Self::LAYOUTS`], or [`Layout::Cube`] for a DDS or KTX2 file.
     pub layout: Layout,
     /// The width of a panorama, of an octahedral map or of one face. By default the map keeps about
     /// as many texels around its horizon as it has.
@@ -37,6 +40,8 @@ pub struct ConvertOptions {
     /// Turn the map so that this engine shows it as it shows the source. Without one, every
     /// direction stays where it is in shbake's frame.
     pub engine: Option<Engine>,
+    /// For PNG and JPEG. By default `Shoulder`, or `Clip` for a map with nothing above 1.
+    pub tone_map: Option<ToneMap>,
     /// What is done to the map first.
     pub edits: Edits,
 }
@@ -47,21 +52,27 @@ impl ConvertOptions {
     /// What files of [`Layout::Faces`] are named by, in the order of [`Converted::images`].
     pub const FACE_NAMES: [&str; 6] = crate::sphere::cube::FACE_FILE_NAMES;
 
-    /// The layouts that can be written.
+    /// The layouts that an image can have.
     pub const LAYOUTS: &[Layout] =
         &[Layout::Panorama, Layout::Faces, Layout::Cross, Layout::Strip, Layout::Octahedral];
 
     /// A conversion that changes the layout and nothing else.
     pub fn new(layout: Layout) -> Self {
-        Self { layout, size: None, vertical: false, engine: None, edits: Edits::default() }
+        Self {
+            layout,
+            size: None,
+            vertical: false,
+            engine: None,
+            tone_map: None,
+            edits: Edits::default(),
+        }
     }
 
-    /// Where each direction of a source of this layout goes.
+    /// Where each direction of an edited source of this layout goes.
     fn turn_from(&self, source: Layout) -> DMat3 {
-        let for_engine = self.engine.map_or(DMat3::IDENTITY, |engine| {
+        self.engine.map_or(DMat3::IDENTITY, |engine| {
             engine.axes(self.layout).inverse().matrix() * engine.axes(source).matrix()
-        });
-        for_engine * self.edits.turn()
+        })
     }
 }
 
@@ -75,6 +86,8 @@ pub struct Converted {
     pub images: Vec<Image>,
     /// The extracted sun, which is not part of the images. It is in shbake's frame.
     pub sun: Option<Light>,
+    /// Every light that was taken out, and the steps that were applied.
+    pub record: EditRecord,
     /// What the clamp did.
     pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
@@ -85,8 +98,8 @@ pub struct Converted {
 /// than this is made in parts.
 const LARGEST_PART: u64 = 208 << 20;
 
-/// The sun that was extracted, and what the clamp did.
-type Removed = (Option<Light>, Option<Clamped>);
+/// What the edits came to, and what the clamp did.
+type Removed = (EditRecord, Option<Clamped>);
 
 /// An edited map, and what it is to become.
 struct Conversion<'a> {
@@ -95,6 +108,7 @@ struct Conversion<'a> {
     target: &'a NewShape,
     colors: DMat3,
     precision: Precision,
+    comment: String,
     /// How many readings of the map share the result between them.
     parts: usize,
 }
@@ -127,11 +141,11 @@ impl Baker {
         environment: &Environment<'_>,
         options: &ConvertOptions,
     ) -> Result<Converted> {
-        let (images, shape, (sun, clamped), report) =
+        let (images, shape, (record, clamped), report) =
             self.converting(environment, options, None, |job| {
-                job.target.unfold(job.floats()?, job.precision)
+                job.target.unfold(job.floats()?, job.precision, &job.comment)
             })?;
-        Ok(Converted { shape, images, sun, clamped, report })
+        Ok(Converted { shape, images, sun: record.suns.first().copied(), record, clamped, report })
     }
 
     /// Has `make` turn the edited map into what is wanted, which may be streamed in some packing.
@@ -144,11 +158,13 @@ impl Baker {
     ) -> Result<(T, Shape, Removed, Report)> {
         options.check()?;
         let target = &NewShape::new(options, &environment.mapping)?;
-        let turn = options.turn_from(environment.shape.layout) * environment.pose;
+        let turn =
+            |edited: DMat3| options.turn_from(environment.shape.layout) * edited * environment.pose;
         let (packing, texels) = (streamed.unwrap_or(Packing::Float), target.mapping.texel_count());
         let are_panoramas = [&environment.mapping, &target.mapping].map(|map| map.projection)
             == [Projection::Panorama; 2];
-        let is_in_order = are_panoramas && turn.y_axis.y > 1.0 - 1e-12;
+        let is_in_order =
+            are_panoramas && turn(options.adjustments().grade().turn).y_axis.y > 1.0 - 1e-12;
         let unfinished = if is_in_order { 0 } else { texels * packing.bytes(1, 1) as u64 };
         let parts = if streamed.is_some() { unfinished.div_ceil(LARGEST_PART).max(1) } else { 1 };
         let mut workload =
@@ -159,16 +175,18 @@ impl Baker {
             let meter = layer.meter();
             let map = options.apply(run, layer, &meter, 1)?;
             // Darkening could take halves down to where they have few digits.
-            let stays_half = layer.format() == SampleFormat::Half && options.exposure >= 0.0;
+            let stays_half = layer.format() == SampleFormat::Half
+                && (map.grade.tint * map.grade.gain).min_element() >= 1.0;
             let made = make(&Conversion {
                 on: run.processor,
-                pass: Pass::new(run, &map.rest, turn),
+                pass: Pass::new(run, &map.rest, turn(map.grade.turn)),
                 target,
-                colors: meter.to_rec709 * options.gain(),
+                colors: map.colors(),
+                comment: comment(&map.grade.steps),
                 precision: if stays_half { Precision::Half } else { Precision::Float },
                 parts: parts as usize,
             })?;
-            Ok((made, (map.posed_sun()?, map.clamped())))
+            Ok((made, (map.record()?, map.clamped())))
         })?;
         Ok((made, target.shape, removed, report))
     }

@@ -21,9 +21,10 @@ impl NewShape {
             Layout::Panorama => (2..=65536, 1),
             Layout::Octahedral => (2..=32768, 2),
             Layout::Faces | Layout::Cross | Layout::Strip => (1..=16384, 4),
+            Layout::Cube => (8..=8192, 4),
             _ => {
                 return Err(Error::invalid(format!(
-                    "the layout {layout} cannot be written; choose panorama, faces, cross, strip or octahedral"
+                    "the layout {layout} cannot be written; choose panorama, faces, cube, cross, strip or octahedral"
                 )));
             }
         };
@@ -36,7 +37,15 @@ impl NewShape {
         let (least, most) = (*sizes.start(), *sizes.end());
         let kept =
             source.texels_around_horizon().div_ceil(widths_around_horizon).clamp(least, most);
+        // Mips halve. A map that is a few texels over a power of two does not need the next one.
+        let is_cube = layout == Layout::Cube;
+        let kept = if is_cube { (kept - kept / 16).next_power_of_two() } else { kept };
         let size = options.size.unwrap_or(kept);
+        if is_cube && !size.is_power_of_two() {
+            return Err(Error::invalid(format!(
+                "a cube with mips cannot have the size {size}; choose a power of two from {least} to {most}"
+            )));
+        }
         if !sizes.contains(&size) {
             return Err(Error::invalid(format!(
                 "the size {size} is out of range for the layout {layout}; choose from {least} to {most}"
@@ -48,7 +57,7 @@ impl NewShape {
             _ => Mapping::cube(size),
         };
         let (width, height) = match (layout, options.vertical) {
-            (Layout::Faces, _) => (size, size),
+            (Layout::Faces | Layout::Cube, _) => (size, size),
             (Layout::Cross, false) => (4 * size, 3 * size),
             (Layout::Cross, true) => (3 * size, 4 * size),
             (Layout::Strip, false) => (6 * size, size),
@@ -106,11 +115,16 @@ impl NewShape {
     }
 
     /// The shape's images, from the texels of the mapping.
-    pub fn unfold(&self, mut texels: Vec<[f32; 3]>, precision: Precision) -> Result<Vec<Image>> {
+    pub fn unfold(
+        &self,
+        mut texels: Vec<[f32; 3]>,
+        precision: Precision,
+        comment: &str,
+    ) -> Result<Vec<Image>> {
         let Shape { layout, width, height } = self.shape;
-        let image = |texels| Image { width, texels, precision };
+        let image = |texels| Image { width, texels, precision, comment: comment.into() };
         let size = self.mapping.width as usize;
-        if layout == Layout::Faces {
+        if matches!(layout, Layout::Faces | Layout::Cube) {
             let faces = (0..6).map(|_| last_face(&mut texels, size).map(image));
             return Ok(faces.collect::<Result<Vec<_>>>()?.into_iter().rev().collect());
         }

@@ -154,7 +154,7 @@ impl IblOptions {
         let has_cubes = makes(Part::Specular) || makes(Part::Diffuse) || makes(Part::Skybox);
         let has_harmonics = makes(Part::Sh) || self.holds_harmonics_elsewhere();
         let has_light = has_cubes || makes(Part::Sh);
-        let has_sun = has_light || self.edits().extract_sun;
+        let has_sun = has_light || self.edits().suns_to_take() > 0;
         let (light, changes) = (&self.light, &self.adjustments);
         let radiance =
             Convention::custom(self.convention.axes(Layout::Panorama), Quantity::Radiance, false);
@@ -187,7 +187,11 @@ impl IblOptions {
                 "sh",
             ),
             (clamp.into(), light.clamp.is_some(), has_light, "light"),
-            (Setting::Exposure.into(), self.gain() != 1.0, has_sun, "light"),
+            (Setting::Exposure.into(), light.exposure + changes.exposure != 0.0, has_sun, "light"),
+            (Setting::SunAzimuth.into(), light.sun_azimuth.is_some(), has_sun, "light"),
+            (Setting::Tint.into(), light.tint.is_some(), has_sun, "light"),
+            (Setting::Ground.into(), light.ground.is_some(), has_light, "light"),
+            (Setting::Normalize.into(), light.normalize.is_some(), has_sun, "light"),
             (
                 Setting::Rotate.into(),
                 [light.rotate, changes.rotate] != [[0.0; 3]; 2],

@@ -77,10 +77,10 @@ impl Ibl {
             }
         }
         if let Some(engine) = options.convention.engine().filter(|_| options.has_scene()) {
-            let sun = self.lighting.probes[0].sun;
-            let sun = sun.map(|sun| options.convention.light(&sun, self.lighting.source.layout));
-            let scene =
-                Scene { name, manifest: &manifest, rows: &self.stored_rows(intensity)?, sun };
+            let suns = self.lighting.probes[0].suns();
+            let suns = suns.map(|sun| options.convention.light(&sun, self.lighting.source.layout));
+            let (rows, suns) = (&self.stored_rows(intensity)?, &Vec::from_iter(suns));
+            let scene = Scene { name, manifest: &manifest, rows, suns };
             let scripts = setup::files(engine, &scene);
             let files = Vec::from_iter(scripts.iter().map(|(name, _)| name.clone()));
             manifest.setup = (!files.is_empty()).then_some(FilesEntry { files });
@@ -161,8 +161,8 @@ impl Ibl {
             Storage::PngFaces => {
                 babylon::images(packed)?.into_iter().map(|png| vec![png]).collect()
             }
-            Storage::Ktx2 => vec![ktx2::write(packed)],
-            Storage::Dds => vec![dds::write(packed)],
+            Storage::Ktx2 => vec![ktx2::write(packed, "")],
+            Storage::Dds => vec![dds::write(packed, "")],
             Storage::PlayCanvas => vec![ktx1::write(packed)],
             Storage::Filament => {
                 let rows = self.stored_rows(intensity)?;
@@ -235,7 +235,7 @@ impl Ibl {
             .loads
             .iter()
             .any(|it| it.texel_formats.contains(&finer));
-        let remedy = match (overflows, self.options.edits().extract_sun) {
+        let remedy = match (overflows, self.options.edits().suns_to_take() > 0) {
             (true, false) => {
                 message!("; use ", Setting::ExtractSun.set(), " or ", Setting::Clamp.set())
             }

@@ -154,8 +154,8 @@ impl IblOptions {
             }
         };
         let mut text = Vec::from_iter(steps.split(' ').map(fill)).join(" ");
-        if self.light.extract_sun && !self.has_script() && !self.sky_lights_scene() {
-            text += "; the manifest's sun is a directional light";
+        if self.light.suns_to_take() > 0 && !self.has_script() && !self.sky_lights_scene() {
+            text += "; each of the manifest's suns is a directional light";
         }
         Some(text)
     }

@@ -15,11 +15,10 @@ use crate::kernels::prefilter::{Filtering, Lobe};
 use crate::kernels::recolor::recolor;
 use crate::lights::Clamped;
 use crate::memory::room_for;
-use crate::sh::rotate::euler;
 use crate::sphere::Mapping;
 use crate::texels::FloatTexels;
 use crate::write::texture::{Encoding, MipSink, Packed};
-use crate::{Adjusted, Baker, Environment, Lighting, Probe, Report, Result, Setting};
+use crate::{Adjusted, Baker, Environment, Lighting, Report, Result, Setting};
 
 /// The result of [`Baker::ibl`]. Cubemaps are turned as their engine needs them.
 #[derive(Clone, Debug)]
@@ -117,7 +116,7 @@ impl<'a> Cubes<'a> {
         let convolved = self.lit.iter().chain(self.coarse_sky.as_ref().or(self.sky.as_ref()));
         let mut workload = Workload::reading(&self.options.edits());
         workload.passes +=
-            u32::from(self.options.edits().extract_sun && !self.options.sky_lights_scene());
+            u32::from(self.options.edits().suns_to_take() > 0 && !self.options.sky_lights_scene());
         workload
             .making(made, packing)
             .holding(made * packing.bytes(4, 4) as u64 / 16)
@@ -133,12 +132,12 @@ impl<'a> Cubes<'a> {
             options.storage().layout(),
             run.environment.shape.layout,
         );
-        let turn =
-            axes * euler(options.adjustments.rotate) * options.light.turn() * run.environment.pose;
-        let shows_sun = light.sun().is_some() && !options.sky_lights_scene();
+        let adjusted = options.adjustments.grade();
+        let turn = axes * adjusted.turn * light.grade.turn * run.environment.pose;
+        let shows_sun = light.has_holes() && !options.sky_lights_scene();
         let rest = Pass::new(run, &light.rest, turn);
         let whole = if shows_sun { Pass::new(run, &light.whole, turn) } else { rest };
-        let colors = meter.to_rec709 * options.gain();
+        let colors = light.colors() * adjusted.gain;
 
         let sink = self.sink(1.0).filter(|_| self.coarse_sky.is_none());
         let streamed = sink.as_ref().map(|sink| sink.order(colors));
@@ -159,10 +158,8 @@ impl<'a> Cubes<'a> {
             || in_world(run, std::mem::take(&mut made.coefficients), meter.to_rec709),
             Ok,
         )?;
-        let (source, sun_extracted) = (run.environment.shape, options.edits().extract_sun);
-        let mut lighting =
-            Lighting { source, probes: vec![Probe { sh, sun: light.sun() }], sun_extracted };
-        options.light.adjustments().apply(&mut lighting)?;
+        let (source, sun_extracted) = (run.environment.shape, options.edits().suns_to_take() > 0);
+        let mut lighting = Lighting { source, probes: vec![light.probe(sh)?], sun_extracted };
         let size = options.table_size();
         let table = options.makes(Part::Brdf).then(|| brdf(run.processor, size)).transpose()?;
         let mut ibl = Ibl {

@@ -25,7 +25,7 @@ pub struct IblOptions {
     pub skybox_blur: f32,
     /// What to make. By default, all that the engine loads.
     pub parts: Option<Vec<Part>>,
-    /// The edits apply to everything, but that an extracted sun stays in a skybox that lights nothing.
+    /// The edits apply to everything, but that extracted suns stay in a skybox that lights nothing.
     /// For Godot, Blender, Unreal and glTF the sun is always extracted.
     pub light: BakeOptions,
     /// These follow the edits. Exposure and rotation apply to everything, and a window
@@ -66,10 +66,6 @@ impl IblOptions {
     pub(super) fn edits(&self) -> Edits {
         let extract_sun = self.light.extract_sun || self.convention.textures().takes_sun_out;
         Edits { extract_sun, ..self.light.edits }
-    }
-
-    pub(super) fn gain(&self) -> f64 {
-        self.light.gain() * libm::exp2(self.adjustments.exposure.into())
     }
 
     pub(super) fn makes(&self, part: Part) -> bool {

@@ -11,7 +11,6 @@ use crate::kernels::pack::Packing;
 use crate::sphere::Mapping;
 use crate::texels::{to_floats, until_settled};
 use crate::write::manifest::{MANIFEST, Manifest, TextureEntry, damaged};
-use crate::write::stored::StoredLight;
 use crate::write::texture::atlas;
 use crate::{
     Baker, Device, DeviceOptions, Environment, Error, ErrorKind, Layout, Light, ReadOptions,
@@ -27,10 +26,32 @@ pub struct BakedFolder {
     pub specular: Vec<Mip>,
     /// The extracted sun, in shbake's frame.
     pub sun: Option<Light>,
-    /// The files that the mips came from.
+    /// That and any other lights that were taken out.
+    pub suns: Vec<Light>,
+    /// The files of the mips, and then those of the skybox.
     pub files: Vec<PathBuf>,
+    pub(crate) skybox: Option<StoredSkybox>,
     /// From shbake's frame to the cubemap's.
     turn: DMat3,
+}
+
+/// It may be large, so it is read only when it is shown.
+#[derive(Clone, Debug)]
+pub(crate) struct StoredSkybox {
+    files: Vec<PathBuf>,
+    is_babylons: bool,
+    /// From shbake's frame to its own.
+    pub turn: DMat3,
+    pub intensity: f32,
+}
+
+impl StoredSkybox {
+    pub fn open(&self) -> Result<Environment<'static>> {
+        match &self.files[..] {
+            [file] => Environment::open_mip(file, 0, self.is_babylons),
+            faces => Environment::open_faces(faces, &ReadOptions::default()),
+        }
+    }
 }
 
 impl BakedFolder {
@@ -56,6 +77,11 @@ impl BakedFolder {
         mip.sample(self.turn * Vec3::from(direction.into()).as_dvec3().normalize_or(glam::DVec3::Y))
     }
 
+    /// A direction of shbake's frame among the mips' own.
+    pub(crate) fn in_cube(&self, direction: Vec3) -> Vec3 {
+        self.turn.as_mat3() * direction
+    }
+
     fn from_manifest(folder: &Path, path: &Path) -> Result<Self> {
         let manifest = Manifest::open(path)?;
         let axes: Axes = manifest.axes.parse().map_err(damaged)?;
@@ -76,23 +102,44 @@ impl BakedFolder {
             return Err(damaged("its intensity is not a positive number"));
         }
 
-        let files: Vec<_> = texture.files.iter().map(|file| folder.join(file)).collect();
+        let paths =
+            |entry: &TextureEntry| Vec::from_iter(entry.files.iter().map(|file| folder.join(file)));
+        let mut files = paths(texture);
         let mut specular = match manifest.specular {
             Some(_) => read_mips(texture, &files)?,
             None => filter_sky(&files)?,
         };
         let values = specular.iter_mut().flat_map(|mip| mip.texels.as_flattened_mut());
         values.for_each(|value| *value *= intensity);
-        let stored = match (&texture.layout, texture.texel_format == Packing::Float.name()) {
-            (Some(layout), _) => layout.parse().map_err(damaged)?,
-            (None, true) => Layout::Faces,
-            (None, false) => Layout::Cube,
+        let source = manifest.source.shape().map_err(damaged)?.layout;
+        let turn_of = |entry: &TextureEntry| {
+            let stored = match (&entry.layout, entry.texel_format == Packing::Float.name()) {
+                (Some(layout), _) => layout.parse().map_err(damaged)?,
+                (None, true) => Layout::Faces,
+                (None, false) => Layout::Cube,
+            };
+            Ok::<_, Error>(sampler_axes(convention, stored, source))
         };
-        let turn =
-            sampler_axes(convention, stored, manifest.source.shape().map_err(damaged)?.layout);
-        let sun: Option<StoredLight> =
-            serde_json::from_value(manifest.sun.into()).map_err(damaged)?;
-        Ok(Self { specular, sun: sun.map(|sun| sun.light(axes)), files, turn })
+        let skybox = manifest.skybox.as_ref().map(|entry| {
+            let is_babylons = entry.texel_format == Packing::Rgbd.name();
+            turn_of(entry).map(|turn| StoredSkybox {
+                files: paths(entry),
+                is_babylons,
+                turn,
+                intensity,
+            })
+        });
+        let (skybox, suns) = (skybox.transpose()?, manifest.probe()?.suns(axes));
+        files.extend(skybox.iter().flat_map(|skybox| skybox.files.clone()));
+        files.dedup();
+        Ok(Self {
+            specular,
+            sun: suns.first().copied(),
+            suns,
+            files,
+            skybox,
+            turn: turn_of(texture)?,
+        })
     }
 }
 

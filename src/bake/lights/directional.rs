@@ -12,7 +12,7 @@ use crate::color::LUMINANCE;
 use crate::kernels::cells::{CellGrid, CellSums, cells, texels_of_cells};
 use crate::kernels::profiles::{CellRect, profiler};
 use crate::texels::{Meter, Texels};
-use crate::{Baker, Edits, Environment, Error, Light, Report, Result};
+use crate::{Baker, EditRecord, Edits, Environment, Error, Light, Report, Result};
 
 /// +X +Y +Z −X −Y −Z: each face touches the next, and each half surrounds a corner.
 const FACE_TOUR: [u32; 6] = [0, 2, 4, 1, 3, 5];
@@ -37,6 +37,17 @@ impl CutOptions {
     pub fn new(count: u32) -> Self {
         Self { count, edits: Edits::default() }
     }
+
+    /// Checks the numbers, so that a wrong call is known before a map is decoded.
+    pub fn check(&self) -> Result<()> {
+        let (count, most) = (self.count, Self::MOST_LIGHTS);
+        if !(1..=most).contains(&count) {
+            return Err(Error::invalid(format!(
+                "cannot make {count} lights; choose from 1 to {most}"
+            )));
+        }
+        self.edits.check()
+    }
 }
 
 /// The result of [`Baker::lights`].
@@ -47,6 +58,8 @@ pub struct Lights {
     pub lights: Vec<Light>,
     /// The extracted sun, which is not part of the lights.
     pub sun: Option<Light>,
+    /// Every light that was taken out, and the steps that were applied.
+    pub record: EditRecord,
     /// What the clamp did.
     pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
@@ -57,26 +70,17 @@ impl Baker {
     /// Cuts a map into regions of equal light, and gives each as a light at its centroid.
     pub fn lights(&self, environment: &Environment<'_>, options: &CutOptions) -> Result<Lights> {
         let CutOptions { count, edits } = *options;
-        if !(1..=CutOptions::MOST_LIGHTS).contains(&count) {
-            return Err(Error::invalid(format!(
-                "cannot make {count} lights; choose from 1 to {}",
-                CutOptions::MOST_LIGHTS
-            )));
-        }
-        edits.check()?;
+        options.check()?;
         let workload = Workload::reading(&edits);
-        let ((lights, sun, clamped), report) = self.run(environment, workload, |run| {
+        let ((lights, record, clamped), report) = self.run(environment, workload, |run| {
             let layer = run.only_layer()?;
             let meter = layer.meter();
             let map = edits.apply(run, layer, &meter, 1)?;
-            let posed = |light| edits.adjustments().apply_to_light(light);
-            let lights = lights(run, &map.rest, &meter, count)?
-                .into_iter()
-                .map(posed)
-                .collect::<Result<_>>()?;
-            Ok((lights, map.posed_sun()?, map.clamped()))
+            let lights = lights(run, &map.rest, &map.tinted_meter(), count)?.into_iter();
+            let lights = lights.map(|light| map.grade.light_without_tint(light));
+            Ok((lights.collect::<Result<_>>()?, map.record()?, map.clamped()))
         })?;
-        Ok(Lights { lights, sun, clamped, report })
+        Ok(Lights { lights, sun: record.suns.first().copied(), record, clamped, report })
     }
 }
 
@@ -117,8 +121,7 @@ fn lights(run: &Run<'_>, texels: &dyn Texels, meter: &Meter, count: u32) -> Resu
         }
     };
     let mut lights: Vec<Light> = regions.into_iter().map(to_light).collect();
-    let strength = |light: &Light| LUMINANCE.dot(Vec3::from(light.irradiance).as_dvec3());
-    lights.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+    lights.sort_by(|a, b| b.luminance().total_cmp(&a.luminance()));
     if lights.iter().all(Light::is_finite) { Ok(lights) } else { Err(too_much_light()) }
 }
 

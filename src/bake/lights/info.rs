@@ -2,16 +2,20 @@
 
 use std::f64::consts::PI;
 
-use super::{Clamped, percentile, sun};
+use glam::DVec3;
+
+use super::sun::{self, SunSearch};
+use super::{Clamped, percentile};
 use crate::bake::harmonics::too_much_light;
 use crate::bake::run::Run;
 use crate::bake::workload::Workload;
 use crate::kernels::select::select;
 use crate::kernels::survey::{Bins, Survey, survey};
+use crate::lighting::Grade;
 use crate::texels::{Meter, Texels};
 use crate::write::json::short;
 use crate::write::stored::{StoredLight, StoredShape};
-use crate::{Baker, Edits, Environment, Light, Report, Result, Shape};
+use crate::{Baker, EditRecord, Edits, Environment, Light, Report, Result, Shape};
 
 const PERCENTS: [f32; 4] = [50.0, 90.0, 99.0, 99.9];
 
@@ -29,6 +33,8 @@ pub struct Info {
     pub statistics: Statistics,
     /// The sun that was taken out before the statistics were.
     pub extracted_sun: Option<Light>,
+    /// Every light that was taken out, and the steps that were applied.
+    pub record: EditRecord,
     /// What the clamp did.
     pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
@@ -92,6 +98,11 @@ impl Info {
         });
         if let Some(sun) = self.extracted_sun {
             report["extracted_sun"] = short(StoredLight::new(sun));
+            report["suns"] =
+                short(Vec::from_iter(self.record.suns.iter().copied().map(StoredLight::new)));
+        }
+        if !self.record.steps.is_empty() {
+            report["edits"] = short(&self.record.steps);
         }
         format!("{report:#}\n")
     }
@@ -108,23 +119,28 @@ impl Baker {
         edits.check()?;
         let workload = Workload::reading(edits);
         let workload = Workload { passes: workload.passes + 2, ..workload };
-        let ((statistics, extracted_sun, clamped), report) =
-            self.run(environment, workload, |run| {
-                let layer = run.only_layer()?;
-                let meter = layer.meter();
-                let map = edits.apply(run, layer, &meter, 1)?;
-                let mut statistics = statistics(run, &map.rest, &meter)?.posed(edits)?;
-                // A clamp makes a flat top of its own.
-                statistics.looks_clipped &= edits.clamp.is_none() || layer.is_clipped();
-                let sun = map.posed_sun()?;
-                Ok((statistics, sun, map.clamped()))
-            })?;
+        // Here, pointing at a sun only chooses the one that is described.
+        let only_points = !edits.extract_sun && edits.suns.is_none();
+        let near = edits.toward_sun().filter(|_| only_points);
+        let sun_near = edits.sun_near.filter(|_| !only_points || edits.sun_azimuth.is_some());
+        let edits = &Edits { sun_near, ..*edits };
+        let ((statistics, record, clamped), report) = self.run(environment, workload, |run| {
+            let layer = run.only_layer()?;
+            let meter = layer.meter();
+            let map = edits.apply(run, layer, &meter, 1)?;
+            let mut statistics =
+                statistics(run, &map.rest, &map.tinted_meter(), near)?.graded(&map.grade)?;
+            // A clamp makes a flat top of its own.
+            statistics.looks_clipped &= edits.clamp.is_none() || layer.is_clipped();
+            Ok((statistics, map.record()?, map.clamped()))
+        })?;
         Ok(Info {
             format: environment.format.clone(),
             color_space: environment.color_space.clone(),
             shape: environment.shape,
             statistics,
-            extracted_sun,
+            extracted_sun: record.suns.first().copied(),
+            record,
             clamped,
             report,
         })
@@ -133,12 +149,12 @@ impl Baker {
 
 impl Statistics {
     /// After the edits' turn and gain.
-    fn posed(mut self, edits: &Edits) -> Result<Self> {
+    fn graded(mut self, grade: &Grade) -> Result<Self> {
         let levels = [&mut self.minimum, &mut self.maximum, &mut self.mean];
         for level in levels.into_iter().chain(self.percentiles.iter_mut().map(|(_, level)| level)) {
-            *level = (f64::from(*level) * edits.gain()) as f32;
+            *level = (f64::from(*level) * grade.gain) as f32;
         }
-        let posed = |light| edits.adjustments().apply_to_light(light);
+        let posed = |light| grade.light_without_tint(light);
         let brightest = Light {
             direction: self.brightest_direction,
             irradiance: [0.0; 3],
@@ -150,7 +166,12 @@ impl Statistics {
     }
 }
 
-fn statistics(run: &Run<'_>, texels: &dyn Texels, meter: &Meter) -> Result<Statistics> {
+fn statistics(
+    run: &Run<'_>,
+    texels: &dyn Texels,
+    meter: &Meter,
+    near: Option<DVec3>,
+) -> Result<Statistics> {
     let layer = run.only_layer()?;
     let survey = survey(run.processor, texels, meter, Bins::ALL)?;
     if !(survey.light as f32).is_finite() {
@@ -170,7 +191,8 @@ fn statistics(run: &Run<'_>, texels: &dyn Texels, meter: &Meter) -> Result<Stati
         };
         percentiles.push((percent, luminance));
     }
-    let sun = sun::find(run, texels, meter, survey.light, selected)?;
+    let sun =
+        SunSearch { run, texels, meter, light: survey.light, near, up: None }.first(selected)?;
     let stops = |least: f32| libm::log2(f64::from(survey.most) / f64::from(least)) as f32;
     let bad = layer.census().cloned().unwrap_or_default();
     let brightest = run.environment.pose * meter.direction_of(survey.brightest);
@@ -186,7 +208,7 @@ fn statistics(run: &Run<'_>, texels: &dyn Texels, meter: &Meter) -> Result<Stati
         negative_texels: bad.negative,
         brightest_direction: brightest.as_vec3().to_array(),
         sun: sun.map(|sun| sun.light),
-        sun_share: sun.map_or(0.0, |sun| sun.share as f32),
+        sun_share: sun.map_or(0.0, |sun| (sun.strength / survey.light).min(1.0) as f32),
     })
 }
 

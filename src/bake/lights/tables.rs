@@ -14,7 +14,7 @@ use crate::sampling::SamplingTables;
 use crate::sphere::Mapping;
 use crate::texels::Meter;
 use crate::write::Axes;
-use crate::{Baker, Edits, Environment, Error, Light, Report, Result};
+use crate::{Baker, EditRecord, Edits, Environment, Error, Light, Report, Result};
 
 const WIDEST_DEFAULT: u32 = 2048;
 
@@ -35,6 +35,19 @@ pub struct TableOptions {
 
 lend_edits!(TableOptions);
 
+impl TableOptions {
+    /// Checks the numbers, so that a wrong call is known before a map is decoded.
+    pub fn check(&self) -> Result<()> {
+        let most = SamplingTables::MOST_COLUMNS;
+        match self.width.filter(|width| !(1..=most).contains(width)) {
+            Some(width) => Err(Error::invalid(format!(
+                "cannot make tables of {width} columns; choose from 1 to {most}"
+            ))),
+            None => self.edits.check(),
+        }
+    }
+}
+
 /// The result of [`Baker::sampling_tables`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -43,6 +56,8 @@ pub struct Tabulated {
     pub tables: SamplingTables,
     /// The extracted sun, which is not part of the tables. It is in shbake's frame.
     pub sun: Option<Light>,
+    /// Every light that was taken out, and the steps that were applied.
+    pub record: EditRecord,
     /// What the clamp did.
     pub clamped: Option<Clamped>,
     /// Warnings, and what did the work.
@@ -59,26 +74,19 @@ impl Baker {
         let TableOptions { width, edits, axes } = *options;
         let source = &environment.mapping;
         let width = width.unwrap_or(source.texels_around_horizon().min(WIDEST_DEFAULT));
-        if !(1..=SamplingTables::MOST_COLUMNS).contains(&width) {
-            return Err(Error::invalid(format!(
-                "cannot make tables of {width} columns; choose from 1 to {}",
-                SamplingTables::MOST_COLUMNS
-            )));
-        }
-        edits.check()?;
+        options.check()?;
 
         let grid = Mapping::panorama(width, width.div_ceil(2));
         let workload = Workload::reading(&edits).holding(16 * grid.texel_count());
-        let ((tables, sun, clamped), report) = self.run(environment, workload, |run| {
+        let ((tables, record, clamped), report) = self.run(environment, workload, |run| {
             let layer = run.only_layer()?;
             let meter = layer.meter();
             let map = edits.apply(run, layer, &meter, 1)?;
-            let turn = axes.matrix() * edits.turn() * environment.pose;
+            let turn = axes.matrix() * map.grade.turn * environment.pose;
             let image = Pass::new(run, &map.rest, turn).floats_by_area(grid, Setting::Size)?;
-            let sun = map.posed_sun()?;
-            Ok((tabulate(run, &meter, image, &grid)?, sun, map.clamped()))
+            Ok((tabulate(run, &map.tinted_meter(), image, &grid)?, map.record()?, map.clamped()))
         })?;
-        Ok(Tabulated { tables, sun, clamped, report })
+        Ok(Tabulated { tables, sun: record.suns.first().copied(), record, clamped, report })
     }
 }
 

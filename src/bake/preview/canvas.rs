@@ -9,10 +9,13 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Circle, PrimitiveStyle, Rectangle};
 use embedded_graphics::text::{Baseline, Text};
 use glam::{IVec2, Vec2, Vec3};
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{Rgb, RgbImage};
 use rayon::prelude::*;
 
 use crate::color::to_srgb_f32;
+use crate::write::ToneMap;
+use crate::write::image::picture;
+use crate::write::output::DRAWN;
 
 /// sRGB from 0 to 1.
 pub type Color = Vec3;
@@ -26,7 +29,14 @@ pub const LINE_HEIGHT: i32 = 19;
 
 /// Linear light as a colour. Reinhard's curve takes 1 to a light grey, and clips nothing.
 pub fn tone_map(light: Vec3) -> Color {
-    light.map(|linear| to_srgb_f32(1.0 - 1.0 / (1.0 + linear.max(0.0))))
+    light.map(|linear| to_srgb_f32(ToneMap::Reinhard.apply(linear.max(0.0))))
+}
+
+/// The stops at which a map is shown whose best lit white surface has this radiance, after an exposure that the
+/// picture must not undo. They are 0, so that night looks dark, unless that would leave all black or all white.
+pub fn stops_to_show(level: f32, exposure: f32) -> f32 {
+    let own = libm::log2f(level) - exposure;
+    if own.is_finite() { (own.clamp(-5.0, 3.0) - own).round() + 0.0 } else { 0.0 }
 }
 
 pub struct Canvas(RgbImage);
@@ -95,9 +105,7 @@ impl Canvas {
     }
 
     pub fn to_png(&self) -> Vec<u8> {
-        let mut file = std::io::Cursor::new(Vec::new());
-        self.0.write_to(&mut file, ImageFormat::Png).expect("memory takes any RGB image");
-        file.into_inner()
+        picture::png(&self.0, self.0.dimensions().into(), DRAWN)
     }
 }
 

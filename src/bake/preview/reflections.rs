@@ -1,57 +1,77 @@
-//! The page of a folder from `ibl`: its sharpest mip, and spheres from mirror to rough.
+//! The page of a folder from `ibl`: its skybox, and spheres from mirror to rough beside a reference.
 
-use crate::ibl::{BakedFolder, Mip};
 use glam::{IVec2, Mat3, Vec3, ivec2};
 
-use super::canvas::{Canvas, FAINT, tone_map};
+use super::canvas::{Canvas, FAINT, stops_to_show, tone_map};
+use super::ggx::{GgxLobe, disc_of, point_of, points_of};
 use super::panorama::{self, Panorama};
-use super::sheet::{MAP_CORNER, MARGIN, SPHERES_CORNER, draw_map};
+use super::sheet::{MAP_CORNER, MARGIN, SPHERES_CORNER, draw_map, front_of};
+use crate::Light;
+use crate::ibl::{BakedFolder, Mip};
 
 const ROUGHNESSES: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 const SPHERE: i32 = 192;
 const SPHERE_STEP: IVec2 = ivec2(SPHERE + 16, SPHERE + 24);
-const VIEWS: [(Vec3, &str); 2] = [(Vec3::X, "from +X"), (Vec3::NEG_X, "from -X")];
 
-pub fn draw(folder: &BakedFolder, title: &str, exposure: f32) -> Canvas {
-    let mips = &folder.specular;
+/// Without a `skybox`, the sharpest mip takes its place.
+pub fn draw(folder: &BakedFolder, skybox: Option<Panorama>, title: &str, exposure: f32) -> Canvas {
+    let (mips, suns) = (&folder.specular, &folder.suns);
     let mut canvas =
         Canvas::new(ivec2(panorama::SIZE.x + 2 * MARGIN, SPHERES_CORNER.y + 2 * SPHERE_STEP.y));
-    let peak = mips[mips.len() - 1].texels.as_flattened().iter().copied().fold(1e-20, f32::max);
-    let gain = 3.0 * libm::exp2f(exposure) / peak;
-    let sun = if folder.sun.is_some() { "; the extracted sun is only marked" } else { "" };
-    let stops = libm::log2f(gain);
+    let of_sky = mips[mips.len() - 1].texels.as_flattened().iter().copied().fold(0.0, f32::max);
+    let of_suns = suns.iter().map(Light::luminance).sum::<f64>() / std::f64::consts::PI;
+    let stops = stops_to_show(of_sky + of_suns as f32, 0.0) + exposure;
+    let gain = libm::exp2f(stops);
     let about = format!(
-        "{}² specular cubemap, {} mips, on white metal at {stops:+.1} stops{sun}",
+        "{}, and white metal under the {}² specular cubemap of {} mips{}, at {stops:+.1} stops",
+        if skybox.is_some() { "The skybox" } else { "The sharpest mip" },
         mips[0].size,
-        mips.len()
+        mips.len(),
+        ["", " and its sun", " and its suns"][suns.len().min(2)],
     );
+    let map = skybox.unwrap_or_else(|| Panorama::paint(|toward| folder.sample(&mips[0], toward)));
+    draw_map(&mut canvas, MAP_CORNER, &map, gain, suns);
     canvas.heading(ivec2(MARGIN, 14), title);
     canvas.text(ivec2(MARGIN, 39), &about, FAINT);
-    let map = Panorama::paint(|direction| folder.sample(&mips[0], direction));
-    draw_map(&mut canvas, MAP_CORNER, &map, gain, folder.sun);
 
+    let front = front_of(folder.sun);
+    let to_world = Mat3::from_cols(Vec3::Y.cross(front), Vec3::Y, front);
+    let discs = Vec::from_iter(suns.iter().flat_map(disc_of));
     for (column, roughness) in (0..).zip(ROUGHNESSES) {
         let top = SPHERES_CORNER + ivec2(column, 0) * SPHERE_STEP;
         canvas.heading(top + ivec2(33, -30), &format!("Roughness {roughness:.2}"));
-        let (sharper, rougher, blend) = mips_around(mips, roughness);
-        for (row, (front, name)) in (0..).zip(VIEWS) {
+        let (alpha, (sharper, rougher, blend)) =
+            (roughness * roughness, mips_around(mips, roughness));
+        let baked = |toward: Vec3| {
+            let sky = folder.sample(sharper, toward).lerp(folder.sample(rougher, toward), blend);
+            sky + suns.iter().map(|sun| highlight(sun, alpha, toward)).sum::<Vec3>()
+        };
+        // Wider lobes need fewer points.
+        let (lobe, points) =
+            (GgxLobe::new(alpha), points_of(&mips[0], if alpha < 0.2 { 32 } else { 16 }));
+        let exact = |toward: Vec3| match roughness {
+            0.0 => folder.sample(&mips[0], toward) + lobe.sum(&discs, toward),
+            _ => lobe.sum(&points, folder.in_cube(toward)) + lobe.sum(&discs, toward),
+        };
+        let rows: [(&str, &(dyn Fn(Vec3) -> Vec3 + Sync)); 2] =
+            [("Baked", &baked), ("Brute force", &exact)];
+        for (row, (name, radiance)) in (0..).zip(rows) {
             let corner = top + ivec2(0, row) * SPHERE_STEP;
-            let to_world = Mat3::from_cols(Vec3::Y.cross(front), Vec3::Y, front);
             canvas.sphere(corner, SPHERE, |normal| {
-                let reflected = to_world * Vec3::NEG_Z.reflect(normal);
-                tone_map(
-                    folder
-                        .sample(sharper, reflected)
-                        .lerp(folder.sample(rougher, reflected), blend)
-                        * gain,
-                )
+                tone_map(radiance(to_world * Vec3::NEG_Z.reflect(normal)) * gain)
             });
             if column == 0 {
-                canvas.text(corner - ivec2(0, 10), name, FAINT);
+                canvas.text(corner - ivec2(0, 12), name, FAINT);
             }
         }
     }
     canvas
+}
+
+/// As a shader has it: one point, under a lobe that the sun's disc widens.
+fn highlight(sun: &Light, alpha: f32, toward: Vec3) -> Vec3 {
+    let widened = libm::hypotf(alpha, sun.angular_radius_degrees.to_radians() / 2.0);
+    GgxLobe::new(widened).sum(&[point_of(sun)], toward)
 }
 
 /// The two mips that a sampler would blend for a roughness, and the second one's share.

@@ -40,10 +40,7 @@ impl<'a> Shading<'a> {
 
     /// E/π of the coefficients and the sun.
     pub fn baked(&self, normal: Vec3) -> Vec3 {
-        let sun = self.probe.sun.map_or(Vec3::ZERO, |sun| {
-            Vec3::from(sun.irradiance) * normal.dot(sun.direction.into()).max(0.0)
-        });
-        (self.probe.sh.irradiance(normal) + sun) * FRAC_1_PI
+        self.probe.irradiance(normal) * FRAC_1_PI
     }
 
     pub fn exact(&self, normal: Vec3) -> Option<Vec3> {

@@ -3,7 +3,9 @@
 use crate::{Light, Setting, Wording};
 use glam::{IVec2, Mat3, Vec3, ivec2};
 
-use super::canvas::{CHARACTER_WIDTH, Canvas, Color, FAINT, LINE_HEIGHT, TEXT, tone_map};
+use super::canvas::{
+    CHARACTER_WIDTH, Canvas, Color, FAINT, LINE_HEIGHT, TEXT, stops_to_show, tone_map,
+};
 use super::panorama::{self, Panorama};
 use super::shading::Shading;
 
@@ -16,7 +18,10 @@ const LEGEND_WIDTH: i32 = 288;
 const SIZE: IVec2 = ivec2(panorama::SIZE.x + 2 * MARGIN, SPHERES_CORNER.y + 2 * SPHERE_STEP.y);
 
 const NEGATIVE: Color = Vec3::new(1.0, 0.0, 1.0);
-const SUN: Color = Vec3::new(1.0, 0.85, 0.1);
+pub const SUN: Color = Vec3::new(1.0, 0.85, 0.1);
+
+/// How many the legend has room for after the first.
+const LISTED_SUNS: usize = 6;
 
 /// The error, as a share of the peak, that gets the strongest colour.
 const ERROR_RANGE: f32 = 0.1;
@@ -35,8 +40,8 @@ pub struct Sheet<'a> {
     pub subtitle: &'a str,
     pub map: &'a Panorama,
     pub shading: Shading<'a>,
-    /// The sun to mark, whether or not the bake has taken it out.
-    pub sun: Option<Light>,
+    /// The suns to mark, whether or not the bake has taken them out.
+    pub suns: &'a [Light],
     pub sun_extracted: bool,
     pub wording: Wording,
     /// The stops of the exposure, which the picture's own choice of brightness must not undo.
@@ -46,25 +51,23 @@ pub struct Sheet<'a> {
 impl Sheet<'_> {
     pub fn draw(&self) -> Canvas {
         let mut canvas = Canvas::new(SIZE);
+        let gain = self.gain();
+        draw_map(&mut canvas, MAP_CORNER, self.map, gain, self.suns);
         canvas.heading(ivec2(MARGIN, 14), self.title);
         canvas.text(ivec2(MARGIN, 39), self.subtitle, FAINT);
-        let gain = self.gain();
-        draw_map(&mut canvas, MAP_CORNER, self.map, gain, self.sun);
         self.draw_spheres(&mut canvas, gain);
         self.draw_legend(&mut canvas, ivec2(SIZE.x - MARGIN - LEGEND_WIDTH, SPHERES_CORNER.y));
         canvas
     }
 
     fn gain(&self) -> f32 {
-        3.0 * libm::exp2f(self.exposure) / self.shading.peak
+        libm::exp2f(stops_to_show(self.shading.peak, self.exposure))
     }
 
     /// From the horizontal axis that is nearest to the main light, and from the opposite one.
     fn viewpoints(&self) -> [Vec3; 2] {
         let probe = self.shading.probe;
-        let light = probe.sun.or_else(|| probe.sh.dominant_light());
-        let [x, _, z] = light.map_or([0.0, 0.0, 1.0], |light| light.direction);
-        let front = if x.abs() > z.abs() { Vec3::X * x.signum() } else { Vec3::Z * z.signum() };
+        let front = front_of(probe.sun.or_else(|| probe.sh.dominant_light()));
         [front, -front]
     }
 
@@ -133,11 +136,18 @@ impl Sheet<'_> {
             line(canvas, "No negative irradiance", TEXT);
         }
         line(canvas, "", TEXT);
-        if let Some(sun) = self.sun {
+        if let [sun, others @ ..] = self.suns {
             line(canvas, if self.sun_extracted { "Sun" } else { "Sun, left in the SH" }, SUN);
             line(canvas, &format!("direction  {}", three_numbers(sun.direction)), FAINT);
             line(canvas, &format!("irradiance {}", three_numbers(sun.irradiance)), FAINT);
             line(canvas, &format!("radius     {:7.2}°", sun.angular_radius_degrees), FAINT);
+            line(canvas, &format!("at         {}", place_of(sun)), FAINT);
+            for (number, sun) in (2..).zip(others).take(LISTED_SUNS) {
+                line(canvas, &format!("Sun {number} at   {}", place_of(sun)), SUN);
+            }
+            if others.len() > LISTED_SUNS {
+                line(canvas, &format!("and {} more", others.len() - LISTED_SUNS), SUN);
+            }
             line(canvas, "", TEXT);
         } else if self.sun_extracted {
             line(canvas, "No sun was found", TEXT);
@@ -146,14 +156,26 @@ impl Sheet<'_> {
         line(canvas, "The spheres are white and diffuse.", FAINT);
         line(
             canvas,
-            &format!("Shown at {:+.1} stops, tone-mapped.", libm::log2f(self.gain())),
+            &format!("Shown at {:+.0} stops, tone-mapped.", libm::log2f(self.gain())),
             FAINT,
         );
     }
 }
 
-/// A panorama, times `gain`, with its axes and its sun marked.
-pub fn draw_map(canvas: &mut Canvas, corner: IVec2, map: &Panorama, gain: f32, sun: Option<Light>) {
+/// The horizontal axis that is nearest to a light.
+pub fn front_of(light: Option<Light>) -> Vec3 {
+    let [x, _, z] = light.map_or([0.0, 0.0, 1.0], |light| light.direction);
+    if x.abs() > z.abs() { Vec3::X * x.signum() } else { Vec3::Z * z.signum() }
+}
+
+pub fn place_of(sun: &Light) -> String {
+    let [around, up] =
+        [sun.azimuth_degrees().round() % 360.0, sun.elevation_degrees().round() + 0.0];
+    format!("azimuth {around}°, {up}° up")
+}
+
+/// A panorama, times `gain`, with its axes and its suns marked.
+pub fn draw_map(canvas: &mut Canvas, corner: IVec2, map: &Panorama, gain: f32, suns: &[Light]) {
     canvas.fill(corner, panorama::SIZE, |texel| tone_map(map.at(texel) * gain));
     let inside = |texel: IVec2| corner + texel.clamp(ivec2(16, 8), panorama::SIZE - ivec2(16, 9));
     for (axis, name, color) in AXES {
@@ -161,12 +183,13 @@ pub fn draw_map(canvas: &mut Canvas, corner: IVec2, map: &Panorama, gain: f32, s
     }
     // −X lies on both edges.
     canvas.tag(inside(ivec2(0, panorama::SIZE.y / 2)), AXES[1].1, AXES[1].2);
-    if let Some(sun) = sun {
+    for (number, sun) in (1..).zip(suns) {
         let centre = panorama::texel(sun.direction.into());
         let radius = (sun.angular_radius_degrees / 180.0 * panorama::SIZE.y as f32) as i32 + 10;
         canvas.ring(corner + centre, radius, SUN);
         let side = if centre.y < panorama::SIZE.y / 8 { 1 } else { -1 };
-        canvas.tag(inside(centre + ivec2(0, side * (radius + 13))), "sun", SUN);
+        let name = if suns.len() > 1 { format!("sun {number}") } else { "sun".into() };
+        canvas.tag(inside(centre + ivec2(0, side * (radius + 13))), &name, SUN);
     }
 }
 

@@ -65,12 +65,16 @@ impl DeviceFlags {
 
     /// A baker for several jobs at once, which leaves the progress bar to the batch.
     pub fn batch_baker(&self, console: &Console) -> Outcome<Baker> {
+        Ok(Baker::new(&self.options(console))?)
+    }
+
+    pub fn options(&self, console: &Console) -> DeviceOptions {
         let mut options = DeviceOptions::default();
         options.device = self.device;
         options.adapter.clone_from(&self.adapter);
         options.no_subgroups = self.no_subgroups;
         options.threads = self.threads;
         options.time_kernels = console.is_verbose();
-        Ok(Baker::new(&options)?)
+        options
     }
 }

@@ -41,28 +41,17 @@ impl LightFlags {
         options
     }
 
-    pub fn needing_texels(&self) -> Option<&'static str> {
-        self.edits.needing_texels()
-    }
-
     /// The steps that follow a bake with [`Self::bake_options`].
     pub fn adjustments(&self) -> Adjustments {
-        self.with_ringing(Adjustments::default())
-    }
-
-    /// All that can be done to light that is baked already.
-    pub fn all_adjustments(&self) -> Adjustments {
-        self.with_ringing(self.edits.edits().adjustments())
-    }
-
-    fn with_ringing(&self, mut adjustments: Adjustments) -> Adjustments {
+        let mut adjustments = Adjustments::default();
         (adjustments.window, adjustments.dering) = (self.window, self.dering);
         adjustments
     }
 
     /// Finds a wrong call before any map is opened.
     pub fn check(&self) -> Outcome {
-        Ok(self.all_adjustments().check(self.bake_options().bands)?)
+        self.edits.edits().check()?;
+        Ok(self.adjustments().check(self.bake_options().bands)?)
     }
 
     /// Says what the edits and the adjustments did, and what is left to do.
@@ -73,11 +62,8 @@ impl LightFlags {
         input: &Path,
         console: &Console,
     ) {
-        self.edits.note_missing_sun(
-            lighting.probes.iter().any(|probe| probe.sun.is_some()),
-            input,
-            console,
-        );
+        let found = lighting.probes.iter().map(|probe| probe.suns().count()).max();
+        self.edits.note_missing_suns(found.unwrap_or_default(), input, console);
         let least = |figure: fn(&Adjusted) -> Option<f32>| {
             adjusted.iter().filter_map(figure).reduce(f32::min)
         };

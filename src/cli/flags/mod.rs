@@ -7,7 +7,7 @@ mod numbers;
 mod read;
 
 pub use device::DeviceFlags;
-pub use edits::{EditFlags, note_clamp, note_sun};
+pub use edits::{EditFlags, note_clamp, note_suns};
 pub use light::LightFlags;
 pub use numbers::{AxesFlags, NumberFlags};
 pub use read::ReadFlags;
@@ -19,11 +19,7 @@ use shbake::Setting;
 
 /// How the library's messages name a setting here.
 pub fn as_flag(setting: Setting, value: Option<&str>) -> String {
-    let name = match setting {
-        Setting::Folder => "out-dir".into(),
-        Setting::Parts => "only".into(),
-        _ => setting.name().replace('_', "-"),
-    };
+    let name = setting.flag();
     value.map_or(format!("--{name}"), |value| format!("--{name} {value}"))
 }
 

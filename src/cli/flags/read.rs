@@ -5,7 +5,7 @@ use shbake::{BadTexels, ColorSpace, Decode, Layout, ReadOptions};
 use super::one_of;
 use crate::cli::console::Console;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub struct ReadFlags {
     /// How the image covers the sphere [default: from its metadata, then its shape]
@@ -22,7 +22,7 @@ pub struct ReadFlags {
 
     /// The EXR layer or part to read, or the number of one map of a DDS or KTX array
     #[arg(long, value_name = "NAME")]
-    layer: Option<String>,
+    pub layer: Option<String>,
 
     /// NaN and infinite texels take their neighbours' light, or count as 0 and 65504 [default: fill, but 65504 within a bright light]
     #[arg(long, value_name = "WAY", conflicts_with = "strict", value_parser = one_of(BadTexels::ALL, BadTexels::name))]

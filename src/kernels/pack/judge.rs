@@ -9,7 +9,7 @@ use fearless_simd::{f32x16, u32x16};
 use crate::simd::{rgb, round};
 
 /// A channel's error is relative to the channel itself plus this share of its texel's strongest.
-const DIM_CHANNEL: f32 = 1.0 / 32.0;
+const DIM_CHANNEL: f32 = 1.0 / 64.0;
 
 /// A share of the strip's light costs as much as the same error in this many texels.
 const STRIP_LIGHT_WEIGHT: f32 = 1e5;

@@ -122,10 +122,11 @@ impl Packing {
         }
     }
 
-    /// What a GPU would read from some rows with so many texels, in halves or a coarse packing.
+    /// What a GPU would read from some rows with so many texels, in floats, halves or a coarse packing.
     pub fn unpack(self, bytes: &[u8], size: usize, count: usize) -> Vec<[f32; 3]> {
         let words = bytes.as_chunks::<4>().0.iter().map(|&word| u32::from_le_bytes(word));
         let halves: Vec<[u16; 3]> = match self {
+            Self::Float => return bytemuck::pod_collect_to_vec(bytes),
             Self::Rgbd => return words.map(from_rgbd).collect(),
             Self::R11G11B10 => words.map(r11g11b10).collect(),
             Self::Bc6h | Self::Astc => {

@@ -29,13 +29,18 @@ pub(crate) enum Precision {
     Float,
 }
 
-pub(crate) fn encode(width: u32, texels: &[[f32; 3]], precision: Precision) -> Vec<u8> {
+pub(crate) fn encode(
+    width: u32,
+    texels: &[[f32; 3]],
+    precision: Precision,
+    comment: &str,
+) -> Vec<u8> {
     let blocks = || texels.par_chunks(BLOCK_ROWS * width as usize);
     let is_half = precision == Precision::Half
         && HalfFit::holds(&blocks().map(HalfFit::of).collect::<Vec<_>>());
     let file = ExrFile { size: [width as usize, texels.len() / width as usize], is_half };
     let chunks = |(block, texels)| file.chunks(block * BLOCK_ROWS, bytemuck::cast_slice(texels));
-    file.joined(blocks().enumerate().map(chunks).collect()).concat()
+    file.joined(blocks().enumerate().map(chunks).collect(), comment).concat()
 }
 
 #[derive(Clone, Copy)]
@@ -47,16 +52,17 @@ pub(crate) struct ExrFile {
 
 impl ExrFile {
     /// The header, and the table of where chunks of these lengths start.
-    pub fn start(self, lengths: &[usize]) -> Vec<u8> {
+    pub fn start(self, lengths: &[usize], comment: &str) -> Vec<u8> {
         let sample_type = if self.is_half { SampleType::F16 } else { SampleType::F32 };
         let channels = ["B", "G", "R"].map(|name| ChannelDescription::named(name, sample_type));
+        let comments = Text::new_or_none(comment).filter(|_| !comment.is_empty());
         let header = Header::new(
             Text::default(),
             (self.size[0], self.size[1]),
             channels.into_iter().collect(),
         )
         .with_encoding(Compression::ZIP16, BlockDescription::ScanLines, LineOrder::Increasing)
-        .with_attributes(LayerAttributes::default());
+        .with_attributes(LayerAttributes { comments, ..LayerAttributes::default() });
         // The crate writes a header and an empty table only on its way to a whole file.
         let (mut start, headers) = (Cursor::new(Vec::new()), [header].into_iter().collect());
         exr::block::write(&mut start, headers, true, |_, _| Err(exr::error::Error::Aborted)).ok();
@@ -86,7 +92,7 @@ impl ExrFile {
     }
 
     /// The whole file, from all its chunks in order.
-    pub fn joined(self, mut pieces: Pieces) -> Pieces {
+    pub fn joined(self, mut pieces: Pieces, comment: &str) -> Pieces {
         let mut lengths = Vec::new();
         for mut rest in pieces.iter().map(Vec::as_slice) {
             while let Some(&[_, _, _, _, length @ ..]) = rest.first_chunk::<8>() {
@@ -95,7 +101,7 @@ impl ExrFile {
                 rest = &rest[length..];
             }
         }
-        pieces.insert(0, self.start(&lengths));
+        pieces.insert(0, self.start(&lengths, comment));
         pieces
     }
 }

@@ -13,8 +13,8 @@ const SHORTEST_RUN: usize = 4;
 /// Enough for every thread, and few enough that the file is not held twice.
 const ROWS_AT_ONCE: usize = 256;
 
-pub(crate) fn encode(width: u32, texels: &[[f32; 3]]) -> Vec<u8> {
-    let mut file = header(width, (texels.len() / width as usize) as u32);
+pub(crate) fn encode(width: u32, texels: &[[f32; 3]], comment: &str) -> Vec<u8> {
+    let mut file = header(width, (texels.len() / width as usize) as u32, comment);
     let line = |row: &[[f32; 3]]| {
         let mut words = vec![0; row.len()];
         vectorized!(_ => words.iter_mut().zip(row).for_each(|(word, &rgb)| *word = to_rgbe(rgb).to_le()));
@@ -27,8 +27,9 @@ pub(crate) fn encode(width: u32, texels: &[[f32; 3]]) -> Vec<u8> {
     file
 }
 
-pub(crate) fn header(width: u32, height: u32) -> Vec<u8> {
-    format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n").into_bytes()
+pub(crate) fn header(width: u32, height: u32, comment: &str) -> Vec<u8> {
+    let comment = String::from_iter(comment.lines().map(|line| format!("# {line}\n")));
+    format!("#?RADIANCE\n{comment}FORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n").into_bytes()
 }
 
 /// Each texel is a word with its bytes in the file's order.

@@ -15,7 +15,11 @@ use crate::{Result, Setting};
 impl MapFormat {
     /// What its writer takes.
     pub(crate) fn packing(self) -> Packing {
-        if self == Self::Exr { Packing::Float } else { Packing::Rgbe }
+        match self {
+            Self::Radiance => Packing::Rgbe,
+            Self::Dds | Self::Ktx2 => Packing::Rgba16F,
+            _ => Packing::Float,
+        }
     }
 }
 
@@ -24,6 +28,7 @@ pub(crate) struct ImageWriter<'a> {
     texel_words: usize,
     /// `None` for Radiance.
     exr: Option<ExrFile>,
+    comment: String,
     blocks: Vec<Mutex<OpenBlock>>,
     queue: Mutex<Queue<'a>>,
 }
@@ -48,6 +53,7 @@ impl<'a> ImageWriter<'a> {
         output: &'a Output,
         (format, precision): (MapFormat, Precision),
         [width, height]: [u32; 2],
+        comment: &str,
         texels_in: impl Fn(u32) -> u32,
     ) -> Result<Self> {
         let block = |top: u32| {
@@ -64,13 +70,13 @@ impl<'a> ImageWriter<'a> {
         });
         let mut draft = Draft::new(output, None)?;
         draft.append(&exr.as_ref().map_or_else(
-            || radiance::header(width, height),
-            |exr| exr.start(&vec![0; blocks.len()]),
+            || radiance::header(width, height, comment),
+            |exr| exr.start(&vec![0; blocks.len()], comment),
         ))?;
         let queue = Mutex::new(Queue { draft, lengths: Vec::new(), waiting: BTreeMap::new() });
         let (size, texel_words) =
             ([width as usize, height as usize], format.packing().bytes(1, 1) / 4);
-        Ok(Self { size, texel_words, exr, blocks, queue })
+        Ok(Self { size, texel_words, exr, comment: comment.into(), blocks, queue })
     }
 
     /// Some texels of a row, from (x, y) on, or else from their last to their first.
@@ -118,7 +124,7 @@ impl<'a> ImageWriter<'a> {
         let fits = Vec::from_iter(self.blocks.iter().map(|block| lock(block).fit));
         let Queue { mut draft, lengths, .. } = into_inner(self.queue);
         if let Some(exr) = self.exr {
-            draft.rewrite_start(exr.start(&lengths))?;
+            draft.rewrite_start(exr.start(&lengths, &self.comment))?;
         }
         Ok(HalfFit::holds(&fits).then_some(draft))
     }

@@ -17,6 +17,7 @@ use place::Place;
 pub use plan::Plan;
 pub use staged::abandon_outputs;
 
+use super::image::CONVERTED;
 use crate::read::image_format;
 use crate::{Error, ErrorKind, Result, Setting, message};
 
@@ -37,6 +38,8 @@ pub enum Replace {
     Radiance,
     /// Those, or a picture that `shbake preview` drew.
     Preview,
+    /// Those, or an image of any kind that `shbake convert` wrote.
+    OwnMap,
     /// Any file.
     Anything,
 }
@@ -52,25 +55,38 @@ impl Replace {
             Self::Exr => format == "OpenEXR",
             Self::Radiance => format == "Radiance",
             Self::Preview => {
+                // The first release did not sign its pages, which had these sizes.
                 let size = |height: u32| [1056, height].map(u32::to_be_bytes).concat();
-                format == "PNG"
-                    && [1052, 1100]
-                        .into_iter()
-                        .any(|height| start.get(16..24) == Some(&size(height)))
+                let is_page =
+                    [1052, 1100].iter().any(|&height| start.get(16..24) == Some(&size(height)));
+                format == "PNG" && (is_page || holds(&start, DRAWN))
             }
+            Self::OwnMap => holds(&start, CONVERTED),
             _ => false,
         };
         (!is_own).then_some(format)
     }
 }
 
+/// What a preview says of itself.
+pub(crate) const DRAWN: &str = "Drawn by shbake";
+
+/// As much of a file as holds any signature of ours.
+pub(crate) fn start_of(file: &Path) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(file)?.take(4096).read_to_end(&mut start).map(|_| start)
+}
+
+pub(crate) fn holds(bytes: &[u8], text: &str) -> bool {
+    bytes.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
 /// The format of a file that is an image, and its first bytes.
 fn image_in(file: &Path) -> Option<(&'static str, Vec<u8>)> {
-    let mut start = Vec::new();
-    File::open(file).and_then(|file| file.take(32).read_to_end(&mut start)).ok()?;
+    let start = start_of(file).ok()?;
     // TGA has no signature.
     let is_tga = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-    Some((image_format(&start).or(is_tga.then_some("TGA"))?, start))
+    Some((image_format(&start[..start.len().min(32)]).or(is_tga.then_some("TGA"))?, start))
 }
 
 /// A destination that was found writable before any work began.
@@ -108,10 +124,24 @@ impl Output {
         let place = Place::find(path).map_err(|error| cannot_write(path, error))?;
         let output = Self { path: path.into(), place };
         if let Some(format) = output.target().and_then(|target| replace.protects(target)) {
-            return Err(Error::invalid(message!("this is an image ({format}), and the output is another kind of file; choose another name, or pass ", Setting::Force.set(), " to replace it"))
+            let other = if replace == Replace::OwnMap {
+                "shbake did not write it"
+            } else {
+                "the output is another kind of file"
+            };
+            return Err(Error::invalid(message!(
+                "this is an image ({format}), and {other}; choose another name, or pass ",
+                Setting::Force.set(),
+                " to replace it"
+            ))
             .in_file(path));
         }
         Ok(output)
+    }
+
+    /// As it was given, or `-` for standard output.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The path of an output that is a file, as it was given.
@@ -160,7 +190,7 @@ pub fn write_all(outputs: &[(&Output, impl AsRef<[u8]>)]) -> Result<()> {
     commit_all(drafts)
 }
 
-fn cannot_write(path: &Path, error: io::Error) -> Error {
+pub(crate) fn cannot_write(path: &Path, error: io::Error) -> Error {
     let remedy = match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space",
         _ => "choose another output, or fix this one",

@@ -2,10 +2,10 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::{Scene, file_of};
+use super::{Scene, file_of, node_name};
 use crate::write::source::literals;
 
-pub(super) fn scene(Scene { manifest, sun, .. }: &Scene<'_>) -> String {
+pub(super) fn scene(Scene { manifest, suns, .. }: &Scene<'_>) -> String {
     let (file, intensity) = (file_of(&manifest.skybox).unwrap_or_default(), manifest.intensity);
     let material = match file.ends_with(".dds") {
         false => format!(
@@ -33,15 +33,16 @@ shader = SubResource("shader")
 shader_parameter/cube = ExtResource("sky")"#
         ),
     };
-    let sun = sun.map(|sun| {
+    let suns = suns.iter().enumerate().map(|(index, sun)| {
         // A light shines along its −Z, and the file has a basis by rows.
         let turn = Mat3::from_quat(Quat::from_rotation_arc(Vec3::Z, sun.direction.into()));
         let (basis, color) =
             (literals(&turn.transpose().to_cols_array(), ""), literals(&sun.color, ""));
-        let (energy, width) = (sun.intensity, 2.0 * sun.angular_radius_degrees);
+        let (name, energy, width) =
+            (node_name(index), sun.intensity, 2.0 * sun.angular_radius_degrees);
         format!(
             r#"
-[node name="Sun" type="DirectionalLight3D" parent="."]
+[node name="{name}" type="DirectionalLight3D" parent="."]
 transform = Transform3D({basis}, 0, 0, 0)
 light_color = Color({color}, 1)
 light_energy = {energy:?}
@@ -69,6 +70,6 @@ sky = SubResource("sky")
 [node name="Sky" type="WorldEnvironment" parent="."]
 environment = SubResource("environment")
 {}"#,
-        sun.unwrap_or_default()
+        String::from_iter(suns)
     )
 }

@@ -19,7 +19,7 @@ pub(crate) struct Scene<'a> {
     pub manifest: &'a Manifest,
     /// Three bands of the harmonics, divided by the manifest's intensity.
     pub rows: &'a [[f32; 3]],
-    pub sun: Option<ExportedLight>,
+    pub suns: &'a [ExportedLight],
 }
 
 type Writer = fn(&Scene<'_>) -> String;
@@ -47,6 +47,11 @@ pub(crate) fn files(engine: Engine, scene: &Scene<'_>) -> Vec<(String, String)> 
 
 pub(crate) fn class_name(name: &str) -> String {
     symbol::derive(name, Format::CSharp) + "Environment"
+}
+
+/// Of a sun in a scene.
+fn node_name(index: usize) -> String {
+    symbol::pascal_case(&super::exported::sun_name(index))
 }
 
 /// The file of a texture that has one.

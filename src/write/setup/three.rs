@@ -2,7 +2,7 @@
 
 use super::{Scene, file_of, filled};
 
-pub(super) fn module(Scene { manifest, sun, .. }: &Scene<'_>) -> String {
+pub(super) fn module(Scene { manifest, suns, .. }: &Scene<'_>) -> String {
     let files = [&manifest.specular, &manifest.skybox].map(file_of);
     // Bundlers find a file by just this expression.
     let [specular, skybox] = files.map(|file| {
@@ -12,10 +12,10 @@ pub(super) fn module(Scene { manifest, sun, .. }: &Scene<'_>) -> String {
         true => ("DDSLoader", "() => new DDSLoader()"),
         false => ("KTX2Loader", "(renderer) => new KTX2Loader().detectSupport(renderer)"),
     };
-    let sun = sun.map_or("null".into(), |sun| {
+    let suns = String::from_iter(suns.iter().map(|sun| {
         let (color, intensity, direction) = (sun.color, sun.intensity, sun.direction);
-        format!("{{\n    color: {color:?},\n    intensity: {intensity:?},\n    direction: {direction:?},\n  }}")
-    });
+        format!("    {{ color: {color:?}, intensity: {intensity:?}, direction: {direction:?} }},\n")
+    }));
     let intensity = manifest.intensity;
     let baked = format!(
         "import {{ {loader} }} from \"three/addons/loaders/{loader}.js\";
@@ -26,7 +26,8 @@ export const baked = {{
   specular: {specular},
   skybox: {skybox},
   intensity: {intensity:?},
-  sun: {sun},
+  suns: [
+{suns}  ],
 }};"
     );
     filled(include_str!("../../../loaders/three.js"), &baked)

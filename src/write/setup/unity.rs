@@ -2,17 +2,20 @@
 
 use glam::Vec3;
 
-use super::{Scene, class_name, file_of, filled};
+use super::{ExportedLight, Scene, class_name, file_of, filled};
 use crate::color::within_gamut;
 use crate::write::source::literals;
 
-pub(super) fn script(Scene { name, manifest, rows, sun }: &Scene<'_>) -> String {
+pub(super) fn script(Scene { name, manifest, rows, suns }: &Scene<'_>) -> String {
     let [specular, skybox] = [&manifest.specular, &manifest.skybox]
         .map(|texture| file_of(texture).map_or("null".into(), |file| format!("\"{file}\"")));
-    let (irradiance, forward) =
-        sun.map_or(([0.0; 3], [0.0, -1.0, 0.0]), |sun| (sun.irradiance, sun.forward));
-    let irradiance = within_gamut(Vec3::from(irradiance).as_dvec3()).as_vec3().to_array();
-    let [irradiance, forward] = [irradiance, forward].map(|vector| literals(&vector, "f"));
+    let vectors = |of: fn(&ExportedLight) -> [f32; 3]| {
+        let vector = |sun| format!("new Vector3({})", literals(&of(sun), "f"));
+        Vec::from_iter(suns.iter().map(vector)).join(", ")
+    };
+    let irradiances =
+        vectors(|sun| within_gamut(Vec3::from(sun.irradiance).as_dvec3()).as_vec3().to_array());
+    let forwards = vectors(|sun| sun.forward);
     let rows =
         String::from_iter(rows.iter().map(|row| format!("    {{ {} }},\n", literals(row, "f"))));
     let intensity = manifest.intensity as f32;
@@ -20,8 +23,8 @@ pub(super) fn script(Scene { name, manifest, rows, sun }: &Scene<'_>) -> String 
         "const string SpecularFile = {specular};
 const string SkyboxFile = {skybox};
 const float Intensity = {intensity:?}f;
-static readonly Vector3 SunIrradiance = new Vector3({irradiance});
-static readonly Vector3 SunForward = new Vector3({forward});
+static readonly Vector3[] SunIrradiances = {{ {irradiances} }};
+static readonly Vector3[] SunForwards = {{ {forwards} }};
 static readonly float[,] Ambient =
 {{
 {rows}}};"

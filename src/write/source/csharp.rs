@@ -52,8 +52,8 @@ public static class {symbol}
 }
 
 fn sun_field(field: &SunField) -> String {
-    let kind = match field.name {
-        "color" => "UnityEngine.Color",
+    let kind = match &field.name {
+        name if name.ends_with("_color") => "UnityEngine.Color",
         _ if field.is_vector() => "UnityEngine.Vector3",
         _ => "float",
     };
@@ -62,9 +62,9 @@ fn sun_field(field: &SunField) -> String {
         literal => literal,
     };
     let values = field.probes.iter().map(value).collect::<Vec<_>>().join(", ");
-    let name = pascal_case(field.name);
+    let name = pascal_case(&field.name);
     match field.probes.len() {
-        1 => format!("    public static readonly {kind} Sun{name} = {values};\n"),
-        _ => format!("    public static readonly {kind}[] Sun{name} = {{ {values} }};\n"),
+        1 => format!("    public static readonly {kind} {name} = {values};\n"),
+        _ => format!("    public static readonly {kind}[] {name} = {{ {values} }};\n"),
     }
 }

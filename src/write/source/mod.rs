@@ -8,17 +8,24 @@ pub(super) mod rust;
 pub(super) mod shader;
 pub(super) mod symbol;
 
-use super::exported::Exported;
+use super::exported::{Exported, sun_name};
 use crate::Light;
+
+pub(crate) const FIRST_LINE: &str = "Spherical harmonics in linear Rec.709 RGB, baked by shbake.";
 
 /// A comment, valid in all the languages, that states the convention. No text of a user's gets in.
 fn comment(exported: &Exported) -> String {
     let mut lines = vec![
-        "Spherical harmonics in linear Rec.709 RGB, baked by shbake.".to_owned(),
+        FIRST_LINE.to_owned(),
         format!("Source and frame: {}.", exported.context.description()),
         "The axes are given in shbake's frame, which is right-handed with +Y up.".to_owned(),
         format!("Values: {}.", exported.values().description()),
     ];
+    for (index, probe) in exported.probes.iter().enumerate() {
+        let which =
+            if exported.probes.len() > 1 { format!(" of probe {index}") } else { String::new() };
+        lines.extend(probe.describe_edits().map(|edits| format!("Edits{which}: {edits}.")));
+    }
     if exported.has_suns {
         lines.push("The sun is not in the coefficients; its direction points toward it.".into());
         lines.push("Where no sun was found, its irradiance is zero.".into());
@@ -26,9 +33,10 @@ fn comment(exported: &Exported) -> String {
     lines.iter().map(|line| format!("// {line}\n")).collect()
 }
 
-/// One field of the sun, with one or three numbers for each probe.
+/// One field of a sun, with one or three numbers for each probe.
 struct SunField {
-    name: &'static str,
+    /// Such as `sun_direction` or `sun2_color`.
+    name: String,
     probes: Vec<Vec<f32>>,
 }
 
@@ -40,17 +48,17 @@ impl SunField {
 
 /// A probe without a sun gets a black one, so that code that uses the sun compiles for every map.
 fn sun_fields(exported: &Exported) -> Vec<SunField> {
-    if !exported.has_suns {
-        return Vec::new();
-    }
     let context = exported.context;
     let black =
         context.convention.light(&Light::new([0.0, 1.0, 0.0], [0.0; 3]), context.source.layout);
-    let names = black.fields(context.for_engine()).into_iter();
-    let mut fields: Vec<_> = names.map(|(name, _)| SunField { name, probes: Vec::new() }).collect();
-    for probe in &exported.probes {
-        let values = probe.sun.unwrap_or(black).fields(context.for_engine());
-        fields.iter_mut().zip(values).for_each(|(field, (_, value))| field.probes.push(value));
+    let mut fields = Vec::new();
+    for index in 0..exported.sun_count() {
+        let suns = exported.probes.iter().map(|probe| probe.suns.get(index).unwrap_or(&black));
+        let suns = Vec::from_iter(suns.map(|sun| sun.fields(context.for_engine())));
+        fields.extend(suns[0].iter().enumerate().map(|(field, (name, _))| SunField {
+            name: format!("{}_{name}", sun_name(index)),
+            probes: suns.iter().map(|sun| sun[field].1.clone()).collect(),
+        }));
     }
     fields
 }
@@ -88,7 +96,7 @@ impl Arrays {
         for field in sun_fields(exported) {
             let dimensions = if field.is_vector() { vec![3] } else { Vec::new() };
             let values = field.probes.iter().map(|value| self.value(value)).collect();
-            constants.push(self.per_probe(format!("_sun_{}", field.name), dimensions, values));
+            constants.push(self.per_probe(format!("_{}", field.name), dimensions, values));
         }
         constants
     }

@@ -79,7 +79,7 @@ pub(in crate::write) fn write(exported: &Exported, symbol: &str, dialect: &Diale
 
     for field in sun_fields(exported) {
         let kind = if field.is_vector() { dialect.vector } else { dialect.scalar };
-        let name = format!("{symbol}_sun_{}", field.name);
+        let name = format!("{symbol}_{}", field.name);
         text += &if let [value] = &field.probes[..] {
             (dialect.constant)(kind, &name, &dialect.value(value))
         } else {

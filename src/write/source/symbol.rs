@@ -47,6 +47,6 @@ pub(in crate::write) fn derive(name: &str, format: Format) -> String {
     }
 }
 
-pub(super) fn pascal_case(ascii: &str) -> String {
+pub(in crate::write) fn pascal_case(ascii: &str) -> String {
     ascii.split('_').map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect()
 }

@@ -8,12 +8,17 @@ use super::Packed;
 use crate::kernels::pack::Packing;
 use crate::write::Pieces;
 
-pub(crate) fn write(mut texture: Packed) -> Pieces {
+/// The header has eleven spare words here, which tools sign their files in.
+const RESERVED: std::ops::Range<usize> = 32..76;
+
+/// Of a comment there is room for a short first line.
+pub(crate) fn write(mut texture: Packed, comment: &str) -> Pieces {
     let format = match texture.packing {
         Packing::Rgba16F => DxgiFormat::R16G16B16A16_Float,
         Packing::Rgb9E5 => DxgiFormat::R9G9B9E5_SharedExp,
         Packing::R11G11B10 => DxgiFormat::R11G11B10_Float,
         Packing::Bc6h => DxgiFormat::BC6H_UF16,
+        Packing::Float => DxgiFormat::R32G32B32A32_Float,
         other => unreachable!("DDS holds no {other:?}"),
     };
     let is_cubemap = texture.face_count == 6;
@@ -29,6 +34,8 @@ pub(crate) fn write(mut texture: Packed) -> Pieces {
         first.write(&mut header).and_then(|()| second.write(&mut header))
     });
     written.expect("the size and the formats are valid");
+    let signature = comment.lines().next().unwrap_or_default().bytes();
+    header[RESERVED].iter_mut().zip(signature).for_each(|(place, byte)| *place = byte);
     let (mut file, mut mips) = (vec![header], texture.take_faces());
     for face in 0..texture.face_count as usize {
         mips.iter_mut().for_each(|faces| file.append(&mut faces[face]));

@@ -7,19 +7,23 @@ use crate::kernels::pack::Packing;
 use crate::write::Pieces;
 
 /// The texture's strips are Zstandard blocks.
-pub(crate) fn write(mut texture: Packed) -> Pieces {
+pub(crate) fn write(mut texture: Packed, comment: &str) -> Pieces {
     let format = match texture.packing {
         Packing::Rgba16F => Format::R16G16B16A16_SFLOAT,
         Packing::Rgb9E5 => Format::E5B9G9R9_UFLOAT_PACK32,
         Packing::R11G11B10 => Format::B10G11R11_UFLOAT_PACK32,
         Packing::Bc6h => Format::BC6H_UFLOAT_BLOCK,
         Packing::Astc => Format::ASTC_4x4_SFLOAT_BLOCK,
+        Packing::Float => Format::R32G32B32A32_SFLOAT,
         other => unreachable!("KTX 2 holds no {other:?}"),
     };
     let (basic, type_size) = dfd::Basic::from_format(format).expect("these formats are known");
     let block = dfd::Block::Basic(basic).to_vec();
     let descriptor = [&(4 + block.len() as u32).to_le_bytes(), block.as_slice()].concat();
-    let keys = ktx1::key_and_value("KTXwriter", b"shbake\0");
+    let mut keys = ktx1::key_and_value("KTXwriter", b"shbake\0");
+    if !comment.is_empty() {
+        keys.extend(ktx1::key_and_value("comment", format!("{comment}\0").as_bytes()));
+    }
     let mips = std::mem::take(&mut texture.mips);
     // One frame for each mip, as some loaders read no further.
     let frame = |(mip, strips): (usize, Pieces)| {

@@ -154,6 +154,32 @@ impl Packed {
         Ok(self.followed_by(Self::new(on, &mips, Encoding { gain: 1.0, ..encoding })?))
     }
 
+    /// Makes strips that are not compressed fit for a container: floats gain an alpha, as GPUs sample no
+    /// three of them.
+    pub fn for_container(mut self, has_zstd: bool) -> Result<Self> {
+        let (is_float, texel_bytes) = (self.packing == Packing::Float, self.texel_bytes());
+        self.mips.par_iter_mut().flatten().try_for_each(|strip| {
+            room_for(2 * strip.len(), Setting::Size)?;
+            if is_float {
+                let mut widened = Vec::with_capacity(strip.len() / 3 * 4);
+                for rgb in strip.as_chunks::<12>().0 {
+                    widened.extend_from_slice(rgb);
+                    widened.extend_from_slice(&1f32.to_le_bytes());
+                }
+                *strip = widened;
+            }
+            if has_zstd {
+                *strip = zstd::blocks(strip, texel_bytes);
+            }
+            Ok::<_, crate::Error>(())
+        })?;
+        Ok(self)
+    }
+
+    fn texel_bytes(&self) -> usize {
+        self.packing.bytes(1, 1).next_power_of_two()
+    }
+
     fn followed_by(mut self, smaller: Self) -> Self {
         self.mips.extend(smaller.mips);
         let change =
@@ -166,14 +192,14 @@ impl Packed {
         let mips = self.take_faces().into_iter().enumerate();
         mips.flat_map(|(mip, faces)| {
             let file = exr_face(self.size >> mip, self.face_height >> mip);
-            faces.into_iter().map(move |strips| file.joined(strips))
+            faces.into_iter().map(move |strips| file.joined(strips, ""))
         })
         .collect()
     }
 
     /// For [`Compression::RunLength`].
     pub fn into_radiance_file(self) -> Pieces {
-        let header = radiance::header(self.size, self.face_height);
+        let header = radiance::header(self.size, self.face_height, "");
         [header].into_iter().chain(self.mips.into_iter().flatten()).collect()
     }
 
@@ -203,9 +229,10 @@ impl Packed {
         std::mem::take(&mut self.mips).into_iter().map(faces_of).collect()
     }
 
-    /// Before any compression.
+    /// In a container, before any compression.
     pub(super) fn face_bytes(&self, mip: usize) -> usize {
-        self.packing.bytes(self.size as usize >> mip, self.size as usize >> mip)
+        let size = self.size as usize >> mip;
+        self.packing.bytes(size, size) / self.packing.bytes(1, 1) * self.texel_bytes()
     }
 }
 
@@ -219,7 +246,11 @@ fn halve(larger: &[[f32; 3]], size: u32, top: u32, halved: &mut [[f32; 3]]) {
         let (mut light, mut area) = (Vec3::ZERO, 0.0);
         for (right, down) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             let (x, y) = (2 * (i % (size / 2)) + right, 2 * (i / (size / 2)) + down);
-            let own = cube::relative_area(x, (top + y) % size, size);
+            // The area at a texel's centre stands for that of a small texel only.
+            let own = match size {
+                ..=32 => Mapping::cube(size).solid_angle(x, (top + y) % size) as f32,
+                _ => cube::relative_area(x, (top + y) % size, size),
+            };
             light += Vec3::from(larger[(y * size + x) as usize]) * own;
             area += own;
         }
