@@ -12,6 +12,7 @@
 //! # Ok::<(), shbake::Error>(())
 //! ```
 
+mod digest;
 mod inputs;
 mod keys;
 mod project;

@@ -2,16 +2,19 @@
 
 use std::collections::HashSet;
 
+use super::digest::hash_of;
 use super::inputs::on_disk;
 use super::recipe::Destination;
 use super::signature::is_signed;
-use super::stamps::{Stamps, hash_of};
+use super::stamps::{Hashing, Stamps};
 use super::state::{Origin, Origins, State, StateFiles, Turn};
 use super::tasks::{Task, Tasks};
 use super::{BuildOptions, Project, as_key};
 use crate::write::output::cannot_write;
 use crate::write::{Finding, JobReport, JobStatus, RunReport};
-use crate::{Baker, Environment, Error, ErrorKind, Result, Setting, message, run_batch};
+use crate::{
+    Baker, Environment, Error, ErrorKind, ReadOptions, Result, Setting, message, run_batch,
+};
 
 pub(super) struct Builder<'a> {
     baker: Baker,
@@ -105,12 +108,17 @@ impl<'a> Builder<'a> {
             true => Finding::deny(own.iter().chain(&self.tasks.warnings)),
             false => Ok(()),
         };
-        let open = || Environment::open(on_disk(root, &task.input), &task.recipe.read);
-        let contents = self.contents(task)?;
+        if task.files.len() == 1 && root.join(&task.input).is_dir() {
+            let advice = format!(
+                "this folder has no six faces; for the maps in it, write {}/*.exr, say",
+                task.input
+            );
+            return Err(Error::new(ErrorKind::Layout, advice));
+        }
         let version = env!("CARGO_PKG_VERSION");
         let recipe = hash_of(format!("{version};{}", task.recipe.canonical).as_bytes());
 
-        job.reason = self.staleness(task, &contents, &recipe);
+        job.reason = self.staleness(task, &recipe)?;
         if job.reason.is_none() {
             job.status = JobStatus::Unchanged;
             job.warnings =
@@ -125,11 +133,18 @@ impl<'a> Builder<'a> {
         let may_replace_any = self.may_replace(task)?;
         let destination =
             Destination { stem: &root.join(&task.stem), files: &files, may_replace_any };
-        task.recipe.run(&self.baker, &open()?, &destination, |warnings| {
+        let hashings = self.start_hashing(task)?;
+        let tap = if let [only] = &hashings[..] { only.tap() } else { None };
+        let map = Environment::open(
+            on_disk(root, &task.input),
+            &ReadOptions { tap, ..task.recipe.read.clone() },
+        )?;
+        task.recipe.run(&self.baker, &map, &destination, |warnings| {
             job.warnings = warnings.iter().map(|it| Finding::of_warning(it, as_key)).collect();
             approve(&job.warnings)
         })?;
 
+        let contents = contents_of(task, hashings)?;
         let (mut origins, mut warnings) = (Origins::new(), job.warnings.clone());
         for (output, file) in task.outputs.iter().zip(&files) {
             let hash = self.stamps.hash_anew(output).map_err(|error| cannot_write(file, error))?;
@@ -142,40 +157,32 @@ impl<'a> Builder<'a> {
         Ok(origins)
     }
 
-    /// The faces' names count too, as those say which face each is.
-    fn contents(&self, task: &Task) -> Result<String> {
-        let hash = |file: &String| self.stamps.hash(file).map_err(Error::reading);
-        if let [file] = &task.files[..] {
-            if self.project.root.join(file).is_dir() {
-                let advice = format!(
-                    "this folder has no six faces; for the maps in it, write {file}/*.exr, say"
-                );
-                return Err(Error::new(ErrorKind::Layout, advice));
-            }
-            return hash(file);
-        }
-        let faces = task.files.iter().map(|file| Ok(format!("{file}={};", hash(file)?)));
-        Ok(hash_of(faces.collect::<Result<String>>()?.as_bytes()))
+    fn start_hashing<'s>(&'s self, task: &'s Task) -> Result<Vec<Hashing<'s>>> {
+        task.files.iter().map(|file| self.stamps.start(file).map_err(Error::reading)).collect()
     }
 
-    /// Why a task has to be baked, if it has.
-    fn staleness(&self, task: &Task, contents: &str, recipe: &str) -> Option<String> {
-        if self.options.force {
-            return Some("it is forced".into());
+    /// Why a task has to be baked, if it has. The input is hashed only if nothing else tells.
+    fn staleness(&self, task: &Task, recipe: &str) -> Result<Option<String>> {
+        let because = |reason: &str| Ok(Some(reason.into()));
+        let origins: Option<Vec<_>> = task.outputs.iter().map(|it| self.state.0.get(it)).collect();
+        let origins = match origins {
+            _ if self.options.force => return because("it is forced"),
+            None => return because("it is new"),
+            Some(origins) => origins,
+        };
+        if origins.iter().any(|origin| origin.recipe != recipe) {
+            return because("its flags or shbake have changed");
         }
-        task.outputs.iter().find_map(|output| match self.state.0.get(output) {
-            None => Some("it is new".into()),
-            Some(origin) if origin.contents != contents || origin.input != task.input => {
-                Some("the input has changed".into())
-            }
-            Some(origin) if origin.recipe != recipe => {
-                Some("its flags or shbake have changed".into())
-            }
-            Some(origin) => match self.stamps.hash(output) {
+        let contents = contents_of(task, self.start_hashing(task)?)?;
+        if origins.iter().any(|origin| origin.contents != contents || origin.input != task.input) {
+            return because("the input has changed");
+        }
+        Ok(task.outputs.iter().zip(origins).find_map(|(output, origin)| {
+            match self.stamps.hash(output) {
                 Ok(hash) => (hash != origin.hash).then(|| format!("{output} was edited")),
                 Err(_) => Some(format!("{output} is missing")),
-            },
-        })
+            }
+        }))
     }
 
     /// Whether all that is in the task's way is shbake's. Where a manifest cannot vouch for the rest, that
@@ -199,4 +206,15 @@ impl<'a> Builder<'a> {
         );
         Err(Error::invalid(message).in_file(stranger))
     }
+}
+
+/// The faces' names count too, as those say which face each is.
+fn contents_of(task: &Task, hashings: Vec<Hashing<'_>>) -> Result<String> {
+    let hashes = hashings.into_iter().map(|hashing| hashing.finish().map_err(Error::reading));
+    let mut hashes = hashes.collect::<Result<Vec<_>>>()?;
+    if hashes.len() == 1 {
+        return Ok(hashes.remove(0));
+    }
+    let faces = task.files.iter().zip(hashes).map(|(file, hash)| format!("{file}={hash};"));
+    Ok(hash_of(String::from_iter(faces).as_bytes()))
 }

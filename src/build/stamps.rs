@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 
-use twox_hash::XxHash3_128;
-
+use super::digest::Digest;
 use crate::locks::lock;
-
-/// It stays in a core's cache between the read and the hash.
-const BUFFER_BYTES: usize = 128 << 10;
+use crate::read::ReadTap;
 
 /// The step of FAT's clock. Within one, a file can change and keep its time.
 const COARSEST_TICK: Duration = Duration::from_secs(2);
@@ -29,8 +26,30 @@ pub(super) struct Stamps {
     current: Mutex<Stamped>,
 }
 
-pub(super) fn hash_of(bytes: &[u8]) -> String {
-    format!("{:032x}", XxHash3_128::oneshot(bytes))
+/// A file's hash in the making.
+pub(super) struct Hashing<'a> {
+    stamps: &'a Stamps,
+    name: &'a str,
+    /// From before any of it was read, so that a later change shows.
+    stamp: Option<Stamp>,
+    known: Option<String>,
+    digest: Arc<Digest>,
+}
+
+impl Hashing<'_> {
+    /// For a reader that is about to go through the file.
+    pub fn tap(&self) -> Option<ReadTap> {
+        let digest = self.known.is_none().then(|| self.digest.clone())?;
+        Some(ReadTap(Arc::new(move |offset, bytes| digest.take(offset, bytes))))
+    }
+
+    pub fn finish(self) -> io::Result<String> {
+        let read = || self.digest.finish(File::open(self.stamps.root.join(self.name))?);
+        let hash = self.known.map_or_else(read, Ok)?;
+        let entry = self.stamp.map(|stamp| (self.name.into(), (stamp, hash.clone())));
+        lock(&self.stamps.current).extend(entry);
+        Ok(hash)
+    }
 }
 
 impl Stamps {
@@ -42,32 +61,33 @@ impl Stamps {
 
     /// Of the content of one of the project's paths.
     pub fn hash(&self, name: &str) -> io::Result<String> {
-        let stamp = stamp_of(&fs::metadata(self.root.join(name))?);
-        let current = lock(&self.current).get(name).cloned();
-        let known = current.or_else(|| self.stored.get(name).cloned());
-        match known.filter(|known| Some(known.0) == stamp) {
-            Some(known) => Ok(lock(&self.current).entry(name.into()).or_insert(known).1.clone()),
-            None => self.hash_anew(name),
-        }
+        self.start(name)?.finish()
     }
 
     /// The same for a file that has just been written.
     pub fn hash_anew(&self, name: &str) -> io::Result<String> {
-        let path = self.root.join(name);
-        let metadata = fs::metadata(&path)?;
+        self.start_with(name, None)?.finish()
+    }
+
+    pub fn start<'a>(&'a self, name: &'a str) -> io::Result<Hashing<'a>> {
+        let current = lock(&self.current).get(name).cloned();
+        self.start_with(name, current.or_else(|| self.stored.get(name).cloned()))
+    }
+
+    fn start_with<'a>(
+        &'a self,
+        name: &'a str,
+        last: Option<(Stamp, String)>,
+    ) -> io::Result<Hashing<'a>> {
+        let metadata = fs::metadata(self.root.join(name))?;
         // A pipe would never end.
         if !metadata.is_file() {
             return Err(io::Error::other("it is no file"));
         }
-        let (stamp, mut file) = (stamp_of(&metadata), File::open(path)?);
-        let mut buffer = vec![0; BUFFER_BYTES.min(metadata.len() as usize + 1)];
-        let mut hasher = XxHash3_128::new();
-        while let count @ 1.. = file.read(&mut buffer)? {
-            hasher.write(&buffer[..count]);
-        }
-        let hash = format!("{:032x}", hasher.finish_128());
-        lock(&self.current).extend(stamp.map(|stamp| (name.into(), (stamp, hash.clone()))));
-        Ok(hash)
+        let stamp = stamp_of(&metadata);
+        let known = last.filter(|last| Some(last.0) == stamp).map(|(_, hash)| hash);
+        let digest = Arc::new(Digest::new(if known.is_some() { 0 } else { metadata.len() }));
+        Ok(Hashing { stamps: self, name, stamp, known, digest })
     }
 
     /// Only one build writes at a time. A cache that is cut short costs no more than a missing one.

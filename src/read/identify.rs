@@ -70,7 +70,8 @@ pub(super) fn open_file(path: &Path, options: &ReadOptions) -> Result<Picture<'s
     if !metadata.is_file() {
         return open(drain(&*file)?, options);
     }
-    let source = FileBytes::File { file: file.clone(), len: metadata.len() };
+    let source =
+        FileBytes::File { file: file.clone(), len: metadata.len(), tap: options.tap.clone() };
     let stamp = Stamp::new(file, metadata);
     let mut picture = stamp.vouch_for(open(source, options))?;
     picture.layers = picture.layers.into_iter().map(|texels| stamp.guard(texels)).collect();

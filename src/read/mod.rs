@@ -35,4 +35,5 @@ pub(crate) use identify::image_format;
 pub use options::{BadTexels, ReadOptions};
 pub use pixels::Pixels;
 pub(crate) use rows::{bc6h, r11g11b10};
+pub(crate) use source::ReadTap;
 pub(crate) use texture::babylon::MAGIC as BABYLON_MAGIC;

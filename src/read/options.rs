@@ -1,6 +1,6 @@
 //! What a user can say about an input.
 
-use super::{ColorSpace, Decode};
+use super::{ColorSpace, Decode, ReadTap};
 use crate::Layout;
 use crate::names::named_enum;
 
@@ -25,6 +25,7 @@ pub struct ReadOptions {
     pub(crate) implies_alpha: bool,
     /// The level to read of a texture with mips.
     pub(crate) mip: u32,
+    pub(crate) tap: Option<ReadTap>,
 }
 
 named_enum! {

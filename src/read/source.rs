@@ -8,8 +8,20 @@ use std::sync::Arc;
 use super::rows::zeroed;
 use crate::{Error, Result};
 
+/// Is shown whatever is read from a file, with its offset.
+#[derive(Clone)]
+pub(crate) struct ReadTap(pub Arc<Listener>);
+
+type Listener = dyn Fn(u64, &[u8]) + Send + Sync + std::panic::RefUnwindSafe;
+
+impl std::fmt::Debug for ReadTap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("ReadTap")
+    }
+}
+
 pub(crate) enum FileBytes<'a> {
-    File { file: Arc<File>, len: u64 },
+    File { file: Arc<File>, len: u64, tap: Option<ReadTap> },
     Memory(Cow<'a, [u8]>),
 }
 
@@ -90,6 +102,9 @@ impl Read for Cursor<'_> {
             }
             FileBytes::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
         };
+        if let FileBytes::File { tap: Some(ReadTap(tap)), .. } = self.source {
+            tap(self.position, &buffer[..count]);
+        }
         self.position += count as u64;
         Ok(count)
     }

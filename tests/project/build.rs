@@ -248,11 +248,13 @@ fn no_file_is_deleted() -> Outcome {
     Ok(())
 }
 
-/// Its hashes of the flags are those of one release, so only what does not depend on that is looked at.
 fn a_lock_file_of_version_1_opens() -> Outcome {
     let scratch = project("[[job]]\ninputs = 'rooms/*'");
     scratch.write("baked/shbake.lock", include_bytes!("version-1.lock"));
+    scratch.write("baked/gone.sh9", include_bytes!("../export/version-1.sh9"));
     let report = report_of(&scratch, "build --check", 1);
-    assert_eq!(report["inputs"][0]["reason"], "the input has changed", "it is not new");
+    // The output is known, and an orphan is told by its hash.
+    assert_ne!(report["inputs"][0]["reason"], "it is new");
+    assert_eq!(report["orphans"], json!(["baked/gone.sh9"]));
     Ok(())
 }
