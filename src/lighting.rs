@@ -22,12 +22,14 @@ pub struct Lighting {
     pub probes: Vec<Probe>,
     /// Whether a sun was looked for, which tells "there is none" from "nobody asked".
     pub sun_extracted: bool,
+    /// How many probes lie along the x, y and z of the engine's world. x runs fastest, then y, then z.
+    pub grid: Option<[u32; 3]>,
 }
 
 impl Lighting {
     /// One probe without a sun, as if baked from a map of the given shape.
     pub fn new(sh: Sh, source: Shape) -> Self {
-        Self { source, probes: vec![Probe::new(sh)], sun_extracted: false }
+        Self { source, probes: vec![Probe::new(sh)], sun_extracted: false, grid: None }
     }
 
     /// The number of bands of each probe.
@@ -63,8 +65,15 @@ impl Lighting {
                 "lighting needs at least one probe, and the same number of bands in each",
             ));
         }
+        if self.grid.is_some_and(|grid| cells_of(grid) != self.probes.len() as u128) {
+            return Err(Error::invalid("a grid needs one probe for each of its cells"));
+        }
         Ok(())
     }
+}
+
+pub(crate) fn cells_of(grid: [u32; 3]) -> u128 {
+    grid.into_iter().map(u128::from).product()
 }
 
 /// A map's layout and its size in texels. `faces` and `cube` give the size of one face.

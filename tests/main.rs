@@ -21,6 +21,8 @@ mod exr;
 #[cfg(feature = "cli")]
 mod ibl;
 #[cfg(feature = "cli")]
+mod level;
+#[cfg(feature = "cli")]
 mod lights;
 #[cfg(feature = "gpu")]
 mod primitives;
@@ -44,6 +46,7 @@ fn main() {
             export::all(),
             exr::all(),
             ibl::all(),
+            level::all(),
             lights::all(),
             project::all(),
             read::all(),

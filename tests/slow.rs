@@ -11,6 +11,7 @@ const SLOW: &[(&str, &str)] = &[
     ("engines::validators::every_ktx2", ""),
     ("engines::web::", ""),
     ("export::renders::", ""),
+    ("level::volumes::engines_", ""),
     ("ibl::filament::the_filter_is_no_worse_than_cmgen", ""),
     ("ibl::loaders::bevy_", ""),
     // Sweeps over the real maps.
@@ -23,6 +24,8 @@ const SLOW: &[(&str, &str)] = &[
     ("ibl::convolution::the_engines_own", "::gpu"),
     ("lights::median_cut::real_maps", "::gpu"),
     ("lights::sun::real_suns", "::gpu"),
+    ("probes::reflections::real_maps", ""),
+    ("probes::suns::every_real_map", ""),
     // Large maps.
     ("convert::files::a_result_made_in_parts", ""),
     ("ibl::memory::an_8k_map", ""),

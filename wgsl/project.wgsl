@@ -20,8 +20,6 @@ fn join_tiles(group: Workgroup, invocation: Invocation) {
 
 // 108 bytes for each tile of each probe. With one tile a probe, 108 bytes in all are enough.
 @group(0) @binding(2) var<storage, read_write> partials: array<Element>;
-// A view of one mip level, bound as a float texture that is not filterable.
-@group(1) @binding(0) var texels: texture_2d_array<f32>;
 
 // The host dispatches these workgroups itself, in a grid that may be folded into two dimensions.
 // Spare ones belong to a probe past the last.
@@ -66,15 +64,6 @@ fn load_face(probe: u32, at: vec2<u32>, face: u32) -> vec3<f32> {
     return load_finite(select(at, at + corner, in_atlas), select(6u * probe + face, 0u, in_atlas));
 }
 
-// NaN and −∞ count as 0, and +∞ as 65504. The bits are tested, because compilers assume that floats
-// are finite.
-fn load_finite(at: vec2<u32>, layer: u32) -> vec3<f32> {
-    const INFINITY = vec3(0x7f800000u);
-    let bits = bitcast<vec3<u32>>(textureLoad(texels, at, layer, 0).rgb);
-    let stand_in = select(vec3(0.0), vec3(65504.0), bits == INFINITY);
-    return select(stand_in, bitcast<vec3<f32>>(bits), (bits & INFINITY) != INFINITY);
-}
-
 fn store_partial(group: Workgroup, thread: Thread, total: Element) {
     let probe = number_in_grid(group) / job.tiles;
     if job.tiles == 1u {
@@ -82,6 +71,18 @@ fn store_partial(group: Workgroup, thread: Thread, total: Element) {
     } else if thread.index == 0u && probe < job.probes {
         partials[number_in_grid(group)] = total;
     }
+}
+
+// A view of one mip level, bound as a float texture that is not filterable.
+@group(1) @binding(0) var texels: texture_2d_array<f32>;
+
+// NaN and −∞ count as 0, and +∞ as 65504. The bits are tested, because compilers assume that floats
+// are finite.
+fn load_finite(at: vec2<u32>, layer: u32) -> vec3<f32> {
+    const INFINITY = vec3(0x7f800000u);
+    let bits = bitcast<vec3<u32>>(textureLoad(texels, at, layer, 0).rgb);
+    let stand_in = select(vec3(0.0), vec3(65504.0), bits == INFINITY);
+    return select(stand_in, bitcast<vec3<f32>>(bits), (bits & INFINITY) != INFINITY);
 }
 
 // A workgroup's share of a probe. Its threads stand side by side, and each walks down its own columns.

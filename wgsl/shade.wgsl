@@ -7,6 +7,26 @@
 
 alias ShbakeProbe = array<vec4<f32>, 9>;
 
+// What a `SunFinder` leaves in its output.
+struct ShbakeSky {
+    // The harmonics of all but the sun.
+    rest: ShbakeProbe,
+    // Toward the sun, or up if there is none.
+    sun_direction: vec3<f32>,
+    // In radians.
+    sun_radius: f32,
+    // On a surface that faces it, or 0.
+    sun_irradiance: vec3<f32>,
+    // 1 or 0.
+    has_sun: f32,
+    unused: array<vec4<f32>, 7>,
+}
+
+// E/π from the sun alone.
+fn shbake_diffuse_from_sun(sky: ShbakeSky, normal: vec3<f32>) -> vec3<f32> {
+    return sky.sun_irradiance * max(dot(normal, sky.sun_direction), 0.0) / 3.14159265;
+}
+
 // E/π from the `polynomial` quantity, which is the cheapest to shade. Multiply it by the albedo.
 fn shbake_diffuse_from_polynomial(probe: ShbakeProbe, normal: vec3<f32>) -> vec3<f32> {
     return shbake_sum(probe, normal, 1.0, 1.0, vec3(1.0));

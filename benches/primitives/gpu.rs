@@ -1,6 +1,7 @@
 //! A device with its adapter's limits, and a stopwatch on it.
 
 use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 use shbake::gpu::wgpu::util::{BufferInitDescriptor, DeviceExt, DownloadBuffer};
@@ -59,6 +60,19 @@ impl Gpu {
         });
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
         Ok(bytemuck::pod_collect_to_vec::<u8, T>(&receiver.recv()??))
+    }
+
+    /// A GPU that has been idle, as while a scene is made, runs at a fifth of its clock until it is busy.
+    pub fn time_when_warm(
+        &self,
+        job: impl Fn(&mut CommandEncoder) -> shbake::Result<()>,
+    ) -> Result<f64> {
+        self.time(&[], &job)?; // This compiles the pipelines.
+        let ([from, to], started) = ([(); 2].map(|()| self.buffer(256 << 20)), Instant::now());
+        while started.elapsed() < Duration::from_millis(300) {
+            self.time(&[[&from, &to]], &job)?;
+        }
+        self.time(&[], job)
     }
 
     /// The median of the seconds that `job` takes on the GPU. Before each run, and outside its

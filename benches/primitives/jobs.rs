@@ -13,17 +13,19 @@ use crate::gpu::Gpu;
 /// Returns the seconds of one run.
 type Job = fn(&Input, &Context) -> Result<f64>;
 
-/// With the share of CUB's speed to reach at 2²⁷ items, in percent.
-pub const JOBS: [(&str, Job, Option<f64>); 9] = [
-    ("reduce", reduce, Some(95.0)),
-    ("scan", scan, Some(85.0)),
-    ("scan-tree", scan_tree, None),
-    ("compact", compact, None),
-    ("sort-keys", sort_keys, Some(60.0)),
-    ("sort-pairs", sort_pairs, Some(60.0)),
-    ("rows-equal", rows_equal, None),
-    ("rows-skewed", rows_skewed, None),
-    ("rows-tiny", rows_tiny, None),
+/// The percent of CUB's speed to reach at some power of two of items.
+type Targets = &'static [(u32, f64)];
+
+pub const JOBS: [(&str, Job, Targets); 9] = [
+    ("reduce", reduce, &[(27, 95.0)]),
+    ("scan", scan, &[(20, 75.0), (27, 85.0)]),
+    ("scan-tree", scan_tree, &[]),
+    ("compact", compact, &[(20, 75.0), (27, 90.0)]),
+    ("sort-keys", sort_keys, &[(27, 95.0)]),
+    ("sort-pairs", sort_pairs, &[(27, 95.0)]),
+    ("rows-equal", rows_equal, &[]),
+    ("rows-skewed", rows_skewed, &[]),
+    ("rows-tiny", rows_tiny, &[]),
 ];
 
 /// Evenly spread words, no two of them equal.

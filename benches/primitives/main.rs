@@ -3,6 +3,7 @@
 //! `cargo bench --bench primitives [-- POWER...]` takes 2^POWER items, by default 20, 25 and 27.
 
 mod cub;
+#[expect(dead_code, reason = "CUB's process keeps the GPU warm here")]
 mod gpu;
 mod jobs;
 
@@ -17,7 +18,6 @@ use jobs::{Input, JOBS};
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 const RUNS: u32 = 21;
-const TARGET_COUNT: u32 = 1 << 27;
 
 fn main() -> Result<()> {
     let counts = counts()?;
@@ -44,13 +44,13 @@ fn main() -> Result<()> {
         if let Some(copy) = of_cub("copy") {
             println!("{:<35} {copy:>8.2}", "plain copy");
         }
-        for (name, job, target) in JOBS {
+        for (name, job, targets) in JOBS {
             let (ours, on_shared) = (speed(job(&input, &context)?), speed(job(&input, &shared)?));
             print!("{name:<12} {ours:>8.2} {on_shared:>13.2}");
             if let Some(theirs) = of_cub(name) {
                 let share = 100.0 * ours / theirs;
                 print!(" {theirs:>8.2} {share:>6.0}%");
-                if let Some(target) = target.filter(|_| count == TARGET_COUNT) {
+                if let Some(&(_, target)) = targets.iter().find(|(power, _)| count == 1 << power) {
                     print!("  {} {target}%", if share >= target { "meets" } else { "MISSES" });
                 }
             }
@@ -67,5 +67,5 @@ fn counts() -> Result<Vec<u32>> {
     };
     let powers = env::args().skip(1).filter(|argument| argument != "--bench");
     let counts = powers.map(count).collect::<Result<Vec<_>, _>>()?;
-    Ok(if counts.is_empty() { vec![1 << 20, 1 << 25, TARGET_COUNT] } else { counts })
+    Ok(if counts.is_empty() { vec![1 << 20, 1 << 25, 1 << 27] } else { counts })
 }

@@ -11,7 +11,6 @@ mod gpu;
 mod scenes;
 
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use shbake::gpu::primitives::{Context, ContextOptions};
 use shbake::gpu::probes::{PROBE_SIZE, Projector};
@@ -67,7 +66,7 @@ fn main() -> Result<()> {
                     )
                 })
             };
-            seconds.push(time_when_warm(&gpu, record)? / f64::from(calls));
+            seconds.push(gpu.time_when_warm(record)? / f64::from(calls));
             error = scene.error(&gpu.download(&output)?).max(error);
         }
         assert!(error < 1e-5, "{name} is off the CPU by {error}");
@@ -80,19 +79,6 @@ fn main() -> Result<()> {
         println!("| {name} | {alone:.1} | {shared:.1} | {in_a_row:.1} | {shares} | {error:.0e} |");
     }
     Ok(())
-}
-
-/// A GPU that has been idle, as while a scene is made, runs at a fifth of its clock until it is busy.
-fn time_when_warm(
-    gpu: &Gpu,
-    job: impl Fn(&mut CommandEncoder) -> shbake::Result<()>,
-) -> Result<f64> {
-    gpu.time(&[], &job)?; // This compiles the pipelines.
-    let ([from, to], started) = ([(); 2].map(|()| gpu.buffer(256 << 20)), Instant::now());
-    while started.elapsed() < Duration::from_secs(1) {
-        gpu.time(&[[&from, &to]], &job)?;
-    }
-    gpu.time(&[], job)
 }
 
 /// The seconds of the faster of CUB's and PyTorch's sums of so many bytes.

@@ -1,5 +1,5 @@
-//! Paints a moving sky into a cube, projects it and lights spheres from the result, all in one
-//! encoder a frame and without waiting for the GPU. The frames go one below the other into a PNG.
+//! Paints a moving sky into a cube, finds its sun, filters the rest and lights spheres from the results, all
+//! in one encoder a frame and without waiting for the GPU. The frames go one below the other into a PNG.
 //!
 //! `cargo run --example moving_sky -- frames.png`
 
@@ -11,9 +11,10 @@ use std::f32::consts::PI;
 
 use shbake::glam::Vec3;
 use shbake::gpu::primitives::Context;
-use shbake::gpu::probes::{PendingProbes, Projector, Readback, Source};
+use shbake::gpu::probes::{
+    PendingProbes, Prefilter, PrefilterOptions, Readback, Source, SunFinder,
+};
 use shbake::gpu::wgpu;
-use shbake::write::{Axes, Convention, Quantity};
 
 use renderer::Renderer;
 
@@ -25,20 +26,25 @@ fn main() -> Result<(), Box<dyn Error>> {
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-    let renderer = Renderer::new(&device, &queue);
+    let sky = renderer::sky_cube(&device);
 
-    let projector = Projector::new(&Context::new(&device, &queue)?);
-    let convention = Convention::custom(Axes::default(), Quantity::Polynomial, false);
+    let (context, mut options) = (Context::new(&device, &queue)?, PrefilterOptions::default());
+    options.size = sky.width();
+    let (source, finder) = (Source::cubes(&sky), SunFinder::new(&context)?);
+    let prefilter = Prefilter::new(&context, &source, &options)?;
+    let reflections = prefilter.create_reflections();
+    let renderer = Renderer::new(&device, &queue, &sky, &reflections.specular);
     let (readback, mut in_flight) = (Readback::new(&device), VecDeque::new());
 
     for frame in 0..FRAMES {
         let (height, east) = (PI * (frame as f32 + 0.2) / (FRAMES as f32 - 0.6)).sin_cos();
         let mut encoder = device.create_command_encoder(&Default::default());
         renderer.paint_sky(&mut encoder, Vec3::new(east, height, 0.5).normalize());
-        let (sky, probe) = (Source::cubes(&renderer.sky), renderer.probe.slice(..));
-        projector.record(&mut encoder, &sky, probe, convention)?;
+        let light = renderer.light.slice(..);
+        finder.record(&mut encoder, &source, light, options.convention)?;
+        prefilter.record(&mut encoder, &source.clone().without_sun(&finder), &reflections)?;
         renderer.draw_spheres(&mut encoder, frame);
-        in_flight.push_back((frame, readback.record(&mut encoder, probe)?));
+        in_flight.push_back((frame, readback.record(&mut encoder, light)?));
         queue.submit([encoder.finish()]);
         report_arrivals(&mut in_flight)?;
     }
@@ -52,8 +58,10 @@ fn report_arrivals(in_flight: &mut VecDeque<(u32, PendingProbes)>) -> shbake::Re
     while let Some((frame, pending)) = in_flight.front_mut()
         && let Some(probes) = pending.try_take()?
     {
-        let [_, [y, ..], [z, ..], [x, ..], ..] = probes[0];
-        println!("frame {frame}: most light comes from {:.2}", Vec3::new(x, y, z).normalize());
+        match SunFinder::light(&probes[1]) {
+            Some(sun) => println!("frame {frame}: the sun is {:.0}° high", sun.elevation_degrees()),
+            None => println!("frame {frame}: there is no sun"),
+        }
         in_flight.pop_front();
     }
     Ok(())

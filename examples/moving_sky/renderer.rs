@@ -4,48 +4,72 @@ use std::error::Error;
 use std::sync::mpsc;
 
 use shbake::glam::Vec3;
-use shbake::gpu::probes::PROBE_SIZE;
+use shbake::gpu::probes::SKY_SIZE;
 use shbake::gpu::wgpu::util::DownloadBuffer;
 use shbake::gpu::wgpu::{self, BindingResource, BufferUsages, TextureFormat, TextureUsages};
+use shbake::ibl::ShadingLanguage;
 
 use crate::FRAMES;
 
 const FACE_SIZE: u32 = 128;
-const WIDTH: u32 = 576;
-const HEIGHT: u32 = WIDTH / 3;
+const WIDTH: u32 = 960;
+const HEIGHT: u32 = WIDTH / 5;
 const SCREEN_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    pub sky: wgpu::Texture,
-    pub probe: wgpu::Buffer,
+    /// A `ShbakeSky`.
+    pub light: wgpu::Buffer,
     sun: wgpu::Buffer,
     screen: wgpu::Texture,
     paint: (wgpu::ComputePipeline, wgpu::BindGroup),
     draw: (wgpu::RenderPipeline, wgpu::BindGroup),
 }
 
+pub fn sky_cube(device: &wgpu::Device) -> wgpu::Texture {
+    let painted = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
+    texture(device, [FACE_SIZE, FACE_SIZE, 6], TextureFormat::Rgba16Float, painted)
+}
+
 impl Renderer {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let painted = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
-        let sky = texture(device, [FACE_SIZE, FACE_SIZE, 6], TextureFormat::Rgba16Float, painted);
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        sky: &wgpu::Texture,
+        specular: &wgpu::Texture,
+    ) -> Self {
         let drawn = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
         let screen = texture(device, [WIDTH, FRAMES * HEIGHT, 1], SCREEN_FORMAT, drawn);
-        let probe = buffer(device, PROBE_SIZE, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let light = buffer(device, SKY_SIZE, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let sun = buffer(device, 16, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
 
         let (paint, draw) = pipelines(device);
-        let bind = |layout, binding, resource| {
-            let sun = wgpu::BindGroupEntry { binding: 0, resource: sun.as_entire_binding() };
-            let entries = &[sun, wgpu::BindGroupEntry { binding, resource }];
+        let bind = |layout, own: &[(u32, BindingResource<'_>)]| {
+            let resources = [(0, sun.as_entire_binding())].into_iter().chain(own.iter().cloned());
+            let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+            let entries = &Vec::from_iter(resources.map(entry));
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
         };
-        let faces = sky.create_view(&Default::default());
+        let (faces, dimension) =
+            (sky.create_view(&Default::default()), Some(wgpu::TextureViewDimension::Cube));
+        let mips =
+            specular.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
         let layouts = [paint.get_bind_group_layout(0), draw.get_bind_group_layout(0)];
-        let paint = (paint, bind(&layouts[0], 1, BindingResource::TextureView(&faces)));
-        let draw = (draw, bind(&layouts[1], 2, probe.as_entire_binding()));
-        Self { device: device.clone(), queue: queue.clone(), sky, probe, sun, screen, paint, draw }
+        let lit_by = [
+            (2, light.as_entire_binding()),
+            (3, BindingResource::TextureView(&mips)),
+            (4, BindingResource::Sampler(&sampler)),
+        ];
+        let paint = (paint, bind(&layouts[0], &[(1, BindingResource::TextureView(&faces))]));
+        let draw = (draw, bind(&layouts[1], &lit_by));
+        Self { device: device.clone(), queue: queue.clone(), light, sun, screen, paint, draw }
     }
 
     pub fn paint_sky(&self, encoder: &mut wgpu::CommandEncoder, sun: Vec3) {
@@ -94,7 +118,12 @@ impl Renderer {
 }
 
 fn pipelines(device: &wgpu::Device) -> (wgpu::ComputePipeline, wgpu::RenderPipeline) {
-    let source = [shbake::wgsl::SHADE, include_str!("sky.wgsl"), include_str!("spheres.wgsl")];
+    let source = [
+        shbake::wgsl::SHADE,
+        &ShadingLanguage::Wgsl.include(),
+        include_str!("sky.wgsl"),
+        include_str!("spheres.wgsl"),
+    ];
     let source = wgpu::ShaderSource::Wgsl(source.concat().into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     let paint = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

@@ -78,7 +78,8 @@ impl Baker {
         let clamped = probes.iter().filter_map(|&(_, clamped)| clamped).collect();
         let probes = probes.into_iter().map(|(probe, _)| probe).collect();
         let sun_extracted = options.suns_to_take() > 0;
-        let mut lighting = Lighting { source: environment.shape, probes, sun_extracted };
+        let mut lighting =
+            Lighting { source: environment.shape, probes, sun_extracted, grid: None };
         if !options.measures() {
             options.apply_to_lighting(&mut lighting).map_err(|error| environment.blame(error))?;
         }

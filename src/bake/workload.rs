@@ -47,6 +47,13 @@ impl Workload {
         Self { making: self.making + work, saved_by_gpu: self.saved_by_gpu + work, ..self }
     }
 
+    /// For each cube of an array.
+    pub fn times(self, count: u64) -> Self {
+        let [making, saved_by_gpu, held_bytes] =
+            [self.making, self.saved_by_gpu, self.held_bytes].map(|each| each * count);
+        Self { making, saved_by_gpu, held_bytes, ..self }
+    }
+
     pub fn holding(self, bytes: u64) -> Self {
         Self { held_bytes: self.held_bytes + bytes, ..self }
     }

@@ -5,15 +5,16 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::ValueHint;
+use shbake::Baker;
 use shbake::write::{Export, Format, Replace, write_all};
-use shbake::{Baker, Lighting};
 
 use super::batch;
 use super::console::Console;
 use super::depfile::Rule;
 use super::failure::{Failure, Outcome};
 use super::files::{FileFlags, Files};
-use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, note_clamp, one_of};
+use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, one_of};
+use super::harmonics::{NO_TEXELS, light_of};
 use super::input::{Input, Opened, Paths};
 
 #[derive(clap::Args)]
@@ -136,7 +137,7 @@ fn bake(
     let (opened, read) = input.open(&args.read.options())?;
     let rule = files.rule(&outputs, &read)?;
 
-    if matches!(opened, Opened::Stored(_)) {
+    if matches!(opened, Opened::Stored(..)) {
         args.device.warn_of_all(NO_TEXELS, console);
     }
     let flags = (&args.light, &args.read, &args.device);
@@ -153,45 +154,6 @@ fn bake(
     console.approve(&outputs)?;
     write_all(&contents)?;
     Ok(rule)
-}
-
-const NO_TEXELS: &str = "a .sh9 file has no texels";
-
-/// The light of a map or of a stored file, with all that the flags ask for done to it.
-pub fn light_of(
-    opened: &Opened,
-    (light, read, device): (&LightFlags, &ReadFlags, &DeviceFlags),
-    baker: &Baker,
-    input: &Input,
-    console: &Console,
-) -> Outcome<Lighting> {
-    let name = input.name();
-    let mut lighting = match opened {
-        Opened::Map(environment) => {
-            let baked = input.named(baker.bake(environment, &light.bake_options()))?;
-            device.report(name, &baked.report, console);
-            note_clamp(&baked.clamped, name, console);
-            baked.lighting
-        }
-        Opened::Stored(stored) => {
-            if let Some(flag) = read.any_given() {
-                let advice = format!(
-                    "{flag} works on texels, and a .sh9 file has none; give the map itself"
-                );
-                return Err(Failure::usage(advice).about(name));
-            }
-            read.warn_of_bad_texel_flags(NO_TEXELS, console);
-            device.warn_of_gpu_flags(NO_TEXELS, console);
-            let mut lighting = stored.clone();
-            input.named(light.bands().map_or(Ok(()), |bands| lighting.truncate_bands(bands)))?;
-            let edits = light.bake_options().edits;
-            console.warn_about(name, &input.named(edits.apply_to_lighting(&mut lighting))?);
-            lighting
-        }
-    };
-    let adjusted = input.named(light.adjustments().apply(&mut lighting))?;
-    light.note(&lighting, &adjusted, name, console);
-    Ok(lighting)
 }
 
 impl BakeArgs {

@@ -17,7 +17,7 @@ use super::input::{Input, Paths, folder_name};
 
 #[derive(clap::Args)]
 pub struct IblArgs {
-    /// An image, a folder of six faces, six face files, - for standard input, or @FILE for the paths in a file
+    /// An image, a cube array, a folder of six faces, six face files, - for standard input, or @FILE for the paths in a file
     #[arg(value_name = "INPUT", required = true, value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 
@@ -150,8 +150,8 @@ fn bake(
 
     let ibl = input.named(baker.ibl_files(&environment, &options, &name))?;
     args.device.report(input.name(), &ibl.report, console);
-    note_clamp(ibl.clamped.as_slice(), input.name(), console);
-    args.light.note(&ibl.lighting, &[ibl.adjusted], input.name(), console);
+    note_clamp(&ibl.clamped, input.name(), console);
+    args.light.note(&ibl.lighting, &ibl.adjusted, input.name(), console);
     if ibl.intensity != 1.0 && !options.has_script() {
         let intensity = f64::from(ibl.intensity);
         let note = format!(
@@ -160,8 +160,9 @@ fn bake(
         console.note(input.name(), note);
     }
     console.approve(folder.outputs())?;
+    let is_array = ibl.lighting.probes.len() > 1;
     ibl.write(&folder)?;
-    if let Some(steps) = options.how_to_load(&name) {
+    if let Some(steps) = options.how_to_load(&name).filter(|_| !is_array) {
         console.hint(path, steps);
     }
     Ok(rule)

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use shbake::write::Convention;
 use shbake::{Environment, Lighting, ReadOptions};
 
 use super::failure::{Failure, Outcome};
@@ -25,7 +26,7 @@ pub enum Input {
 
 pub enum Opened {
     Map(Box<Environment<'static>>),
-    Stored(Lighting),
+    Stored(Lighting, Convention),
 }
 
 /// The command line's paths with each `@list` replaced by its lines.
@@ -139,8 +140,7 @@ impl Input {
             Self::Path(path) if holds_sh9(path) => {
                 let bytes = fs::read(path)
                     .map_err(|error| Failure::job(path, format!("cannot read: {error}")))?;
-                let lighting = self.named(Lighting::from_sh9(&bytes).map_err(Failure::from))?;
-                return Ok((Opened::Stored(lighting), vec![path.clone()]));
+                return Ok((self.named(open_stored(&bytes))?, vec![path.clone()]));
             }
             Self::Path(path) => Environment::open(path, options)?,
             Self::Several(paths) => Environment::open_faces(paths, options)?,
@@ -153,7 +153,7 @@ impl Input {
     pub fn open_map(&self, options: &ReadOptions) -> Outcome<Environment<'static>> {
         match self.open(options)?.0 {
             Opened::Map(environment) => Ok(*environment),
-            Opened::Stored(_) => Err(Failure::usage(format!(
+            Opened::Stored(..) => Err(Failure::usage(format!(
                 "{}: a .sh9 file has no texels; give the map that it was baked from",
                 self.name().display()
             ))),
@@ -195,5 +195,10 @@ fn open_stdin(options: &ReadOptions) -> Outcome<Opened> {
         )?)));
     }
     io::stdin().read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(Opened::Stored(Lighting::from_sh9(&bytes)?))
+    open_stored(&bytes)
+}
+
+fn open_stored(bytes: &[u8]) -> Outcome<Opened> {
+    let (lighting, convention) = Lighting::from_sh9_with_convention(bytes)?;
+    Ok(Opened::Stored(lighting, convention))
 }

@@ -11,6 +11,7 @@ mod devices;
 mod failure;
 mod files;
 mod flags;
+mod harmonics;
 mod ibl;
 mod info;
 mod input;
@@ -19,6 +20,7 @@ mod ledger;
 mod lights;
 mod manual;
 mod one_map;
+mod pack;
 mod preview;
 mod shading;
 
@@ -83,6 +85,8 @@ enum Command {
     Convert(convert::ConvertArgs),
     /// Bake prefiltered cubemaps, the BRDF table and spherical harmonics
     Ibl(ibl::IblArgs),
+    /// Join many probes into one file, or into an engine's volume of probes
+    Pack(pack::PackArgs),
     /// Print the shader functions that light a surface with the files of `shbake ibl`
     Shading(shading::ShadingArgs),
     /// List the adapters, and the reduction path that each would take
@@ -121,6 +125,7 @@ impl Command {
             Self::Preview(args) => &args.files.reporting,
             Self::Convert(args) => &args.files.reporting,
             Self::Ibl(args) => &args.files.reporting,
+            Self::Pack(args) => &args.files.reporting,
             _ => return None,
         })
     }
@@ -147,6 +152,7 @@ fn run(command: Command, console: &Console) -> Outcome {
         Command::Preview(args) => preview::run(&args, console),
         Command::Convert(args) => convert::run(&args, console),
         Command::Ibl(args) => ibl::run(&args, console),
+        Command::Pack(args) => pack::run(&args, console),
         Command::Shading(args) => shading::run(&args),
         Command::Devices(args) => devices::run(&args),
         Command::Completions(args) => manual::completions(&args),

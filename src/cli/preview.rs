@@ -9,12 +9,12 @@ use shbake::preview::{self, PreviewOptions, Thumbnail};
 use shbake::write::Replace;
 use shbake::{Adjustments, Baker, Edits, Environment};
 
-use super::bake::light_of;
 use super::batch;
 use super::console::Console;
 use super::failure::{Failure, Outcome};
 use super::files::FileFlags;
 use super::flags::{DeviceFlags, LightFlags, ReadFlags, as_flag};
+use super::harmonics::light_of;
 use super::input::{Input, Opened, Paths, folder_name};
 
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ pub fn run(args: &PreviewArgs, console: &Console) -> Outcome {
         let output = files.binary(&args.output, Replace::Preview)?;
         let (mut opened, read) = input.open(&args.read.options())?;
         let (rule, mut flags) = (files.rule([&output], &read)?, args.read.clone());
-        if let Opened::Stored(lighting) = &mut opened
+        if let Opened::Stored(lighting, _) = &mut opened
             && let Some(layer) = flags.layer.take()
         {
             let last = lighting.probes.len() - 1;
@@ -71,7 +71,7 @@ pub fn run(args: &PreviewArgs, console: &Console) -> Outcome {
                     format!("there is no probe {layer}; give --layer a number from 0 to {last}");
                 return Err(Failure::usage(advice).about(input.name()));
             };
-            lighting.probes = vec![probe.clone()];
+            (lighting.probes, lighting.grid) = (vec![probe.clone()], None);
         }
         let lighting =
             light_of(&opened, (&args.light, &flags, &args.device), &baker, input, console)?;
@@ -138,14 +138,22 @@ fn preview_folder(
     only_exposure.exposure = edits.exposure;
     let changes_harmonics =
         args.light.bands().is_some() || args.light.adjustments() != Adjustments::default();
-    if args.read.any_given().is_some() || changes_harmonics || edits != only_exposure {
-        let advice = "a baked folder takes only --exposure; give the other flags to `shbake ibl`";
+    let mut read = args.read.clone();
+    let layer = read.layer.take();
+    if read.any_given().is_some() || changes_harmonics || edits != only_exposure {
+        let advice = "a baked folder takes only --exposure and --layer; give the other flags to `shbake ibl`";
         return Err(Failure::usage(advice).about(&manifest));
     }
     args.read.warn_of_bad_texel_flags("the folder is baked already", console);
     args.device.warn_of_gpu_flags("the folder is baked already", console);
-    let folder = BakedFolder::open(&manifest)?;
-    let title = manifest.parent().and_then(folder_name).unwrap_or_default();
+    let no_number =
+        |_| Failure::usage("give --layer the number of a cube, from 0").about(&manifest);
+    let cube = layer.map_or(Ok(0), |layer| layer.parse()).map_err(no_number)?;
+    let folder = BakedFolder::open_cube(&manifest, cube)?;
+    let mut title = manifest.parent().and_then(folder_name).unwrap_or_default();
+    if folder.cubes > 1 {
+        title.push(format!(", layer {cube} of {}", folder.cubes));
+    }
     let input = Input::Several([&[manifest][..], &folder.files].concat());
     let files = args.files.plan(&[(&input, vec![args.output.clone()])], lists, console)?;
     batch::run(&[input], &files, console, |input, console| {

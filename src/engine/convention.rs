@@ -76,6 +76,13 @@ impl Convention {
         }
     }
 
+    /// From shbake's frame to the directions of a texture with the layout `stored`, for a map with the layout
+    /// `source`. An engine turns what it loads, which this undoes.
+    pub(crate) fn sampler_axes(self, stored: Layout, source: Layout) -> glam::DMat3 {
+        let on_loading = self.engine().map(|engine| engine.axes(stored)).unwrap_or_default();
+        on_loading.inverse().matrix() * self.axes(source).matrix()
+    }
+
     pub(crate) fn values(self) -> Values {
         match self.0 {
             ConventionKind::Engine(engine) => engine.profile().values,

@@ -10,6 +10,7 @@ pub mod primitives;
 pub mod probes;
 mod queue;
 mod resident;
+pub(crate) mod texture;
 mod timing;
 mod upload;
 mod workshop;

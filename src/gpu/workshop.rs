@@ -20,7 +20,7 @@ use crate::{Adapter, Result};
 
 /// A baker keeps one between its jobs.
 pub(crate) struct Workshop {
-    /// All that is recorded with it proves that it has run.
+    /// In a baker's workshop, all that is recorded with it proves that it has run.
     pub context: Context,
     pub adapter: Adapter,
     /// Kernels and primitives, by their type and their WGSL.
@@ -38,13 +38,17 @@ pub(crate) struct Fused<P> {
 
 impl<P> Fused<P> {
     pub fn bind(&self, workshop: &Workshop, buffers: &[&Buffer]) -> wgpu::BindGroup {
-        let bindings = Vec::from_iter(buffers.iter().copied().map(Binding::whole));
-        workshop.context.bind_buffers(&self.layout, &Vec::from_iter(&bindings))
+        workshop.bind(&self.layout, buffers)
     }
 }
 
 impl Workshop {
     pub fn new(context: &Context) -> Result<Self> {
+        Ok(Self::for_callers(&catching(context.device(), || context.proving())?))
+    }
+
+    /// For work that goes into a caller's encoder, and that nobody here waits for.
+    pub fn for_callers(context: &Context) -> Self {
         let info = context.device().adapter_info();
         let adapter = Adapter {
             name: info.name,
@@ -54,14 +58,13 @@ impl Workshop {
                 .subgroup_size()
                 .filter(|_| context.path() == WorkgroupPath::Subgroups),
         };
-        let context = catching(context.device(), || context.proving())?;
-        Ok(Self {
-            context,
+        Self {
+            context: context.clone(),
             adapter,
             kept: Mutex::default(),
             idle_stages: IdleStages::default(),
             has_failed: false.into(),
-        })
+        }
     }
 
     /// A buffer of zeros for kernels to work in, which can also be a uniform, and be copied.
@@ -85,7 +88,13 @@ impl Workshop {
         buffer
     }
 
-    /// Records one dispatch, with whole buffers bound to group 0 from binding 0 up.
+    /// A group of whole buffers.
+    pub fn bind(&self, layout: &wgpu::BindGroupLayout, buffers: &[&Buffer]) -> wgpu::BindGroup {
+        let bindings = Vec::from_iter(buffers.iter().copied().map(Binding::whole));
+        self.context.bind_buffers(layout, &Vec::from_iter(&bindings))
+    }
+
+    /// Records a pass of one dispatch, with whole buffers bound to group 0 from binding 0 up.
     pub fn dispatch<const DIMENSIONS: usize>(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -93,18 +102,34 @@ impl Workshop {
         buffers: &[&Buffer],
         grid: [u32; DIMENSIONS],
     ) -> Result<()> {
+        let record =
+            |pass: &mut wgpu::ComputePass<'_>| self.dispatch_in(pass, kernel, buffers, grid);
+        Ok(self.context.in_pass(encoder, kernel.label(), record)?)
+    }
+
+    /// The same among others in a pass.
+    pub fn dispatch_in<const DIMENSIONS: usize>(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        kernel: &Kernel,
+        buffers: &[&Buffer],
+        grid: [u32; DIMENSIONS],
+    ) -> Result<(), PrimitiveError> {
         let [x, y, z] = std::array::from_fn(|axis| grid.get(axis).copied().unwrap_or(1));
         let bindings = Vec::from_iter(buffers.iter().copied().map(Binding::whole));
-        Ok(self.context.in_pass(encoder, kernel.label(), |pass| {
-            kernel.set(&self.context, pass, &Vec::from_iter(&bindings))?;
-            pass.dispatch_workgroups(x, y, z);
-            Ok(())
-        })?)
+        kernel.set(&self.context, pass, &Vec::from_iter(&bindings))?;
+        pass.dispatch_workgroups(x, y, z);
+        Ok(())
     }
 
     /// The kernel of a shader. It is compiled on first use, and kept.
     pub fn kernel(&self, shader: Shader) -> Arc<Kernel> {
-        let new = || Ok::<_, Infallible>(Kernel::new(&self.context, shader.clone(), &[]));
+        self.kernel_over(shader, &[])
+    }
+
+    /// The same for one that has further groups.
+    pub fn kernel_over(&self, shader: Shader, groups: &[&wgpu::BindGroupLayout]) -> Arc<Kernel> {
+        let new = || Ok::<_, Infallible>(Kernel::new(&self.context, shader.clone(), groups));
         let Ok(kernel) = self.keep(&shader.wgsl, new);
         kernel
     }

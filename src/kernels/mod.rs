@@ -22,6 +22,7 @@ pub(crate) mod project;
 pub(crate) mod recolor;
 pub(crate) mod resample;
 pub(crate) mod select;
+pub(crate) mod sun;
 pub(crate) mod survey;
 #[cfg(all(test, feature = "gpu"))]
 pub(crate) mod variants;

@@ -104,9 +104,15 @@ impl Environment<'static> {
     }
 
     /// One mip of a cubemap that `ibl` wrote. `is_babylons` is for a `.env` file.
-    pub(crate) fn open_mip(path: &Path, mip: u32, is_babylons: bool) -> Result<Self> {
+    pub(crate) fn open_mip(
+        path: &Path,
+        mip: u32,
+        cube: Option<usize>,
+        is_babylons: bool,
+    ) -> Result<Self> {
         let options = ReadOptions {
             mip,
+            layer: cube.map(|cube| cube.to_string()),
             decode: is_babylons.then_some(Decode::Rgbd),
             ..ReadOptions::default()
         };

@@ -40,6 +40,7 @@ pub(super) struct Exported {
     pub probes: Vec<ExportedProbe>,
     /// Whether suns were looked for.
     pub has_suns: bool,
+    pub grid: Option<[u32; 3]>,
 }
 
 pub(super) struct ExportedProbe {
@@ -74,6 +75,7 @@ impl Exported {
             bands: convention.values().stored_bands(lighting.bands()),
             probes: probes.collect::<Result<_>>()?,
             has_suns: lighting.sun_extracted || lighting.probes.iter().any(|p| p.sun.is_some()),
+            grid: lighting.grid,
         })
     }
 

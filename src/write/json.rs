@@ -58,6 +58,9 @@ pub(super) fn document(exported: &Exported, with_coefficients: bool) -> Value {
         document["terms"] = (0..9).map(|row| values.label(row)).collect();
     }
     document["source"] = source(context);
+    if let Some(grid) = exported.grid {
+        document["grid"] = json!(grid);
+    }
 
     let add_probe = |mut object: Value, probe: &ExportedProbe| {
         if with_coefficients {

@@ -17,8 +17,8 @@ pub(crate) const MANIFEST: &str = "manifest.json";
 
 const VERSION: u32 = 1;
 
-/// Far more than any manifest, so that some other program's large file is not read whole.
-const LONGEST: u64 = 1 << 20;
+/// Far more than that of any cube array, so that some other program's large file is not read whole.
+const LONGEST: u64 = 64 << 20;
 
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Manifest {
@@ -26,6 +26,9 @@ pub(crate) struct Manifest {
     pub convention: String,
     pub axes: String,
     pub source: StoredShape,
+    /// Of an array, in every texture but the BRDF table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cubes: Option<usize>,
     /// What every texture but the BRDF table is to be multiplied by.
     #[serde(default = "one")]
     pub intensity: f64,
@@ -78,12 +81,17 @@ impl Manifest {
     /// One that lists no files yet.
     pub fn new(lighting: &Lighting, convention: Convention, intensity: f64) -> Result<Self> {
         let exported = Exported::new(lighting, convention)?;
-        let frame = exported.context;
+        let (frame, of_probe) = (exported.context, |probe| json::suns_and_edits(&exported, probe));
+        let light = match &exported.probes[..] {
+            [probe] => of_probe(probe),
+            probes => Map::from_iter([("probes".into(), probes.iter().map(of_probe).collect())]),
+        };
         Ok(Self {
             version: VERSION,
             convention: convention.name().into(),
             axes: frame.axes().to_string(),
             source: StoredShape::new(lighting.source),
+            cubes: Some(lighting.probes.len()).filter(|&count| count > 1),
             intensity,
             specular: None,
             diffuse: None,
@@ -91,21 +99,26 @@ impl Manifest {
             brdf: None,
             sh: None,
             setup: None,
-            light: json::suns_and_edits(&exported, &exported.probes[0]),
+            light,
         })
     }
 
     pub fn add_coefficients(&mut self, lighting: &Lighting, convention: Convention) -> Result<()> {
         if let Value::Object(document) = json::document(&Exported::new(lighting, convention)?, true)
         {
+            self.light.shift_remove("probes");
             let known = json::short(&self);
             self.light.extend(document.into_iter().filter(|(key, _)| known.get(key).is_none()));
         }
         Ok(())
     }
 
-    pub fn probe(&self) -> Result<StoredProbe> {
-        StoredProbe::deserialize(&self.light).map_err(damaged)
+    pub fn probe(&self, cube: usize) -> Result<StoredProbe> {
+        let probe = match self.light.get("probes") {
+            Some(probes) => StoredProbe::deserialize(&probes[cube]),
+            None => StoredProbe::deserialize(&self.light),
+        };
+        probe.map_err(damaged)
     }
 
     pub fn texture(&mut self, part: Part) -> &mut Option<TextureEntry> {

@@ -22,6 +22,7 @@ pub(crate) mod image;
 pub(crate) mod json;
 pub(crate) mod manifest;
 pub(crate) mod output;
+mod probe_set;
 mod report;
 pub(crate) mod setup;
 mod sh9;
@@ -30,12 +31,15 @@ pub(crate) mod source;
 pub(crate) mod stored;
 mod table;
 pub(crate) mod texture;
+mod volume;
 
 pub use format::Format;
 pub use image::{MapFormat, ToneMap};
 pub(crate) use output::{Draft, Pieces, commit_all};
 pub use output::{Output, OutputFolder, Plan, Replace, abandon_outputs, write_all};
+pub use probe_set::{ProbeInput, ProbeSet};
 pub use report::{Finding, JobReport, JobStatus, RunReport};
+pub use volume::Volume;
 
 pub use crate::engine::{Axes, Convention, Engine, ExportedLight, Quantity};
 use crate::{AppliedEdit, Error, Light, Lighting, Result, Shape};
@@ -75,6 +79,11 @@ impl Export {
     pub fn source_name(mut self, name: impl Into<String>) -> Self {
         self.source_name = name.into();
         self
+    }
+
+    /// The syntax.
+    pub fn format(&self) -> Format {
+        self.format
     }
 
     /// The symbol of a source format: the one given, or the one made from the source's name.

@@ -7,7 +7,7 @@ use super::exported::Exported;
 use super::json::{self, VERSION};
 use super::stored::{StoredProbe, StoredShape};
 use super::{Axes, Convention, Engine, Quantity};
-use crate::engine::Values;
+use crate::lighting::cells_of;
 use crate::sh::MAX_BANDS;
 use crate::sh::rotate::Rotation;
 use crate::{Error, ErrorKind, Light, Lighting, Probe, Result, Sh};
@@ -53,9 +53,17 @@ impl Lighting {
     /// # Ok::<(), shbake::Error>(())
     /// ```
     pub fn from_sh9(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::from_sh9_with_convention(bytes)?.0)
+    }
+
+    /// The same, and the convention that was undone.
+    pub fn from_sh9_with_convention(bytes: &[u8]) -> Result<(Self, Convention)> {
         let File { bands, rows, trailer } = File::split(bytes)?;
-        let (axes, values) = trailer.convention(bands)?;
-        let count = rows.len() / (bands * bands);
+        let (axes, convention) = trailer.convention(bands)?;
+        let (count, values) = (rows.len() / (bands * bands), convention.values());
+        if trailer.grid.is_some_and(|grid| cells_of(grid) != count as u128) {
+            return Err(Error::corrupt("the trailer's grid does not fit the header's probes"));
+        }
         let extras = trailer.probes(count)?;
         let rotation = Rotation::new(axes.inverse().matrix(), bands);
 
@@ -68,11 +76,13 @@ impl Lighting {
             }
             Ok(Probe { edits: extra.edits(), ..Probe::new(sh) }.with_suns(suns))
         };
-        Ok(Self {
+        let lighting = Self {
             source: trailer.source.shape().map_err(too_new)?,
             probes: rows.chunks(bands * bands).zip(&extras).map(probe).collect::<Result<_>>()?,
             sun_extracted: extras.iter().any(|extra| extra.sun.is_some()),
-        })
+            grid: trailer.grid,
+        };
+        Ok((lighting, convention))
     }
 }
 
@@ -126,6 +136,7 @@ struct Trailer {
     quantity: String,
     condon_shortley: bool,
     source: StoredShape,
+    grid: Option<[u32; 3]>,
     #[serde(flatten)]
     only: StoredProbe,
     probes: Option<Vec<StoredProbe>>,
@@ -133,7 +144,7 @@ struct Trailer {
 
 impl Trailer {
     /// The axes are the file's and not the engine table's, so that a file outlives a mended row.
-    fn convention(&self, bands: usize) -> Result<(Axes, Values)> {
+    fn convention(&self, bands: usize) -> Result<(Axes, Convention)> {
         let axes =
             self.axes.parse().map_err(|_| Error::corrupt("the trailer's axes are damaged"))?;
         let quantity: Quantity = self.quantity.parse().map_err(too_new)?;
@@ -158,7 +169,7 @@ impl Trailer {
                 ),
             ));
         }
-        Ok((axes, values))
+        Ok((axes, convention))
     }
 
     fn probes(&self, count: usize) -> Result<Vec<StoredProbe>> {

@@ -7,10 +7,11 @@ use shbake::glam::{DVec2, Vec3};
 use shbake::ibl::{BakedFolder, Container, Ibl, IblOptions, Mip, Part, TexelFormat};
 use shbake::{Environment, Layout, ReadOptions};
 
-use super::convolution::{bake, light};
+use super::convolution::bake;
 use super::encodings::read_as_mirror;
 use crate::support::backends::{Way, both_devices};
 use crate::support::command::Scratch;
+use crate::support::ggx::light;
 use crate::support::sky::{Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Skip, Trial};
 

@@ -6,10 +6,10 @@ use shbake::ibl::{BakedFolder, IblOptions, Part, RoughnessCurve, TexelFormat};
 use shbake::write::Engine;
 use shbake::{Environment, Layout, ReadOptions};
 
-use super::convolution::convolve;
 use crate::export::reference::directions;
 use crate::support::backends::Way;
 use crate::support::command::Scratch;
+use crate::support::ggx::convolve;
 use crate::support::sky::{Sky, daylight};
 use crate::support::{self, Outcome, Trial, trials};
 

@@ -6,9 +6,10 @@ use shbake::ibl::{BakedFolder, Container, IblOptions, Mip, Part, TexelFormat};
 use shbake::write::Engine;
 use shbake::{ErrorKind, Layout, Warning, WarningKind};
 
-use super::convolution::{bake, light, patch};
+use super::convolution::bake;
 use crate::support::backends::Way;
 use crate::support::command::Scratch;
+use crate::support::ggx::{light, patch};
 use crate::support::sky::{Sky, daylight, relative_error};
 use crate::support::{Outcome, Trial, trials};
 

@@ -6,10 +6,11 @@ use shbake::glam::DVec3;
 use shbake::write::Engine;
 use shbake::{Environment, Layout, ReadOptions};
 
-use super::convolution::{Expected, REAL_MAPS, bake, light};
+use super::convolution::bake;
 use super::loaders::{small_floats, write_radiance};
 use crate::support::backends::Way;
 use crate::support::command::{Ran, Scratch};
+use crate::support::ggx::{Expected, REAL_MAPS, light};
 use crate::support::sky::{Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Skip, Trial, trials};
 

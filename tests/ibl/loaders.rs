@@ -10,9 +10,10 @@ use shbake::glam::DVec3;
 use shbake::ibl::{Container, Ibl, Mip, TexelFormat};
 use shbake::write::Engine;
 
-use super::convolution::{bake, patch};
+use super::convolution::bake;
 use crate::support::backends::Way;
 use crate::support::command::{Ran, Scratch};
+use crate::support::ggx::patch;
 use crate::support::sky::{Sky, daylight, relative_error, wide};
 use crate::support::{self, Outcome, Skip, Trial, trials};
 

@@ -8,10 +8,11 @@ use shbake::ibl::{Container, IblOptions, Mip, Part, TexelFormat};
 use shbake::lights::Clamp;
 use shbake::write::Engine;
 
-use super::convolution::{bake, light};
+use super::convolution::bake;
 use super::encodings::read_as_mirror;
 use crate::support::backends::{Way, both_devices};
 use crate::support::command::Scratch;
+use crate::support::ggx::light;
 use crate::support::sky::{LAYOUTS, LUMINANCE, Sky, daylight, relative_error, wide};
 use crate::support::{Outcome, Trial};
 

@@ -8,6 +8,7 @@ pub fn all() -> Vec<Trial> {
     trials![
         kept_items_stay_in_order,
         every_look_back_falls_back,
+        words_stay_in_order_at_every_size,
         a_fused_test_with_a_short_output,
         sort_and_scan_follow_with_no_read_back,
     ]
@@ -48,7 +49,38 @@ fn kept_items_stay_in_order() -> Outcome {
 }
 
 fn every_look_back_falls_back() -> Outcome {
-    with_fallbacks(|rig| check(rig, &[6000, 50_001]))
+    with_fallbacks(|rig| {
+        check(rig, &[6000, 50_001]);
+        check_words(rig, &[8192, 50_001]);
+    })
+}
+
+/// Items of one word have a kernel of their own.
+fn check_words(rig: &Rig, counts: &[u32]) {
+    let compact = Compact::new(&rig.context, ODD_WORDS).unwrap();
+    for (&count, percent) in counts.iter().zip([50, 100, 1, 0].into_iter().cycle()) {
+        let word = |rng: &mut fastrand::Rng| rng.u32(..) << 1 | u32::from(rng.u32(..100) < percent);
+        let mut words = random(3, count + 1, word);
+        let (input, kept) = (rig.upload(&words), rig.blank::<u32>(1));
+        let output = rig.blank::<u32>(words.len());
+        rig.submit(|encoder| {
+            compact
+                .record(encoder, input.slice(..), output.slice(..), kept.slice(..), count)
+                .unwrap()
+        });
+        words.truncate(count as usize);
+        words.retain(|word| word % 2 == 1);
+        rig.assert_holds(&output, &words, &format!("{percent}% of {count}"));
+        rig.assert_holds(&kept, &[words.len() as u32], "the number kept");
+    }
+}
+
+/// Past 2²¹ items, one pass takes the place of two.
+fn words_stay_in_order_at_every_size() -> Outcome {
+    on_both_paths(|rig| {
+        check_words(rig, &[(1 << 21) + 77, (1 << 21) + 8192, 1 << 21, 5000]);
+        check_words(rig, &around([256, 8 * 256, 16 * 256, 100_000]));
+    })
 }
 
 fn a_fused_test_with_a_short_output() -> Outcome {

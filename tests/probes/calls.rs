@@ -7,7 +7,7 @@ use shbake::write::{Convention, Engine, Quantity};
 
 use super::maps::{self, Map, assert_close};
 use super::rig::{Rig, UNTOUCHED, describe, on_both_paths};
-use crate::support::{Outcome, Skip, Trial, trials};
+use crate::support::{Outcome, Trial, trials};
 
 pub fn all() -> Vec<Trial> {
     trials![
@@ -80,11 +80,7 @@ fn warm_calls_create_no_buffers() -> Outcome {
         }
         encoder
     };
-    let allocations = || {
-        let report = rig.device.generate_allocator_report();
-        let report = report.ok_or(Skip::Missing("a back end that reports allocations".into()))?;
-        Ok(report.allocations.len())
-    };
+    let allocations = || rig.allocations();
     let cold = allocations()?;
     let _warming = [record_all(), record_all()];
     let warm = allocations()?;

@@ -7,8 +7,10 @@ mod maps;
 mod misuse;
 mod own_device;
 mod readback;
+mod reflections;
 mod rig;
 mod shipped_wgsl;
+mod suns;
 
 use crate::support::{self, Trial};
 
@@ -20,6 +22,8 @@ pub fn all() -> Vec<Trial> {
         misuse::all(),
         own_device::all(),
         readback::all(),
+        reflections::all(),
         shipped_wgsl::all(),
+        suns::all(),
     ])
 }

@@ -10,6 +10,7 @@ use shbake::gpu::wgpu::{self, Buffer, BufferUsages, Features, Texture, TextureFo
 use shbake::write::Convention;
 
 use super::maps::Map;
+use crate::support::sky::Sky;
 use crate::support::{self, Outcome, Skip};
 
 /// A row that no projection gives, for memory that must stay as it is.
@@ -18,6 +19,7 @@ pub const UNTOUCHED: [f32; 4] = [-7.0; 4];
 pub struct Rig {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub context: Context,
     pub projector: Projector,
     pub path: WorkgroupPath,
 }
@@ -50,7 +52,13 @@ impl Rig {
             wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
         let context = Context::new(&device, &queue).unwrap();
-        Ok(Self { device, queue, projector: Projector::new(&context), path: context.path() })
+        Ok(Self {
+            device,
+            queue,
+            projector: Projector::new(&context),
+            path: context.path(),
+            context,
+        })
     }
 
     /// A texture from the bytes of each mip level in turn.
@@ -65,6 +73,44 @@ impl Rig {
         let size = [maps[0].width, maps[0].height / faces, faces * maps.len() as u32];
         let texels: Vec<_> = maps.iter().flat_map(|map| map.texels.clone()).collect();
         self.texture(&describe(size), &texels)
+    }
+
+    /// A painted panorama, or a strip as a cube.
+    pub fn sky(&self, sky: &Sky) -> Texture {
+        let texels = sky.texels.iter().map(|&[r, g, b]| [r, g, b, 1.0]).collect();
+        let (layout, width) = (sky.layout, sky.width);
+        self.layers(&[Map { layout, width, height: sky.texels.len() as u32 / width, texels }])
+    }
+
+    /// The bytes of one mip of one cube.
+    pub fn cube_bytes(&self, texture: &Texture, mip_level: u32, cube: u32) -> Vec<u8> {
+        let size = texture.width() >> mip_level;
+        let row = size * texture.format().block_copy_size(None).unwrap();
+        let (pitch, origin) =
+            (row.next_multiple_of(256), wgpu::Origin3d { x: 0, y: 0, z: 6 * cube });
+        let usage = BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
+        let buffer = &self.buffer(&vec![0u8; (6 * size * pitch) as usize], usage);
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(pitch),
+            rows_per_image: Some(size),
+        };
+        self.submit(|encoder| {
+            encoder.copy_texture_to_buffer(
+                wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                wgpu::Extent3d { width: size, height: size, depth_or_array_layers: 6 },
+            )
+        });
+        let padded = self.download::<u8>(buffer);
+        padded.chunks(pitch as usize).flat_map(|padded| &padded[..row as usize]).copied().collect()
+    }
+
+    /// The number of the device's allocations.
+    pub fn allocations(&self) -> Result<usize, Skip> {
+        let report = self.device.generate_allocator_report();
+        let report = report.ok_or(Skip::Missing("a back end that reports allocations".into()))?;
+        Ok(report.allocations.len())
     }
 
     pub fn buffer(&self, items: &[impl Pod], usage: BufferUsages) -> Buffer {
@@ -124,5 +170,14 @@ pub fn describe([width, height, layers]: [u32; 3]) -> wgpu::TextureDescriptor<'s
         format: TextureFormat::Rgba32Float,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
+    }
+}
+
+/// Six layers are a cube, and one is a panorama.
+pub fn source_of(texture: &Texture) -> Source<'_> {
+    if texture.depth_or_array_layers() == 1 {
+        Source::panoramas(texture)
+    } else {
+        Source::cubes(texture)
     }
 }

@@ -5,7 +5,7 @@ mod alpha;
 mod arrangements;
 mod cases;
 mod color;
-mod containers;
+pub mod containers;
 mod damage;
 mod faces;
 mod images;

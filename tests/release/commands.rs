@@ -34,6 +34,10 @@ fn workshop() -> Scratch {
         scratch.write(name, &sample);
     }
     scratch.write("list.txt", "maps/a.exr\nmaps/b.exr\n");
+    let probes = Vec::from_iter((0..12).map(|probe| format!("probes/{probe:02}.exr")));
+    probes.iter().for_each(|name| scratch.write(name, &sample));
+    scratch.write("probes.txt", probes.join("\n"));
+    scratch.write("level.ktx2", crate::level::cube_array(&[1.0; 2]));
     scratch.write("shbake.toml", "[[job]]\ninputs = ['maps/*.exr']\n");
     scratch.write_faces("night sky");
     scratch.run(&["convert", "sky.exr", "--to=panorama", "-o", "sky.hdr"]);

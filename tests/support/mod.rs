@@ -4,6 +4,7 @@
 pub mod backends;
 #[cfg(feature = "cli")]
 pub mod command;
+pub mod ggx;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod harness;

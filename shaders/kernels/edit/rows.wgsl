@@ -2,21 +2,12 @@
 
 #import common/meter
 #import common/texels
+#import common/hole
 #import primitives/workgroup/operations // Over sums of two floats
 #const MOST_HOLES
 
 // So that rounding never blends a texel whose edge is the horizon.
 const NARROWER = 0.95;
-
-struct PackedHole {
-    axis: vec3<f32>,
-    // The squared chord from the axis to the rim.
-    reach: f32,
-    fill: vec3<f32>,
-    // Texels beyond this squared chord and above this luminance stay.
-    glints_beyond: f32,
-    glints_above: f32,
-}
 
 struct Changes {
     up: vec3<f32>,
@@ -53,10 +44,7 @@ fn main(group: Workgroup, invocation: Invocation) {
             rgb = load_from_tile(tile, row, at.x);
             for (var i = 0u; i < changes.hole_count; i++) {
                 let hole = changes.holes[i];
-                let chord = covered.direction - hole.axis;
-                let distance = dot(chord, chord);
-                let is_glint = distance > hole.glints_beyond && luminance_of(rgb) > hole.glints_above;
-                rgb = select(rgb, hole.fill, distance <= hole.reach && !is_glint);
+                rgb = select(rgb, hole.fill, is_in_hole(hole, covered.direction, luminance_of(rgb)));
             }
             if changes.limit >= 0.0 {
                 let luminance = luminance_of(rgb);

@@ -22,7 +22,6 @@ struct SourceTexels {
 struct TreeShape {
     source: SourceTexels,
     leaves_across: u32,
-    opening: f32,
     lobe_count: u32,
 }
 

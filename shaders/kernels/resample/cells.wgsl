@@ -1,7 +1,7 @@
 // The cells of `src/kernels/resample/grid.rs`, as far as one slab of the map has their texels.
 
-#import common/texels
 #import kernels/resample/grid
+#import kernels/resample/source
 #if !IS_PANORAMA
 #import common/sphere/mapping
 #endif
@@ -39,7 +39,7 @@ fn load_cell(column: u32, rows: vec2<u32>) -> vec4<f32> {
 #if SMOOTHS
             sum += vec4(load_smoothed(vec2(stored, row.tile)), f32(grid.slab == 0u)) * weight;
 #else
-            sum += vec4(load_from_tile(tiles[row.tile], row.row_in_tile, stored), 1.0) * weight;
+            sum += vec4(load_from_row(row, stored), 1.0) * weight;
 #endif
         }
     }

@@ -32,5 +32,5 @@ struct FineRow {
     bend: f32,
 }
 
-@group(0) @binding(3) var<uniform> grid: CellGrid;
-@group(0) @binding(4) var<storage, read> fine_rows: array<FineRow>;
+@group(0) @binding(0) var<uniform> grid: CellGrid;
+@group(0) @binding(1) var<storage, read> fine_rows: array<FineRow>;

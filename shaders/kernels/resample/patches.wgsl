@@ -17,8 +17,8 @@ struct CubicPatch {
     cells: vec2<u32>,
 }
 
-@group(0) @binding(5) var<storage, read> patches: array<CubicPatch>;
-@group(0) @binding(6) var<storage, read_write> sums: array<vec4<f32>>;
+@group(0) @binding(2) var<storage, read> patches: array<CubicPatch>;
+@group(0) @binding(3) var<storage, read_write> sums: array<vec4<f32>>;
 
 fn cubic(terms: vec4<f32>, u: vec4<f32>) -> vec4<f32> {
     return ((terms.w * u + terms.z) * u + terms.y) * u + terms.x;
@@ -94,5 +94,9 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) o
         }
     }
     let place = piece.corner + texel;
-    sums[place.y * grid.target_width + place.x] += sum;
+    let index = place.y * grid.target_width + place.x;
+    if !FROM_TEXTURE {
+        sum += sums[index];
+    }
+    sums[index] = sum;
 }

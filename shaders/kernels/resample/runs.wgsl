@@ -9,9 +9,9 @@ struct CellRun {
     count: u32,
 }
 
-@group(0) @binding(5) var<storage, read> runs: array<CellRun>;
-@group(0) @binding(6) var<storage, read> areas: array<f32>;
-@group(0) @binding(7) var<storage, read_write> run_sums: array<vec4<f32>>;
+@group(0) @binding(2) var<storage, read> runs: array<CellRun>;
+@group(0) @binding(3) var<storage, read> areas: array<f32>;
+@group(0) @binding(4) var<storage, read_write> run_sums: array<vec4<f32>>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -25,5 +25,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var i = 0u; i < run.count; i++) {
         sum += load_cell(run.first_cell.x + i, rows) * areas[run.first_area + i];
     }
-    run_sums[number] += sum;
+    if !FROM_TEXTURE {
+        sum += run_sums[number];
+    }
+    run_sums[number] = sum;
 }

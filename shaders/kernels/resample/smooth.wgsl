@@ -1,9 +1,10 @@
 // The fine texels of `src/kernels/resample/smooth.rs`, which says how they trade light. They are never
 // stored: each slab gives a texel what that takes from the slab's own rows.
 
-#import common/texels
 #import kernels/resample/grid
+#import kernels/resample/source
 #if !IS_PANORAMA
+#import common/sphere/cube_place
 #import common/sphere/mapping
 #endif
 
@@ -27,7 +28,7 @@ fn coarse_value(at: vec2<i32>) -> vec3<f32> {
         return vec3(0.0);
     }
     let x = clamp((u32(at.x) + grid.smooth_overhang) / grid.smooth_split, row.first_column, row.last_column);
-    return load_from_tile(tiles[row.tile], row.row_in_tile, x);
+    return load_from_row(row, x);
 }
 
 // The texel that a place on a face, or just off it, is.
@@ -36,7 +37,7 @@ fn neighbour(face: i32, at: vec2<i32>) -> vec2<i32> {
     let is_off = (at < vec2(0)) | (at >= size);
     let folded = select(2 * size - 1 - at, -1 - at, at < vec2(0));
 #if IS_PANORAMA
-    let across_pole = select(vec2((at.x + size.x / 2 + size.x) % size.x, folded.y), NOWHERE, map.width % 2u == 1u);
+    let across_pole = select(vec2((at.x + size.x / 2 + size.x) % size.x, folded.y), NOWHERE, source_width() % 2u == 1u);
     return select(vec2((at.x + size.x) % size.x, at.y), across_pole, is_off.y);
 #elif PROJECTION == Octahedral
     let over_edge = select(size - 1 - at, folded, is_off);
@@ -49,11 +50,8 @@ fn neighbour(face: i32, at: vec2<i32>) -> vec2<i32> {
     let point = vec2<f32>(2 * at + 1 - size) / f32(size.x);
     let over_edge = max(abs(point.x), abs(point.y)) - 1.0;
     let d = on_face(u32(face), clamp(point, vec2(-1.0), vec2(1.0))) - on_face(u32(face), vec2(0.0)) * over_edge;
-    let axis = select(select(2u, 1u, abs(d.y) == 1.0), 0u, abs(d.x) == 1.0);
-    let next = 2u * axis + u32(d[axis] < 0.0);
-    let normal = on_face(next, vec2(0.0));
-    let on_next = vec2(dot(d, on_face(next, vec2(1.0, 0.0)) - normal), dot(d, on_face(next, vec2(0.0, 1.0)) - normal));
-    return vec2<i32>((on_next + 1.0) * 0.5 * f32(size.x)) + vec2(0, i32(next) * size.y);
+    let next = place_on_cube(d);
+    return vec2<i32>((next.point + 1.0) * 0.5 * f32(size.x)) + vec2(0, i32(next.face) * size.y);
 #else
     let offset = vec2<u32>(abs(2 * at + 1 - size));
     return select(at, NOWHERE, any(is_off) || dot(offset, offset) > u32(size.x) * u32(size.x));

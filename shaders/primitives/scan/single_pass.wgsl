@@ -1,9 +1,10 @@
-// A scan of integer sums that reads and writes each element once. A workgroup holds SCAN_ROUNDS
-// tiles in registers and looks back once for them all, so here they count as one tile.
+// How a workgroup learns the sum of all earlier tiles in the one dispatch: by looking back.
 
+#import <fusion> // load
+#import <monoid> // Element
+#import primitives/level
 #import primitives/look_back
-#import primitives/scan/tile
-#const SCAN_ROUNDS
+#const SCAN_SPAN
 
 // Each tile has a cache line of its own. Where they share one, the polls hold up the writes that
 // they wait for.
@@ -54,9 +55,9 @@ fn scan_poll(tile: u32) -> ScanPublished {
 }
 
 fn scan_recompute(thread: Thread, tile: u32) {
-    var total = identity();
-    for (var place = thread.index; place < SCAN_ROUNDS * SCAN_TILE; place += WORKGROUP_SIZE) {
-        total += load(tile * SCAN_ROUNDS * SCAN_TILE + place);
+    var total = Element();
+    for (var place = thread.index; place < SCAN_SPAN; place += WORKGROUP_SIZE) {
+        total += load(tile * SCAN_SPAN + place);
     }
     atomicAdd(&scan_sum, bitcast<u32>(total));
 }
@@ -96,67 +97,29 @@ fn scan_look_back(thread: Thread, tile: u32) -> u32 {
     return sum;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(group: Workgroup, invocation: Invocation) {
-    let thread = locate(group, invocation);
+fn scan_claim_tile(group: Workgroup, thread: Thread) -> u32 {
     if thread.index == 0u {
         scan_tile = atomicAdd(&scan_progress.next_tile, 1u);
         atomicStore(&scan_stop, SCAN_NO_STOP);
         atomicStore(&scan_sum, 0u);
     }
-    let tile = workgroupUniformLoad(&scan_tile);
-    if tile >= level_extent.groups {
-        return;
-    }
-    var held: array<array<Element, SCAN_ITEMS>, SCAN_ROUNDS>;
-    let first = tile * SCAN_ROUNDS;
-    if scan_is_full(first + SCAN_ROUNDS - 1u) {
-        #unroll
-        for (var round = 0u; round < SCAN_ROUNDS; round++) {
-            scan_load_full_tile(thread, first + round);
-            held[round] = scan_values;
-        }
-    } else {
-        #unroll
-        for (var round = 0u; round < SCAN_ROUNDS; round++) {
-            scan_load_last_tile(thread, first + round);
-            held[round] = scan_values;
-        }
-    }
-    var own = identity();
-    #unroll
-    for (var round = 0u; round < SCAN_ROUNDS; round++) {
-        #unroll
-        for (var item = 0u; item < SCAN_ITEMS; item++) {
-            own += held[round][item];
-        }
-    }
-    // In thread 0 only.
-    let total = bitcast<u32>(workgroup_reduce(group, thread, own));
+    return workgroupUniformLoad(&scan_tile);
+}
+
+fn scan_only_offers() -> bool {
+    return false;
+}
+
+fn scan_offer(thread: Thread, tile: u32, total: u32) {
     if thread.index == 0u {
         scan_publish(tile, STATUS_OWN, total);
     }
-    // This gives the earlier tiles time to publish.
-    scan_values = held[0];
-    var runs = scan_runs(group, thread);
-    scan_within_runs(thread, runs.before);
+}
 
-    let before_tile = scan_look_back(thread, tile);
+fn scan_before_tile(group: Workgroup, thread: Thread, tile: u32, total: u32) -> u32 {
+    let before = scan_look_back(thread, tile);
     if thread.index == 0u {
-        scan_publish(tile, STATUS_INCLUSIVE, before_tile + total);
+        scan_publish(tile, STATUS_INCLUSIVE, before + total);
     }
-    var before = bitcast<Element>(before_tile);
-    #unroll
-    for (var round = 0u; round < SCAN_ROUNDS; round++) {
-        if round > 0u {
-            scan_values = held[round];
-            runs = scan_runs(group, thread);
-            scan_within_runs(thread, runs.before);
-        }
-        scan_store_tile(thread, first + round, before);
-        before += runs.total;
-    }
-    if thread.index == 0u && tile + 1u == level_extent.groups {
-        finish(before);
-    }
+    return before;
 }

@@ -45,17 +45,18 @@ fn load_keys(group: Workgroup, thread: Thread, first: u32, length: u32) {
 // Replaces the teams' counts of the thread's digit by the places of their first such keys, and
 // returns the digit's place and count in the tile.
 fn place_teams(group: Workgroup, thread: Thread, tile: u32) -> vec2<u32> {
-    var before_team: array<u32, TEAM_PAIRS>;
+    const IN_EACH_COUNTER = select(1u, 0x10001u, TEAMS_IN_WORD == 2u);
+    var before_team: array<u32, COUNTER_ROWS>;
     var count = 0u;
-    for (var pair = 0u; pair < TEAM_PAIRS; pair++) {
-        let word = atomicLoad(&stage[pair * RADIX + thread.index]);
-        before_team[pair] = count * 0x10001u + (word << 16u);
+    for (var row = 0u; row < COUNTER_ROWS; row++) {
+        let word = atomicLoad(&stage[row * RADIX + thread.index]);
+        before_team[row] = count * IN_EACH_COUNTER + select(0u, word << 16u, TEAMS_IN_WORD == 2u);
         count += (word & 0xffffu) + (word >> 16u);
     }
     publish(thread, tile, STATUS_OWN | count);
     let place = workgroup_scan(group, thread, count).before;
-    for (var pair = 0u; pair < TEAM_PAIRS; pair++) {
-        atomicStore(&stage[pair * RADIX + thread.index], before_team[pair] + place * 0x10001u);
+    for (var row = 0u; row < COUNTER_ROWS; row++) {
+        atomicStore(&stage[row * RADIX + thread.index], before_team[row] + place * IN_EACH_COUNTER);
     }
     return vec2(place, count);
 }

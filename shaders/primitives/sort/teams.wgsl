@@ -4,11 +4,12 @@
 
 #import primitives/sort/digits
 
-// Two teams share each counter word, and there are at most 8 teams.
-const TEAM_PAIRS = 4u;
-const COUNTER_WORDS = TEAM_PAIRS * RADIX;
+// There are at most 8 teams, each with a counter for each digit.
+const COUNTER_ROWS = 8u / TEAMS_IN_WORD;
+const COUNTER_WORDS = COUNTER_ROWS * RADIX;
 
 #if SUBGROUPS
+const TEAMS_IN_WORD = 1u;
 const RANK_WORDS = COUNTER_WORDS;
 
 // A subgroup, or enough small ones to make 32 threads.
@@ -16,7 +17,9 @@ fn team_size(group: Workgroup) -> u32 {
     return max(group.lanes, 32u);
 }
 #else
-// After the counters, each team has a word for each digit, in which its members set their bits.
+// After the counters, each team has a word for each digit, in which its members set their bits. To leave room
+// for those, two teams share each counter's word.
+const TEAMS_IN_WORD = 2u;
 const RANK_WORDS = COUNTER_WORDS + WORKGROUP_SIZE / 32u * RADIX;
 
 fn team_size(group: Workgroup) -> u32 {
@@ -33,15 +36,15 @@ var<private> ranks: array<u32, ITEMS>;
 var<private> destinations: array<u32, ITEMS>;
 
 fn counter_index(group: Workgroup, thread: Thread, digit: u32) -> u32 {
-    return thread.index / team_size(group) / 2u * RADIX + digit;
+    return thread.index / team_size(group) / TEAMS_IN_WORD * RADIX + digit;
 }
 
 fn counter_shift(group: Workgroup, thread: Thread) -> u32 {
-    return thread.index / team_size(group) % 2u * 16u;
+    return thread.index / team_size(group) % TEAMS_IN_WORD * 16u;
 }
 
 fn counter_value(group: Workgroup, thread: Thread, word: u32) -> u32 {
-    return (word >> counter_shift(group, thread)) & 0xffffu;
+    return select(word, (word >> counter_shift(group, thread)) & 0xffffu, TEAMS_IN_WORD == 2u);
 }
 
 // Where in the tile the thread's item comes from.

@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::filter::StreamedSky;
 use super::intensity::{Brightness, intensity};
 use super::{Ibl, Mip, Part, RoughnessCurve};
 use crate::bake::pass::Pass;
@@ -29,6 +28,12 @@ pub(super) struct NamedFiles {
     pub warnings: Vec<Warning>,
 }
 
+/// Textures that were packed as they were made, and the intensity of all.
+pub(super) struct Prepacked {
+    pub textures: Vec<(Part, Packed)>,
+    pub intensity: f64,
+}
+
 /// The contents of one texture's files, and what became of its light.
 struct StoredTexture {
     contents: Vec<Pieces>,
@@ -43,12 +48,13 @@ impl Ibl {
         &self,
         on: Processor<'_>,
         name: &str,
-        streamed: Option<StreamedSky>,
+        prepacked: Option<Prepacked>,
     ) -> Result<NamedFiles> {
         self.lighting.check()?;
-        let (options, (mut sky, known)) = (&self.options, streamed.unzip());
+        let (options, known) = (&self.options, prepacked.as_ref().map(|it| it.intensity));
+        let mut ready = prepacked.map_or(Vec::new(), |it| it.textures);
         let parts = Vec::from_iter(TEXTURES.into_iter().filter(|&part| options.makes(part)));
-        let mut held = parts.iter().filter(|&&part| part != Part::Skybox || sky.is_none());
+        let mut held = parts.iter().filter(|&&part| ready.iter().all(|(own, _)| *own != part));
         held.try_for_each(|&part| self.check_shape(part))?;
         let intensity = known.unwrap_or_else(|| intensity(&self.brightnesses(), options.largest()));
 
@@ -62,7 +68,10 @@ impl Ibl {
             }
             let stored = match (options.storage(), part) {
                 (Storage::PlayCanvas, Part::Specular) => self.atlas(on, intensity)?,
-                _ => self.store(on, part, intensity, sky.take_if(|_| part == Part::Skybox))?,
+                _ => {
+                    let packed = ready.extract_if(.., |(own, _)| *own == part).next();
+                    self.store(on, part, intensity, packed.map(|(_, packed)| packed))?
+                }
             };
             *manifest.texture(part) = Some(self.entry(part, names.clone(), &stored));
             named.warnings.extend(self.warning_for(part, &stored, intensity));
@@ -98,7 +107,7 @@ impl Ibl {
         parts.filter_map(|part| self.mips_of(part).first()).map(Brightness::of).collect()
     }
 
-    fn mips_of(&self, part: Part) -> &[Mip] {
+    pub(super) fn mips_of(&self, part: Part) -> &[Mip] {
         match part {
             Part::Specular => &self.specular,
             Part::Diffuse => self.diffuse.as_slice(),

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::encode::{NamedFiles, TEXTURES};
+use super::array::MadeProbes;
+use super::encode::{NamedFiles, Prepacked, TEXTURES};
 use super::filter::Cubes;
 use super::{Ibl, IblOptions, Part};
 use crate::bake::workload::Workload;
@@ -31,10 +32,10 @@ pub struct Encoded {
 pub struct IblFiles {
     /// The harmonics and the sun, adjusted, in shbake's own frame.
     pub lighting: Lighting,
-    /// What the adjustments chose.
-    pub adjusted: Adjusted,
-    /// What the clamp did.
-    pub clamped: Option<Clamped>,
+    /// What the adjustments chose for each probe.
+    pub adjusted: Vec<Adjusted>,
+    /// What a clamp did to each.
+    pub clamped: Vec<Clamped>,
     /// As in [`Encoded`].
     pub intensity: f32,
     /// Warnings, those of the textures too, and what did the work.
@@ -64,6 +65,8 @@ impl Baker {
     /// The files that [`Self::ibl`] and then [`Self::encode_ibl`] give. The skybox is packed and compressed
     /// while the map is read, so memory follows the size of the files.
     ///
+    /// A cube array gives cube arrays, with one intensity and one BRDF table.
+    ///
     /// ```
     /// use shbake::ibl::IblOptions;
     /// use shbake::write::OutputFolder;
@@ -84,14 +87,32 @@ impl Baker {
         options: &IblOptions,
         name: &str,
     ) -> Result<IblFiles> {
-        let cubes = Cubes::new(options, &environment.mapping, true)?;
-        let ((ibl, named), mut report) = self.run(environment, cubes.workload(true), |run| {
-            let (ibl, streamed) = cubes.make(run)?;
-            let named = ibl.encode(run.processor, name, streamed)?;
-            Ok((ibl, named))
+        options.check()?;
+        let (cubes, count) =
+            (Cubes::new(options, &environment.mapping, true), environment.layers.len());
+        let workload = cubes.workload(true).times(count as u64);
+        if count > 1 {
+            let fits = options.check_array(count);
+            let has_room = || room_for(workload.held_bytes as usize, Setting::Size);
+            fits.and_then(|()| has_room()).map_err(|error| environment.blame(error))?;
+        }
+        let ((made, named), mut report) = self.run(environment, workload, |run| {
+            let mut made = match &run.layers[..] {
+                [layer] => {
+                    let (ibl, streamed) = cubes.make(run, layer)?;
+                    let prepacked = streamed.map(|(sky, intensity)| Prepacked {
+                        textures: vec![(Part::Skybox, sky)],
+                        intensity,
+                    });
+                    MadeProbes::of_one(ibl, prepacked)
+                }
+                _ => options.make_array(run)?,
+            };
+            let named = made.ibl.encode(run.processor, name, made.prepacked.take())?;
+            Ok((made, named))
         })?;
-        let (Ibl { lighting, adjusted, clamped, .. }, NamedFiles { files, intensity, warnings }) =
-            (ibl, named);
+        let MadeProbes { ibl: Ibl { lighting, .. }, adjusted, clamped, .. } = made;
+        let NamedFiles { files, intensity, warnings } = named;
         report.warnings.extend(options.warnings().into_iter().chain(warnings));
         Ok(IblFiles { lighting, adjusted, clamped, intensity, report, files })
     }

@@ -3,9 +3,9 @@
 use glam::DMat3;
 
 use super::intensity::{Brightness, intensity};
-use super::storage::sampler_axes;
 use super::{IblOptions, Mip, Part};
 use crate::bake::harmonics::in_world;
+use crate::bake::layer::Layer;
 use crate::bake::pass::{Made, Pass, Wanted};
 use crate::bake::run::Run;
 use crate::bake::workload::Workload;
@@ -46,11 +46,12 @@ pub struct Ibl {
 
 impl Baker {
     /// Bakes all that image-based lighting needs. [`Baker::encode_ibl`] turns that into files, and
-    /// [`Baker::ibl_files`] does both in far less memory.
+    /// [`Baker::ibl_files`] does both in far less memory, and takes cube arrays too.
     pub fn ibl(&self, environment: &Environment<'_>, options: &IblOptions) -> Result<Ibl> {
-        let cubes = Cubes::new(options, &environment.mapping, false)?;
+        options.check()?;
+        let cubes = Cubes::new(options, &environment.mapping, false);
         let ((ibl, _), mut report) =
-            self.run(environment, cubes.workload(false), |run| cubes.make(run))?;
+            self.run(environment, cubes.workload(false), |run| cubes.make(run, run.only_layer()?))?;
         report.warnings.extend(options.warnings());
         Ok(Ibl { report, ..ibl })
     }
@@ -80,8 +81,8 @@ pub(super) struct Cubes<'a> {
 pub(super) type StreamedSky = (Packed, f64);
 
 impl<'a> Cubes<'a> {
-    pub fn new(options: &'a IblOptions, source: &Mapping, may_stream: bool) -> Result<Self> {
-        options.check()?;
+    /// The options have been checked.
+    pub fn new(options: &'a IblOptions, source: &Mapping, may_stream: bool) -> Self {
         let shape = |part, image, roughness| {
             let setting = match part {
                 Part::Skybox => Setting::SkyboxSize,
@@ -106,7 +107,7 @@ impl<'a> Cubes<'a> {
         let is_resampled =
             coarse_sky.is_some() || sky.is_some_and(|sky| sky.roughness == 0.0 && !is_mirror(sky));
         let streaming = (may_stream && is_resampled).then(|| options.encoding(Part::Skybox, 1.0));
-        Ok(Self { options, lit, sky, coarse_sky, streaming })
+        Self { options, lit, sky, coarse_sky, streaming }
     }
 
     pub fn workload(&self, packs: bool) -> Workload {
@@ -123,15 +124,12 @@ impl<'a> Cubes<'a> {
             .filtering(convolved.filter(|cube| cube.roughness > 0.0).map(texels).sum())
     }
 
-    pub fn make(&self, run: &Run<'_>) -> Result<(Ibl, Option<StreamedSky>)> {
-        let (options, layer) = (self.options, run.only_layer()?);
-        let meter = layer.meter();
+    pub fn make(&self, run: &Run<'_>, layer: &Layer<'_>) -> Result<(Ibl, Option<StreamedSky>)> {
+        let (options, meter) = (self.options, layer.meter());
         let light = options.edits().apply(run, layer, &meter, options.light.bands)?;
-        let axes = sampler_axes(
-            options.convention,
-            options.storage().layout(),
-            run.environment.shape.layout,
-        );
+        let axes = options
+            .convention
+            .sampler_axes(options.storage().layout(), run.environment.shape.layout);
         let adjusted = options.adjustments.grade();
         let turn = axes * adjusted.turn * light.grade.turn * run.environment.pose;
         let shows_sun = light.has_holes() && !options.sky_lights_scene();
@@ -159,7 +157,8 @@ impl<'a> Cubes<'a> {
             Ok,
         )?;
         let (source, sun_extracted) = (run.environment.shape, options.edits().suns_to_take() > 0);
-        let mut lighting = Lighting { source, probes: vec![light.probe(sh)?], sun_extracted };
+        let mut lighting =
+            Lighting { source, probes: vec![light.probe(sh)?], sun_extracted, grid: None };
         let size = options.table_size();
         let table = options.makes(Part::Brdf).then(|| brdf(run.processor, size)).transpose()?;
         let mut ibl = Ibl {

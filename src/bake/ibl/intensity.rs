@@ -26,6 +26,16 @@ impl Brightness {
     }
 }
 
+/// [`intensity`] for the cubes of each probe of an array. The brightest gives the general level.
+pub(super) fn intensity_of_array(probes: &[Vec<Brightness>], largest: f32) -> f64 {
+    let levels = probes.iter().filter_map(|cubes| cubes.first());
+    let brightest = levels.max_by(|a, b| a.light.total_cmp(&b.light));
+    intensity(
+        &Vec::from_iter(brightest.into_iter().chain(probes.iter().flatten()).copied()),
+        largest,
+    )
+}
+
 /// What texels that end at `largest` are to be multiplied by. The first cube gives the general level, and
 /// all have to fit.
 ///

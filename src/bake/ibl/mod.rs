@@ -17,6 +17,7 @@
 //! # Ok::<(), shbake::Error>(())
 //! ```
 
+mod array;
 mod checks;
 mod encode;
 mod files;

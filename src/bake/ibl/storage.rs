@@ -1,9 +1,7 @@
 //! What an engine and its container ask of the textures: their files, their axes and their texels.
 
-use glam::DMat3;
-
 use super::{IblOptions, Part, TexelFormat};
-use crate::engine::{Convention, Engine, Loadable, Storage};
+use crate::engine::{Engine, Loadable, Storage};
 use crate::kernels::pack::Packing;
 use crate::sphere::cube::FACE_FILE_NAMES;
 use crate::write::Format;
@@ -154,11 +152,4 @@ impl Storage {
             _ => Layout::Cube,
         }
     }
-}
-
-/// From shbake's frame to the directions of a texture with the layout `stored`, for a map with the layout
-/// `source`. An engine turns what it loads, which this undoes.
-pub(super) fn sampler_axes(convention: Convention, stored: Layout, source: Layout) -> DMat3 {
-    let on_loading = convention.engine().map(|engine| engine.axes(stored)).unwrap_or_default();
-    on_loading.inverse().matrix() * convention.axes(source).matrix()
 }

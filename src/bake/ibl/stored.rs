@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use glam::{DMat3, Vec3};
 
-use super::storage::sampler_axes;
 use super::{IblOptions, Mip, Part};
 use crate::engine::{Axes, Convention, Engine, Quantity};
 use crate::kernels::pack::Packing;
@@ -28,6 +27,8 @@ pub struct BakedFolder {
     pub sun: Option<Light>,
     /// That and any other lights that were taken out.
     pub suns: Vec<Light>,
+    /// How many the folder's textures have. More than one make an array.
+    pub cubes: usize,
     /// The files of the mips, and then those of the skybox.
     pub files: Vec<PathBuf>,
     pub(crate) skybox: Option<StoredSkybox>,
@@ -39,6 +40,8 @@ pub struct BakedFolder {
 #[derive(Clone, Debug)]
 pub(crate) struct StoredSkybox {
     files: Vec<PathBuf>,
+    /// In a cube array.
+    layer: Option<usize>,
     is_babylons: bool,
     /// From shbake's frame to its own.
     pub turn: DMat3,
@@ -48,7 +51,7 @@ pub(crate) struct StoredSkybox {
 impl StoredSkybox {
     pub fn open(&self) -> Result<Environment<'static>> {
         match &self.files[..] {
-            [file] => Environment::open_mip(file, 0, self.is_babylons),
+            [file] => Environment::open_mip(file, 0, self.layer, self.is_babylons),
             faces => Environment::open_faces(faces, &ReadOptions::default()),
         }
     }
@@ -67,8 +70,13 @@ impl BakedFolder {
 
     /// Reads the specular cubemap of a folder, given that or its manifest.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_cube(path, 0)
+    }
+
+    /// The same for any cube of an array, where [`Self::open`] reads the first.
+    pub fn open_cube(path: impl AsRef<Path>, cube: usize) -> Result<Self> {
         let path = Self::manifest_at(&path).unwrap_or_else(|| path.as_ref().join(MANIFEST));
-        Self::from_manifest(path.parent().unwrap_or(&path), &path)
+        Self::from_manifest(path.parent().unwrap_or(&path), &path, cube)
             .map_err(|error| error.in_file(&path))
     }
 
@@ -82,8 +90,15 @@ impl BakedFolder {
         self.turn.as_mat3() * direction
     }
 
-    fn from_manifest(folder: &Path, path: &Path) -> Result<Self> {
+    fn from_manifest(folder: &Path, path: &Path, cube: usize) -> Result<Self> {
         let manifest = Manifest::open(path)?;
+        let cubes = manifest.cubes.unwrap_or(1);
+        if cube >= cubes {
+            let last = cubes.saturating_sub(1);
+            let cause = message!("there is no cube {cube}; give ", Setting::Layer.set());
+            return Err(Error::invalid(message!(cause, " a number from 0 to {last}")));
+        }
+        let layer = manifest.cubes.map(|_| cube);
         let axes: Axes = manifest.axes.parse().map_err(damaged)?;
         let custom = Convention::custom(axes, Quantity::Radiance, false);
         let convention = manifest.convention.parse::<Engine>().map_or(custom, Convention::from);
@@ -106,7 +121,7 @@ impl BakedFolder {
             |entry: &TextureEntry| Vec::from_iter(entry.files.iter().map(|file| folder.join(file)));
         let mut files = paths(texture);
         let mut specular = match manifest.specular {
-            Some(_) => read_mips(texture, &files)?,
+            Some(_) => read_mips(texture, &files, layer)?,
             None => filter_sky(&files)?,
         };
         let values = specular.iter_mut().flat_map(|mip| mip.texels.as_flattened_mut());
@@ -118,24 +133,26 @@ impl BakedFolder {
                 (None, true) => Layout::Faces,
                 (None, false) => Layout::Cube,
             };
-            Ok::<_, Error>(sampler_axes(convention, stored, source))
+            Ok::<_, Error>(convention.sampler_axes(stored, source))
         };
         let skybox = manifest.skybox.as_ref().map(|entry| {
             let is_babylons = entry.texel_format == Packing::Rgbd.name();
             turn_of(entry).map(|turn| StoredSkybox {
                 files: paths(entry),
+                layer,
                 is_babylons,
                 turn,
                 intensity,
             })
         });
-        let (skybox, suns) = (skybox.transpose()?, manifest.probe()?.suns(axes));
+        let (skybox, suns) = (skybox.transpose()?, manifest.probe(cube)?.suns(axes));
         files.extend(skybox.iter().flat_map(|skybox| skybox.files.clone()));
         files.dedup();
         Ok(Self {
             specular,
             sun: suns.first().copied(),
             suns,
+            cubes,
             files,
             skybox,
             turn: turn_of(texture)?,
@@ -143,7 +160,7 @@ impl BakedFolder {
     }
 }
 
-fn read_mips(entry: &TextureEntry, files: &[PathBuf]) -> Result<Vec<Mip>> {
+fn read_mips(entry: &TextureEntry, files: &[PathBuf], layer: Option<usize>) -> Result<Vec<Mip>> {
     let (count, format) = (entry.roughness.len(), entry.texel_format.as_str());
     let is_atlas = format == atlas::TEXEL_FORMAT;
     // The rest of an atlas's levels would be under 4 texels high.
@@ -160,9 +177,10 @@ fn read_mips(entry: &TextureEntry, files: &[PathBuf]) -> Result<Vec<Mip>> {
             (None, [file], _) if is_atlas => {
                 atlas::level(&read_png(file, atlas::SIZE)?, level, size)
             }
-            (Some(packing), [file], _) => {
-                read_cube(&Environment::open_mip(file, level, packing == Packing::Rgbd)?, size)?
-            }
+            (Some(packing), [file], _) => read_cube(
+                &Environment::open_mip(file, level, layer, packing == Packing::Rgbd)?,
+                size,
+            )?,
             (None, _, Some(faces)) => {
                 read_cube(&Environment::open_faces(faces, &ReadOptions::default())?, size)?
             }

@@ -51,6 +51,12 @@ impl NumberFlags {
             && self.convention() == Convention::default()
     }
 
+    /// `None` without any of the flags.
+    pub fn given(&self) -> Option<Convention> {
+        Some(self.convention())
+            .filter(|&own| own != Convention::default() || self.spell_out_the_default())
+    }
+
     pub fn convention(&self) -> Convention {
         self.axes.convention_of(self.quantity.unwrap_or_default(), self.condon_shortley)
     }

@@ -3,10 +3,11 @@
 use wgpu::{BufferSlice, CommandEncoder};
 
 use super::binding::check_apart;
-use super::reflect::ElementLayout;
-use super::scan_passes::{ScanPasses, ScanShader, Share};
+use super::reflect::{ElementLayout, needs_checks};
+use super::scan_passes::ScanPasses;
+use super::scan_shaders::{ScanShader, Share};
 use super::workgroup::DeviceTraits;
-use super::{Access, Binding, Context, Count, Fusion, Monoid, PrimitiveError};
+use super::{Access, Binding, Context, Count, Fusion, Monoid, PrimitiveError, WorkgroupPath};
 use crate::gpu::assembler::Wgsl;
 
 /// Copies the items that pass a test, in their order, and leaves their number on the GPU.
@@ -25,7 +26,8 @@ impl Compact {
     pub fn new(context: &Context, source: &str) -> Result<Self, PrimitiveError> {
         let item_size = ElementLayout::of(&format!("{source}\nalias Element = Item;"))?.size;
         let layout = context.buffer_layout(&[Access::Read, Access::ReadWrite]);
-        let fused = FusedCompact::new(context, &Fusion::of(on_buffers(source), &layout))?;
+        let shader = on_buffers(context.traits(), source, item_size)?;
+        let fused = FusedCompact::of(context, shader, &layout);
         Ok(Self { fused, layout, item_size })
     }
 
@@ -77,10 +79,12 @@ impl FusedCompact {
     /// # Errors
     /// If the WGSL is not valid.
     pub fn new(context: &Context, fusion: &Fusion) -> Result<Self, PrimitiveError> {
-        let shader = shader(context.traits(), fusion.wgsl.clone())?;
+        Ok(Self::of(context, shader(context.traits(), fusion.wgsl.clone())?, &fusion.layout))
+    }
+
+    fn of(context: &Context, shader: ScanShader, layout: &wgpu::BindGroupLayout) -> Self {
         let kept_layout = context.buffer_layout(&[Access::Uniform, Access::ReadWrite]);
-        let passes = ScanPasses::new(context, shader, &[&fusion.layout, &kept_layout]);
-        Ok(Self { passes, kept_layout })
+        Self { passes: ScanPasses::new(context, shader, &[layout, &kept_layout]), kept_layout }
     }
 
     /// Records the compaction of the indices below `count`, with `resources` as group 1. The number
@@ -107,12 +111,25 @@ impl FusedCompact {
     }
 }
 
-pub(super) fn on_buffers(source: &str) -> Wgsl {
+pub(super) fn on_buffers(
+    traits: DeviceTraits,
+    source: &str,
+    item_size: u32,
+) -> Result<ScanShader, PrimitiveError> {
     let item = Wgsl::callers(source).prefixed("compact_", &["keep"]);
-    Wgsl::file("primitives/compact/on_buffers").give("item", item)
+    let filter = Wgsl::file("primitives/compact/on_buffers").give("item", item);
+    // This one checks the caller's WGSL too.
+    let mut shader = shader(traits, filter.clone())?;
+    if traits.path == WorkgroupPath::Subgroups && item_size <= 4 {
+        shader = ScanShader::by_ballots(traits, &as_scan(filter));
+    }
+    Ok(if needs_checks(source)? { shader } else { shader.trusted() })
 }
 
 pub(super) fn shader(traits: DeviceTraits, filter: Wgsl) -> Result<ScanShader, PrimitiveError> {
-    let fused = Wgsl::file("primitives/compact/scan").give("filter", filter);
-    ScanShader::new(traits, &Monoid::sum::<u32>(), fused, Share::COMPACT)
+    ScanShader::new(traits, &Monoid::sum::<u32>(), as_scan(filter), Share::COMPACT)
+}
+
+fn as_scan(filter: Wgsl) -> Wgsl {
+    Wgsl::file("primitives/compact/scan").give("filter", filter)
 }

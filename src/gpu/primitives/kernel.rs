@@ -129,15 +129,41 @@ impl Context {
         buffer_layout(self.device(), buffers)
     }
 
+    /// The layout of a caller's texture at binding 0, and of some buffers after it.
+    pub(crate) fn texture_layout(&self, buffers: &[Access]) -> wgpu::BindGroupLayout {
+        let texture = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: wgpu::TextureViewDimension::D2Array,
+            multisampled: false,
+        };
+        layout_of(self.device(), [texture].into_iter().chain(buffer_types(self.device(), buffers)))
+    }
+
     pub(crate) fn bind_buffers(
         &self,
         layout: &wgpu::BindGroupLayout,
         buffers: &[&Binding],
     ) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(buffers)
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.resource() })
-            .collect();
+        self.bind(layout, buffers.iter().map(|buffer| buffer.resource()))
+    }
+
+    pub(crate) fn bind_texture(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        view: &wgpu::TextureView,
+        buffers: &[&Binding],
+    ) -> wgpu::BindGroup {
+        let buffers = buffers.iter().map(|buffer| buffer.resource());
+        self.bind(layout, [wgpu::BindingResource::TextureView(view)].into_iter().chain(buffers))
+    }
+
+    fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl Iterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries = Vec::from_iter((0..).zip(resources).map(entry));
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
         self.device().create_bind_group(&descriptor)
     }
@@ -151,26 +177,32 @@ fn avoids_uniforms(device: &wgpu::Device) -> bool {
 }
 
 fn buffer_layout(device: &wgpu::Device, buffers: &[Access]) -> wgpu::BindGroupLayout {
+    layout_of(device, buffer_types(device, buffers))
+}
+
+fn buffer_types(
+    device: &wgpu::Device,
+    buffers: &[Access],
+) -> impl Iterator<Item = wgpu::BindingType> {
     let has_uniforms = !avoids_uniforms(device);
-    let entry = |(binding, access): (u32, &Access)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer {
-            ty: match access {
-                Access::Uniform if has_uniforms => wgpu::BufferBindingType::Uniform,
-                Access::Uniform | Access::Read => {
-                    wgpu::BufferBindingType::Storage { read_only: true }
-                }
-                Access::ReadWrite => wgpu::BufferBindingType::Storage { read_only: false },
-            },
-            has_dynamic_offset: false,
-            min_binding_size: None,
+    buffers.iter().map(move |access| wgpu::BindingType::Buffer {
+        ty: match access {
+            Access::Uniform if has_uniforms => wgpu::BufferBindingType::Uniform,
+            Access::Uniform | Access::Read => wgpu::BufferBindingType::Storage { read_only: true },
+            Access::ReadWrite => wgpu::BufferBindingType::Storage { read_only: false },
         },
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(buffers).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: None,
-        entries: &entries,
+        has_dynamic_offset: false,
+        min_binding_size: None,
     })
+}
+
+fn layout_of(
+    device: &wgpu::Device,
+    types: impl Iterator<Item = wgpu::BindingType>,
+) -> wgpu::BindGroupLayout {
+    let visibility = wgpu::ShaderStages::COMPUTE;
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries = Vec::from_iter((0..).zip(types).map(entry));
+    let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
+    device.create_bind_group_layout(&descriptor)
 }

@@ -19,6 +19,7 @@ mod row_scan;
 mod scan;
 mod scan_buffers;
 mod scan_passes;
+mod scan_shaders;
 mod self_check;
 mod sort;
 mod sort_shaders;

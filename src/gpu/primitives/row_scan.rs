@@ -6,7 +6,8 @@ use wgpu::{BufferSlice, CommandEncoder};
 use super::binding::check_apart;
 use super::count::Level;
 use super::scan_buffers::OnBuffers;
-use super::scan_passes::{ScanPasses, ScanShader, Share};
+use super::scan_passes::ScanPasses;
+use super::scan_shaders::{ScanShader, Share};
 use super::workgroup::DeviceTraits;
 use super::{
     Access, Binding, Context, Count, Fusion, Kernel, Monoid, PrimitiveError, Scratch, Shader,

@@ -3,7 +3,8 @@
 use wgpu::{BufferSlice, CommandEncoder};
 
 use super::scan_buffers::OnBuffers;
-use super::scan_passes::{ScanPasses, ScanShader, Share};
+use super::scan_passes::ScanPasses;
+use super::scan_shaders::{ScanShader, Share};
 use super::{Context, Count, Fusion, Monoid, PrimitiveError};
 
 /// Combines each element with all those before it.

@@ -3,7 +3,8 @@
 use super::WorkgroupPath::{SharedMemory, Subgroups};
 use super::count::{Extent, LevelPlan, plan_shader};
 use super::reduce::ReducePass;
-use super::scan_passes::{SLOT_BYTES, ScanPass, ScanShader, Share};
+use super::scan_passes::{SLOT_BYTES, ScanPass};
+use super::scan_shaders::{ScanShader, Share};
 use super::sort::{SortPass, TOTALS_BYTES};
 use super::sort_shaders::SortShaders;
 use super::uniforms::UNIFORM_BYTES;
@@ -23,16 +24,16 @@ pub(crate) const DEVICES: [DeviceTraits; 5] = [
     DeviceTraits { path: Subgroups, is_brief: true, ..LEAST },
 ];
 
-pub(crate) fn scan(traits: DeviceTraits, monoid: &Monoid, fused: Wgsl) -> Shader {
-    ScanShader::new(traits, monoid, fused, Share::SCAN).unwrap().shader
+pub(crate) fn scan(traits: DeviceTraits, monoid: &Monoid, fused: Wgsl) -> Vec<Shader> {
+    ScanShader::new(traits, monoid, fused, Share::SCAN).unwrap().all()
 }
 
 pub(crate) fn row_scan(traits: DeviceTraits, monoid: &Monoid, fused: Wgsl) -> Shader {
-    row_scan::cells_shader(traits, monoid, fused).unwrap().shader
+    row_scan::cells_shader(traits, monoid, fused).unwrap().main.shader
 }
 
-pub(crate) fn compact(traits: DeviceTraits, fused: Wgsl) -> Shader {
-    compact::shader(traits, fused).unwrap().shader
+pub(crate) fn compact(traits: DeviceTraits, fused: Wgsl) -> Vec<Shader> {
+    compact::shader(traits, fused).unwrap().all()
 }
 
 /// Each operation on each kind of element, and one that does not commute.
@@ -58,20 +59,17 @@ fn on_buffers(path: &'static str) -> [Wgsl; 2] {
 }
 
 pub(crate) fn all(traits: DeviceTraits) -> Vec<Shader> {
-    let positive =
-        compact::on_buffers("alias Item = f32; fn keep(x: f32) -> bool { return x > 0; }");
-    let mut shaders = vec![
-        plan_shader(),
-        proof::shader(),
-        row_scan::marks_shader(),
-        row_scan::areas_shader(traits).unwrap().shader,
-        compact(traits, positive),
-    ];
+    let positive = "alias Item = f32; fn keep(x: f32) -> bool { return x > 0; }";
+    let mut shaders = vec![plan_shader(), proof::shader(), row_scan::marks_shader()];
+    shaders.extend(row_scan::areas_shader(traits).unwrap().all());
+    shaders.extend(compact::on_buffers(traits, positive, 4).unwrap().all());
     shaders.extend((traits.path == Subgroups).then(|| self_check::shader(traits)));
     for monoid in monoids().iter().chain([&Monoid::max::<[f32; 64]>()]) {
         shaders.push(reduce::shader(traits, monoid, None));
         shaders.extend(
-            on_buffers("primitives/scan/on_buffers").map(|fused| scan(traits, monoid, fused)),
+            on_buffers("primitives/scan/on_buffers")
+                .map(|fused| scan(traits, monoid, fused))
+                .concat(),
         );
     }
     for monoid in &monoids() {
@@ -110,10 +108,10 @@ fn structs_have_one_layout_in_rust_and_wgsl() {
     assert_layout!(&reduce, ReducePass { source, destination, segments, reads_input, is_last });
     let [apart, _] = on_buffers("primitives/scan/on_buffers");
     assert_layout!(
-        &scan(traits, &sum, apart).wgsl,
+        &scan(traits, &sum, apart)[0].wgsl,
         ScanPass { level, parents, is_leaf, is_root, upwards }
     );
-    let areas = row_scan::areas_shader(traits).unwrap().shader.wgsl;
+    let areas = row_scan::areas_shader(traits).unwrap().main.shader.wgsl;
     assert_eq!(struct_layout(&areas, "ScanSlot").0 as u64, SLOT_BYTES);
     assert_layout!(&areas, Rectangle { offset, pitch, width, height });
     let sort = SortShaders::new(traits, KeyType::U32, false, false).scatter.wgsl;

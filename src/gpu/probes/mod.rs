@@ -17,18 +17,27 @@
 //! # Ok(()) }
 //! ```
 //!
-//! [`wgsl::SHADE`](crate::wgsl::SHADE) lights a surface from the buffer.
+//! [`wgsl::SHADE`](crate::wgsl::SHADE) lights a surface from the buffer. A [`SunFinder`] takes the sun out of
+//! the harmonics, and a [`Prefilter`] makes reflections.
 
+mod prefilter;
 mod projector;
 mod readback;
+mod reflections;
 mod source;
+mod sun;
 
+pub use prefilter::Prefilter;
 pub use projector::Projector;
 pub use readback::{PendingProbes, Readback};
+pub use reflections::{PrefilterOptions, Reflections};
 pub use source::Source;
+pub use sun::{SKY_SIZE, SunFinder};
 
 /// One probe as it lies in a buffer: nine rows of red, green, blue and 0.
 pub type ProbeRows = [[f32; 4]; 9];
 
 /// The bytes from one probe of a buffer to the next.
 pub const PROBE_SIZE: u64 = size_of::<ProbeRows>() as u64;
+
+const ROW_SIZE: u32 = 16;

@@ -2,13 +2,11 @@
 
 use wgpu::{BufferSlice, CommandEncoder};
 
-use super::{PROBE_SIZE, Source};
+use super::{PROBE_SIZE, ROW_SIZE, Source};
 use crate::Result;
 use crate::engine::Convention;
 use crate::gpu::primitives::{Binding, Context};
 use crate::kernels::project::gpu::TextureProjection;
-
-const ROW_SIZE: u32 = 16;
 
 /// Projects textures to three bands of spherical harmonics. It needs only the default limits and no
 /// optional features, and compiles its pipelines when they are first needed.
@@ -41,12 +39,11 @@ impl Projector {
         output: BufferSlice<'_>,
         convention: impl Into<Convention>,
     ) -> Result<()> {
-        let Some(mut probes) = source.locate()? else { return Ok(()) };
-        let bytes = u64::from(probes.job.probes) * PROBE_SIZE;
+        let Some(probes) = source.locate()? else { return Ok(()) };
+        let bytes = u64::from(probes.count) * PROBE_SIZE;
         let (rows, first_row) =
             Binding::elements(&self.context, "output", output, ROW_SIZE, bytes)?;
-        probes.job.first_row = first_row;
         let weights = convention.into().matrix(probes.layout);
-        Ok(self.kernel.record(encoder, &probes, weights, &rows)?)
+        Ok(self.kernel.record(encoder, &probes, weights, (&rows, first_row))?)
     }
 }

@@ -35,7 +35,8 @@ pub struct PendingProbes {
     staging: Buffer,
     size: u64,
     ticket: u32,
-    mapped: Receiver<Result<(), wgpu::BufferAsyncError>>,
+    /// The lock lets an engine keep this in state that its threads share.
+    mapped: Mutex<Receiver<Result<(), wgpu::BufferAsyncError>>>,
 }
 
 impl Readback {
@@ -98,7 +99,13 @@ impl Readback {
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, ..size + 4, move |result| {
             sender.send(result).ok();
         });
-        Ok(PendingProbes { readback: self.clone(), staging, size, ticket: index + 1, mapped })
+        Ok(PendingProbes {
+            readback: self.clone(),
+            staging,
+            size,
+            ticket: index + 1,
+            mapped: mapped.into(),
+        })
     }
 
     /// Takes the smallest idle buffer that will do. If none will, a new one replaces one of them.
@@ -137,7 +144,7 @@ impl PendingProbes {
     /// If the device failed, the encoder was dropped unsubmitted, or the probes were taken before.
     pub fn try_take(&mut self) -> Result<Option<Vec<ProbeRows>>> {
         self.readback.poll().map_err(failed)?;
-        match self.mapped.try_recv() {
+        match lock(&self.mapped).try_recv() {
             Ok(mapped) => mapped.map_err(DeviceFault::reported).map_err(failed)?,
             Err(TryRecvError::Empty) => return Ok(None),
             Err(TryRecvError::Disconnected) => {

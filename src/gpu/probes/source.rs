@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use wgpu::{Texture, TextureSampleType};
 
-use crate::kernels::project::gpu::{LocatedProbes, TextureJob};
+use super::SunFinder;
+use crate::gpu::texture::LocatedProbes;
 use crate::{Error, Layout, Result};
 
 /// The probes of a 2D texture that has `TEXTURE_BINDING` usage and a format that is read as floats.
@@ -17,6 +18,7 @@ pub struct Source<'a> {
     kind: SourceKind,
     mip: u32,
     probes: Option<Range<u32>>,
+    hole: Option<&'a wgpu::Buffer>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +28,18 @@ enum SourceKind {
     Atlas { face_size: u32 },
 }
 
+/// All probes of a texture, as in [`LocatedProbes`].
+struct Contents {
+    size: [u32; 2],
+    columns: u32,
+    count: u32,
+    layout: Layout,
+}
+
 impl<'a> Source<'a> {
     /// A cube or an array of cubes: a probe for every six layers, in the order +X −X +Y −Y +Z −Z.
     pub fn cubes(texture: &'a Texture) -> Self {
-        Self { texture, kind: SourceKind::Cubes, mip: 0, probes: None }
+        Self { texture, kind: SourceKind::Cubes, mip: 0, probes: None, hole: None }
     }
 
     /// An equirectangular panorama, or an array of them: a probe for every layer.
@@ -55,23 +65,40 @@ impl<'a> Source<'a> {
         Self { probes: Some(probes), ..self }
     }
 
+    /// Paints the sky over the sun that `finder` has found, as `--extract-sun` does. That is the sun of
+    /// its last [`record`](SunFinder::record) before this source is read. The source is one probe.
+    #[must_use]
+    pub fn without_sun(self, finder: &'a SunFinder) -> Self {
+        Self { hole: Some(finder.hole()), ..self }
+    }
+
+    /// For the work that takes one probe at a time.
+    pub(super) fn locate_one(&self) -> Result<LocatedProbes> {
+        match self.locate()? {
+            Some(probes) if probes.count == 1 => Ok(probes),
+            probes => Err(not_one(probes.map_or(0, |probes| probes.count))),
+        }
+    }
+
     /// `None` for an empty range.
     pub(super) fn locate(&self) -> Result<Option<LocatedProbes>> {
         self.check_texture()?;
-        let (job, layout) = self.all_probes()?;
-        let Range { start, end } = self.probes.clone().unwrap_or(0..job.probes);
-        if start > end || end > job.probes {
+        let Contents { size, columns, count, layout } = self.contents()?;
+        let Range { start, end } = self.probes.clone().unwrap_or(0..count);
+        if start > end || end > count {
             return Err(Error::invalid(format!(
-                "the texture has no probes {start}..{end}; choose a range within 0..{}",
-                job.probes
+                "the texture has no probes {start}..{end}; choose a range within 0..{count}"
             )));
         }
         if start == end {
             return Ok(None);
         }
         let probes = end - start;
+        if self.hole.is_some() && probes > 1 {
+            return Err(not_one(probes));
+        }
         // The view has only the layers that are read, as others may be render targets by now.
-        let (first_layer, layers, first_probe) = match self.kind {
+        let (first_layer, layers, first) = match self.kind {
             SourceKind::Cubes => (6 * start, 6 * probes, 0),
             SourceKind::Panoramas => (start, probes, 0),
             SourceKind::Atlas { .. } => (0, 1, start),
@@ -87,12 +114,8 @@ impl<'a> Source<'a> {
             ..Default::default()
         });
         let grey = self.texture.format().components() == 1;
-        Ok(Some(LocatedProbes {
-            view,
-            job: TextureJob { first_probe, probes, ..job },
-            layout,
-            grey,
-        }))
+        let hole = self.hole.cloned();
+        Ok(Some(LocatedProbes { view, size, columns, first, count: probes, layout, grey, hole }))
     }
 
     fn check_texture(&self) -> Result<()> {
@@ -115,11 +138,11 @@ impl<'a> Source<'a> {
         Err(Error::invalid(format!("the texture {fault}")))
     }
 
-    fn all_probes(&self) -> Result<(TextureJob, Layout)> {
+    fn contents(&self) -> Result<Contents> {
         let wgpu::Extent3d { width, height, depth_or_array_layers: layers } = self.texture.size();
-        let job = |[width, height]: [u32; 2], probes| {
-            let [width, height] = [width, height].map(|texels| (texels >> self.mip).max(1));
-            TextureJob { width, height, probes, ..TextureJob::default() }
+        let contents = |size: [u32; 2], count, layout| {
+            let size = size.map(|texels| (texels >> self.mip).max(1));
+            Contents { size, columns: 0, count, layout }
         };
         let misfit = |needs: &str| {
             Err(Error::invalid(format!(
@@ -130,8 +153,8 @@ impl<'a> Source<'a> {
             SourceKind::Cubes if width != height || !layers.is_multiple_of(6) => {
                 misfit("a cube is six square layers; for one image use a panorama or an atlas")
             }
-            SourceKind::Cubes => Ok((job([width, height], layers / 6), Layout::Cube)),
-            SourceKind::Panoramas => Ok((job([width, height], layers), Layout::Panorama)),
+            SourceKind::Cubes => Ok(contents([width, height], layers / 6, Layout::Cube)),
+            SourceKind::Panoramas => Ok(contents([width, height], layers, Layout::Panorama)),
             SourceKind::Atlas { face_size }
                 if layers > 1 || !(1..=height.min(width / 6)).contains(&face_size) =>
             {
@@ -147,9 +170,15 @@ impl<'a> Source<'a> {
             }
             SourceKind::Atlas { face_size } => {
                 let columns = width / (6 * face_size);
-                let job = job([face_size; 2], columns * (height / face_size));
-                Ok((TextureJob { columns, ..job }, Layout::Strip))
+                let count = columns * (height / face_size);
+                Ok(Contents { columns, ..contents([face_size; 2], count, Layout::Strip) })
             }
         }
     }
+}
+
+fn not_one(count: u32) -> Error {
+    Error::invalid(format!(
+        "suns and reflections take one probe at a time, not {count}; choose one with `probes(i..i + 1)`"
+    ))
 }

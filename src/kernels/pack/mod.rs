@@ -17,7 +17,7 @@ use glam::DMat3;
 use rayon::prelude::*;
 
 pub(crate) use self::cpu::{FloatTile, Packer};
-pub(crate) use self::packing::{Packing, to_rgbe};
+pub(crate) use self::packing::{Packing, to_rgb9e5, to_rgbe};
 pub(crate) use self::strips::{Strips, TILE_SIDE};
 pub(crate) use self::tally::{Tally, light_of_rows};
 use super::Processor;

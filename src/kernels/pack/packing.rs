@@ -202,7 +202,7 @@ fn small_float(value: f32, mantissa_bits: i32) -> u32 {
 }
 
 #[inline(always)]
-fn to_rgb9e5(rgb: [f32; 3]) -> u32 {
+pub(crate) fn to_rgb9e5(rgb: [f32; 3]) -> u32 {
     let most = rgb[0].max(rgb[1]).max(rgb[2]);
     let steps = |value: f32, exponent: i32| rounded(value * power_of_two(8 - exponent));
     let exponent = exponent_of(most, -16);

@@ -1,16 +1,14 @@
 //! The prefilter on the CPU. `shaders/kernels/prefilter/convolve.wgsl` derives the weights.
 
-use std::f32::consts::SQRT_2;
-
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::tree::{Node, Tree, start_of};
+use super::walk::{Cell, Chosen, Square, walk};
 use super::{Filtering, Lobe, TILE};
 use crate::Result;
 use crate::kernels::Processor;
 use crate::simd::vectorized;
-use crate::sphere::cube::FACES;
 
 const TEXELS: usize = (TILE * TILE) as usize;
 
@@ -37,11 +35,25 @@ pub(crate) fn on_cpu(
     Ok(cubes)
 }
 
-/// The direction of a point given in cells of a face.
-fn locate(face: u32, across: u32, x: f32, y: f32) -> Vec3 {
-    let (face, side) = (&FACES[face as usize], 2.0 / across as f32);
-    let (s, t) = (x * side - 1.0, y * side - 1.0);
-    (face.normal.as_vec3() + face.right.as_vec3() * s + face.down.as_vec3() * t).normalize()
+struct Gathered<'a> {
+    tree: &'a [Node],
+    nodes: &'a mut Vec<Node>,
+}
+
+fn index_of(Cell { across, face, x, y }: Cell) -> usize {
+    start_of(across) + ((face * across + y) * across + x) as usize
+}
+
+impl Chosen for Gathered<'_> {
+    fn take(&mut self, cell: Cell) {
+        self.nodes.push(self.tree[index_of(cell)]);
+    }
+
+    fn take_four(&mut self, first: Cell) {
+        let [upper, lower] =
+            [0, first.across as usize].map(|down| &self.tree[index_of(first) + down..][..2]);
+        self.nodes.extend_from_slice(&[upper[0], upper[1], lower[0], lower[1]]);
+    }
 }
 
 fn tile(
@@ -52,29 +64,12 @@ fn tile(
     chosen: &mut Vec<Node>,
 ) -> [[f32; 3]; TEXELS] {
     let across = lobe.tiles_across();
-    let (face, left, top) =
-        (number / (across * across), number % across * TILE, number / across % across * TILE);
-    let at = |x: f32, y: f32| locate(face, lobe.size, left as f32 + x + 0.5, top as f32 + y + 0.5);
-    let last = (lobe.size.min(TILE) - 1) as f32;
-    let centre = at(last / 2.0, last / 2.0);
-    let corners = [at(0.0, 0.0), at(last, 0.0), at(0.0, last), at(last, last)];
-    let radius = corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f32::max);
-
+    let corner = [number % across * TILE, number / across % across * TILE];
+    let square =
+        Square { lobe, face: number / (across * across), corner, side: lobe.size.min(TILE) };
     chosen.clear();
-    let mut walk = Walk {
-        tree,
-        opening: filtering.opening(),
-        on_face: [Vec4::ZERO; 3],
-        radius,
-        width: 2.0 * lobe.alpha,
-        chosen,
-    };
-    let roots = filtering.roots_across(lobe) / 2;
-    for (face, axes) in (0..).zip(&FACES) {
-        let axes = [axes.right, axes.down, axes.normal].map(|axis| axis.as_vec3());
-        walk.on_face = axes.map(|axis| Vec4::splat(axis.dot(centre)));
-        (0..roots * roots).for_each(|root| walk.open(face, roots, root % roots, root / roots));
-    }
+    walk(filtering, square, &mut Gathered { tree: &tree.nodes, nodes: chosen });
+    let (last, at) = ((square.side - 1) as f32, |x, y| square.direction(x, y));
     let mut texels = [[0.0; 3]; TEXELS];
     for (first, texels) in (0..).step_by(AT_ONCE).zip(texels.as_chunks_mut().0) {
         let normal = |i: u32| at(((i % TILE) as f32).min(last), ((i / TILE) as f32).min(last));
@@ -83,49 +78,6 @@ fn tile(
     }
     let scale = (1.0 / lobe.integral()) as f32;
     texels.map(|sum| (Vec3::from(sum) * scale + tree.floor).into())
-}
-
-/// Chooses the cells that stand for the whole map, as seen from anywhere in a tile.
-struct Walk<'a> {
-    tree: &'a Tree,
-    opening: f32,
-    /// The tile's centre along the right, the down and the normal of the face that is being walked.
-    on_face: [Vec4; 3],
-    radius: f32,
-    width: f32,
-    chosen: &'a mut Vec<Node>,
-}
-
-impl Walk<'_> {
-    /// Looks at a cell's four children at once.
-    fn open(&mut self, face: u32, across: u32, x: u32, y: u32) {
-        let (across, x, y, [right, down, normal]) = (2 * across, 2 * x, 2 * y, self.on_face);
-        let step = 2.0 / across as f32;
-        let s = (Vec4::new(0.5, 1.5, 0.5, 1.5) + x as f32) * step - 1.0;
-        let t = (Vec4::new(0.5, 0.5, 1.5, 1.5) + y as f32) * step - 1.0;
-        let scale = (1.0 + s * s + t * t).sqrt().recip();
-        let [a, b, c] = [s * scale - right, t * scale - down, scale - normal];
-        let (distance, side) = ((a * a + b * b + c * c).sqrt() - self.radius, scale * step);
-        let nearest = distance.max(Vec4::ZERO);
-        let reach = (nearest * nearest + self.width * self.width) * (self.opening * self.opening);
-        let is_lit = (distance - side).cmple(Vec4::splat(SQRT_2)).bitmask();
-        let is_large =
-            (side * side).cmpgt(reach).bitmask() * u32::from(across < self.tree.leaves_across);
-
-        let first = start_of(across) + ((face * across + y) * across + x) as usize;
-        let [upper, lower] =
-            [first, first + across as usize].map(|at| &self.tree.nodes[at..at + 2]);
-        let children = [upper[0], upper[1], lower[0], lower[1]];
-        if is_lit & !is_large == 0b1111 {
-            return self.chosen.extend_from_slice(&children);
-        }
-        for child in (0..4).filter(|child| is_lit >> child & 1 == 1) {
-            match is_large >> child & 1 == 1 {
-                true => self.open(face, across, x + child % 2, y + child / 2),
-                false => self.chosen.push(children[child as usize]),
-            }
-        }
-    }
 }
 
 #[inline(always)]

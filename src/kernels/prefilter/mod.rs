@@ -14,7 +14,12 @@
 mod cpu;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
+#[cfg(feature = "gpu")]
+mod lists;
+#[cfg(feature = "gpu")]
+pub(crate) mod staging;
 pub(crate) mod tree;
+mod walk;
 
 pub(crate) use cpu::on_cpu;
 
@@ -111,6 +116,13 @@ impl Filtering {
         }
     }
 
+    /// With leaves no coarser than a cube of this size, where the tree has room for those. A sun that moves
+    /// is then placed as finely as that cube shows it.
+    #[cfg(feature = "gpu")]
+    pub fn with_leaves_of(self, size: u32) -> Self {
+        Self { leaves_across: self.leaves_across.max(size.min(MOST_LEAVES_ACROSS)), ..self }
+    }
+
     /// The cube that the tree is built on.
     pub fn leaves(&self) -> Mapping {
         Mapping::cube(self.leaves_across)
@@ -197,19 +209,31 @@ pub(crate) fn on_gpu(
     leaves: &wgpu::Buffer,
     filtering: &Filtering,
 ) -> Result<Vec<Vec<[f32; 3]>>> {
-    let (kernel, mut cubes) =
-        (gpu::Convolver::new(driver.workshop, filtering)?, filtering.black_cubes()?);
-    driver.submit("tree", |encoder| kernel.record_tree(encoder, leaves))?;
+    use crate::gpu::{assembler::Wgsl, primitives::Access};
+
+    /// A submission weighs at most about half a billion cells, which no GPU's watchdog notices.
+    const TILES_AT_ONCE: u32 = 4096;
+
+    let (workshop, mut cubes) = (driver.workshop, filtering.black_cubes()?);
+    let layout = workshop.context.buffer_layout(&[Access::ReadWrite]);
+    let kernel = gpu::Convolver::new(workshop, filtering, Wgsl::file(gpu::TO_TILES), &layout)?;
+    let room = kernel.tile_count.min(TILES_AT_ONCE) * TILE * TILE;
+    let results = workshop.storage("filtered", 12 * u64::from(room));
+    let sink = workshop.bind(&layout, &[&results]);
+    driver.submit("tree", |encoder| kernel.record_tree(workshop, encoder, leaves))?;
     let mut places = filtering
         .lobes
         .iter()
         .enumerate()
         .flat_map(|(cube, &lobe)| (0..lobe.tile_count()).map(move |tile| (cube, lobe, tile)));
-    for tiles in kernel.batches() {
+    for first in (0..kernel.tile_count).step_by(TILES_AT_ONCE as usize) {
+        let tiles = first..kernel.tile_count.min(first + TILES_AT_ONCE);
         let texels = tiles.len() * (TILE * TILE) as usize;
-        driver.submit("prefilter", |encoder| kernel.record(encoder, tiles.clone()))?;
+        driver.submit("prefilter", |encoder| {
+            kernel.record(workshop, encoder, tiles.clone(), &sink)
+        })?;
         for (tile, (cube, lobe, number)) in
-            driver.read(&kernel.results, texels)?.chunks((TILE * TILE) as usize).zip(&mut places)
+            driver.read(&results, texels)?.chunks((TILE * TILE) as usize).zip(&mut places)
         {
             lobe.untile(number, tile, &mut cubes[cube]);
         }

@@ -33,7 +33,6 @@ pub(super) fn start_of(across: u32) -> usize {
 
 /// Level after level from the top down, each as six faces of rows.
 pub(super) struct Tree {
-    pub leaves_across: u32,
     /// The radiance that all texels have in common, which the nodes leave out.
     pub floor: Vec3,
     pub nodes: Vec<Node>,
@@ -77,7 +76,7 @@ impl Tree {
                 *parent = merge([0, 1, pitch, pitch + 1].map(|offset| children[first + offset]));
             });
         }
-        Ok(Self { leaves_across: size, floor, nodes })
+        Ok(Self { floor, nodes })
     }
 }
 

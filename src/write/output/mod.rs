@@ -42,6 +42,8 @@ pub enum Replace {
     OwnMap,
     /// Any file.
     Anything,
+    /// Any file but an image, or a [`Volume`](super::Volume).
+    Volume,
 }
 
 impl Replace {
@@ -62,6 +64,7 @@ impl Replace {
                 format == "PNG" && (is_page || holds(&start, DRAWN))
             }
             Self::OwnMap => holds(&start, CONVERTED),
+            Self::Volume => holds(&start, super::volume::PACKED),
             _ => false,
         };
         (!is_own).then_some(format)
@@ -124,7 +127,7 @@ impl Output {
         let place = Place::find(path).map_err(|error| cannot_write(path, error))?;
         let output = Self { path: path.into(), place };
         if let Some(format) = output.target().and_then(|target| replace.protects(target)) {
-            let other = if replace == Replace::OwnMap {
+            let other = if matches!(replace, Replace::OwnMap | Replace::Volume) {
                 "shbake did not write it"
             } else {
                 "the output is another kind of file"

@@ -1,9 +1,11 @@
 //! Finds outputs that would land on an input or on one another, before any work is done.
 
 use std::collections::HashMap;
+use std::fs::Metadata;
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use same_file::Handle;
 
@@ -24,6 +26,9 @@ use crate::{Error, Result};
 #[derive(Debug, Default)]
 pub struct Plan {
     inputs: HashMap<Identity, PathBuf>,
+    /// Inputs that exist. An output can be one of them only if it has its length and its time, so the
+    /// others are never opened.
+    unopened: HashMap<(u64, Option<SystemTime>), Vec<PathBuf>>,
     /// With the job of each.
     outputs: HashMap<Identity, PathBuf>,
     hasher: RandomState,
@@ -40,10 +45,27 @@ impl Plan {
     /// Notes an input.
     pub fn reads(&mut self, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        let resolved = resolve(path).unwrap_or_else(|_| path.into());
-        for identity in self.file_at(&resolved).into_iter().chain([Identity::Path(resolved)]) {
-            self.inputs.insert(identity, path.into());
+        match path.metadata() {
+            Ok(file) if file.is_file() => self
+                .unopened
+                .entry((file.len(), file.modified().ok()))
+                .or_default()
+                .push(path.into()),
+            _ => self.identify(path),
         }
+    }
+
+    fn identify(&mut self, input: &Path) {
+        let resolved = resolve(input).unwrap_or_else(|_| input.into());
+        for identity in self.file_at(&resolved).into_iter().chain([Identity::Path(resolved)]) {
+            self.inputs.insert(identity, input.into());
+        }
+    }
+
+    fn identify_inputs_like(&mut self, output: io::Result<Metadata>) {
+        let alike =
+            output.ok().and_then(|file| self.unopened.remove(&(file.len(), file.modified().ok())));
+        alike.into_iter().flatten().for_each(|input| self.identify(&input));
     }
 
     /// Notes the file that standard input comes from, if it is one.
@@ -61,6 +83,7 @@ impl Plan {
         if resolved.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(());
         }
+        self.identify_inputs_like(resolved.metadata());
         let folded = resolved.to_str().map_or(resolved.clone(), |text| text.to_lowercase().into());
         let existing = self.file_at(&resolved);
         self.refuse_input(&Identity::Path(resolved), path)?;
@@ -70,6 +93,7 @@ impl Plan {
 
     /// Notes the file that standard output goes to, if it is one.
     pub fn writes_stdout(&mut self, job: impl AsRef<Path>) -> Result<()> {
+        self.identify_inputs_like(Handle::stdout().and_then(|handle| handle.as_file().metadata()));
         let Some(identity) = self.file(Handle::stdout()) else { return Ok(()) };
         self.claim(identity, "standard output".as_ref(), job.as_ref())
     }

@@ -1,7 +1,8 @@
 //! Scripts and scenes that load a baked folder into an engine.
 //!
 //! The scripts are the files of `loaders/`, with a bake's values in place of the lines that they mark. The only
-//! text of a user's that gets into any of them is a class's name, which is letters and digits.
+//! texts of a user's that get into any of them are a class's name, which is letters and digits, and a
+//! percent-encoded file name.
 
 mod blender;
 mod gltf;
@@ -9,6 +10,7 @@ mod godot;
 mod three;
 mod unity;
 
+pub(crate) use self::three::grid_loader;
 use super::manifest::{Manifest, TextureEntry};
 use super::source::symbol;
 use super::{Engine, ExportedLight, Format};

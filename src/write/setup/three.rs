@@ -37,3 +37,16 @@ export const baked = {{
 pub(super) fn types(_: &Scene<'_>) -> String {
     include_str!("../../../loaders/three.d.ts").into()
 }
+
+/// The module that loads a volume of this name, and its types.
+pub(crate) fn grid_loader(file_name: &str) -> [String; 2] {
+    let in_url = |byte: u8| match byte.is_ascii_alphanumeric() || b"-._".contains(&byte) {
+        true => char::from(byte).into(),
+        false => format!("%{byte:02X}"),
+    };
+    let name = String::from_iter(file_name.bytes().map(in_url));
+    let baked = format!("const volume = new URL(\"./{name}\", import.meta.url);");
+    let module = include_str!("../../../loaders/three-grid.js");
+    let module = module.replace("./three-grid.js", &format!("./{name}.js"));
+    [filled(&module, &baked), include_str!("../../../loaders/three-grid.d.ts").into()]
+}

@@ -21,12 +21,18 @@ pub(crate) fn write(mut texture: Packed, comment: &str) -> Pieces {
         Packing::Float => DxgiFormat::R32G32B32A32_Float,
         other => unreachable!("DDS holds no {other:?}"),
     };
-    let is_cubemap = texture.face_count == 6;
+    let (is_cubemap, cubes) = (texture.face_count >= 6, texture.face_count.div_ceil(6));
     let (size, mips) = (texture.size, Some(texture.mips.len() as u32));
     let faces = is_cubemap.then_some(Caps2::CUBEMAP | Caps2::CUBEMAP_ALLFACES);
-    let first = Header::new_dxgi(size, size, None, format, mips, is_cubemap.then_some(6), faces);
-    let second =
-        Header10::new(format, is_cubemap, D3D10ResourceDimension::Texture2D, 1, AlphaMode::Unknown);
+    let first =
+        Header::new_dxgi(size, size, None, format, mips, is_cubemap.then_some(6 * cubes), faces);
+    let second = Header10::new(
+        format,
+        is_cubemap,
+        D3D10ResourceDimension::Texture2D,
+        cubes,
+        AlphaMode::Unknown,
+    );
     let mut header = b"DDS ".to_vec();
     let written = first.and_then(|mut first| {
         // The crate sets `DDPF_RGB` too, which has some readers look for channels in masks of 0.

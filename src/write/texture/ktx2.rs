@@ -8,7 +8,32 @@ use crate::write::Pieces;
 
 /// The texture's strips are Zstandard blocks.
 pub(crate) fn write(mut texture: Packed, comment: &str) -> Pieces {
-    let format = match texture.packing {
+    let mips = std::mem::take(&mut texture.mips).into_iter().enumerate();
+    let bytes_of = |mip| texture.face_bytes(mip) * texture.face_count as usize;
+    let mips = Vec::from_iter(mips.map(|(mip, strips)| (strips, bytes_of(mip))));
+    container(texture.packing, [texture.size, texture.size, 0], texture.face_count, mips, comment)
+}
+
+/// A 3D texture of one mip.
+pub(crate) fn write_volume(
+    packing: Packing,
+    size: [u32; 3],
+    texels: &[u8],
+    comment: &str,
+) -> Pieces {
+    let blocks = zstd::blocks(texels, packing.bytes(1, 1));
+    container(packing, size, 1, vec![(vec![blocks], texels.len())], comment)
+}
+
+/// Each mip is its blocks, and the bytes that they stand for.
+fn container(
+    packing: Packing,
+    [pixel_width, pixel_height, pixel_depth]: [u32; 3],
+    faces: u32,
+    mips: Vec<(Pieces, usize)>,
+    comment: &str,
+) -> Pieces {
+    let format = match packing {
         Packing::Rgba16F => Format::R16G16B16A16_SFLOAT,
         Packing::Rgb9E5 => Format::E5B9G9R9_UFLOAT_PACK32,
         Packing::R11G11B10 => Format::B10G11R11_UFLOAT_PACK32,
@@ -24,14 +49,12 @@ pub(crate) fn write(mut texture: Packed, comment: &str) -> Pieces {
     if !comment.is_empty() {
         keys.extend(ktx1::key_and_value("comment", format!("{comment}\0").as_bytes()));
     }
-    let mips = std::mem::take(&mut texture.mips);
     // One frame for each mip, as some loaders read no further.
-    let frame = |(mip, strips): (usize, Pieces)| {
-        let unpacked = texture.face_bytes(mip) * texture.face_count as usize;
+    let frame = |(strips, unpacked): (Pieces, usize)| {
         let start = [zstd::frame_start(unpacked as u64)].into_iter();
         (Vec::from_iter(start.chain(strips).chain([zstd::FRAME_END.into()])), unpacked)
     };
-    let mips = Vec::from_iter(mips.into_iter().enumerate().map(frame));
+    let mips = Vec::from_iter(mips.into_iter().map(frame));
     let length = |frame: &Pieces| frame.iter().map(Vec::len).sum::<usize>();
 
     let descriptor_start = Header::LENGTH + mips.len() * LevelIndex::LENGTH;
@@ -39,11 +62,11 @@ pub(crate) fn write(mut texture: Packed, comment: &str) -> Pieces {
     let header = Header {
         format: Some(format),
         type_size,
-        pixel_width: texture.size,
-        pixel_height: texture.size,
-        pixel_depth: 0,
-        layer_count: 0,
-        face_count: texture.face_count,
+        pixel_width,
+        pixel_height,
+        pixel_depth,
+        layer_count: if faces > 6 { faces / 6 } else { 0 },
+        face_count: faces.min(6),
         level_count: mips.len() as u32,
         supercompression_scheme: Some(SupercompressionScheme::Zstandard),
         index: Index {

@@ -109,6 +109,7 @@ pub(crate) struct Packed {
     pub size: u32,
     /// Less than the size for a panorama.
     face_height: u32,
+    /// Six for each cube.
     pub face_count: u32,
     /// The strips of each, face after face.
     pub mips: Vec<Vec<Vec<u8>>>,
@@ -182,9 +183,14 @@ impl Packed {
 
     fn followed_by(mut self, smaller: Self) -> Self {
         self.mips.extend(smaller.mips);
-        let change =
-            std::cmp::max_by(self.change, smaller.change, |a, b| a.abs().total_cmp(&b.abs()));
-        Self { change, ..self }
+        Self { change: larger(self.change, smaller.change), ..self }
+    }
+
+    /// Adds the next cube of an array.
+    pub fn push_cube(&mut self, cube: Self) {
+        self.mips.iter_mut().zip(cube.mips).for_each(|(strips, more)| strips.extend(more));
+        self.face_count += cube.face_count;
+        self.change = larger(self.change, cube.change);
     }
 
     /// The file of each face of each mip, for [`Compression::Exr`].
@@ -234,6 +240,10 @@ impl Packed {
         let size = self.size as usize >> mip;
         self.packing.bytes(size, size) / self.packing.bytes(1, 1) * self.texel_bytes()
     }
+}
+
+fn larger(a: f64, b: f64) -> f64 {
+    std::cmp::max_by(a, b, |a, b| a.abs().total_cmp(&b.abs()))
 }
 
 fn exr_face(width: u32, height: u32) -> ExrFile {

@@ -12,31 +12,16 @@ use self::measure::measure;
 use self::patch::BrightPatch;
 use crate::bake::run::Run;
 use crate::kernels::select::{Ranked, select};
+use crate::kernels::sun::{
+    CONTRAST, FAINT_CONTRAST, FAINT_SUNS_SHARE, LARGEST_RADIUS, LEAST_SHARE, MOST_PASSED_OVER,
+};
 use crate::texels::{Cone, Edited, Hole, Meter, Texels};
 use crate::{Light, Result};
-
-/// A bright texel has this many times the map's mean luminance.
-const CONTRAST: f64 = 20.0;
-
-/// Or this many, for a sun that is clipped or veiled.
-const FAINT_CONTRAST: f64 = 5.0;
-
-/// Such a sun has to hold this much of all the light that is so bright, unless it was pointed at.
-const FAINT_SUNS_SHARE: f64 = 0.9;
-
-/// A patch with less of the map's light than this is no sun.
-const LEAST_SHARE: f64 = 0.01;
-
-/// Nor is a patch with a larger angular radius.
-const LARGEST_RADIUS: f64 = 10f64.to_radians();
 
 /// How far from where it was pointed at a sun may be, in degrees, and its least share there. The nearest
 /// light wins, unless it is a mere speck.
 const POINTING: [(f64, f64); 4] =
     [(3.0, LEAST_SHARE), (7.0, LEAST_SHARE), (15.0, LEAST_SHARE), (15.0, LEAST_SHARE / 10.0)];
-
-/// How many windows and glows a search passes over before it gives up.
-const MOST_PASSED_OVER: usize = 6;
 
 /// As a step between keys.
 const TWO_STOPS: u32 = 2 << 23;

@@ -7,18 +7,12 @@ use std::f64::consts::PI;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::LARGEST_RADIUS;
 use crate::kernels::select::Ranked;
+use crate::kernels::sun::{GLINT_CONTRAST, LARGEST_RADIUS, LEAST_GAP, NEIGHBOURHOOD};
 use crate::texels::{Cone, Glints, Meter};
 
-/// Lamps are compared by the light within this angle of a texel.
-const NEIGHBOURHOOD: f64 = 6f64.to_radians();
-
-/// The points that stand for the bright texels in that comparison.
+/// The points that stand for the bright texels where lamps are compared.
 const SAMPLES: usize = 1024;
-
-/// How much hotter than a sun's core a texel outside that has to be, to count as a glint.
-const GLINT_CONTRAST: f32 = 1.05;
 
 pub(super) struct BrightPatch {
     pub axis: DVec3,
@@ -62,7 +56,7 @@ pub(super) fn strongest(
     let nearby = libm::cos(5.0 * LARGEST_RADIUS + NEIGHBOURHOOD);
     let texels = bright.par_iter().map(spot).filter(|spot| spot.direction.dot(busiest) >= nearby);
     let mut texels: Vec<_> = texels.collect();
-    let gap = (2.5 * meter.texel_side()).max(0.25f64.to_radians());
+    let gap = (2.5 * meter.texel_side()).max(LEAST_GAP);
     let grow = |seed: DVec3, texels: &[Spot], samples: &[Spot]| {
         let members = near(samples, seed, reach(texels, seed, gap));
         let axis = members.map(|spot| spot.direction).sum::<DVec3>().normalize_or(seed);

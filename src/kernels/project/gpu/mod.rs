@@ -7,7 +7,7 @@ mod texture;
 pub(crate) use bands::BandProjection;
 #[cfg(test)]
 pub(crate) use bands::shader as band_shader;
-pub(crate) use texture::{LocatedProbes, TextureJob, TextureProjection};
+pub(crate) use texture::TextureProjection;
 #[cfg(test)]
 pub(crate) use texture::{standalone, variants as texture_variants};
 

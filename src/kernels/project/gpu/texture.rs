@@ -10,6 +10,7 @@ use crate::gpu::primitives::{
     Binding, Context, Count, DeviceTraits, Fusion, Kernel, PrimitiveError, Reduce, Scratch, Shader,
     WORKGROUP_SIZE,
 };
+use crate::gpu::texture::{LocatedProbes, sunless_layout};
 
 /// `SERIES_FROM_SIZE` in `shaders/common/sphere/cube.wgsl`.
 const LARGE_FACE: u32 = 64;
@@ -21,16 +22,16 @@ const LEAST_TILE: u32 = 1024;
 const MOST_TILES: u32 = 512;
 
 /// `Job` in `shaders/kernels/project/to_rows.wgsl`.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct TextureJob {
-    pub width: u32,
-    pub height: u32,
-    pub columns: u32,
-    pub first_probe: u32,
-    pub probes: u32,
-    pub tiles: u32,
-    pub first_row: u32,
+struct TextureJob {
+    width: u32,
+    height: u32,
+    columns: u32,
+    first_probe: u32,
+    probes: u32,
+    tiles: u32,
+    first_row: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,48 +42,28 @@ struct Conversion {
     grey: [u32; 4],
 }
 
-/// Some probes of a texture that was found fit to project.
-pub(crate) struct LocatedProbes {
-    pub view: wgpu::TextureView,
-    /// With every member but `tiles`.
-    pub job: TextureJob,
-    pub layout: Layout,
-    pub grey: bool,
-}
-
 #[derive(Debug)]
 pub(crate) struct TextureProjection {
     context: Context,
     texture_layout: wgpu::BindGroupLayout,
     rows_layout: wgpu::BindGroupLayout,
-    panoramas: Kernel,
-    small_cubes: Kernel,
-    large_cubes: Kernel,
+    /// In the order of [`shaders`].
+    whole: [Kernel; 3],
+    sunless: [Kernel; 3],
     reduce: Reduce,
     partials: Scratch,
 }
 
 impl TextureProjection {
     pub fn new(context: &Context) -> Self {
-        let texture = wgpu::BindGroupLayoutEntry {
-            binding: 0,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Float { filterable: false },
-                view_dimension: wgpu::TextureViewDimension::D2Array,
-                multisampled: false,
-            },
-            count: None,
-        };
-        let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &[texture] };
-        let texture_layout = context.device().create_bind_group_layout(&descriptor);
+        let texture_layout = context.texture_layout(&[]);
         let rows_layout = context.buffer_layout(&[Uniform, Uniform, ReadWrite]);
-        let [panoramas, small_cubes, large_cubes] = shaders(context.traits())
-            .map(|shader| Kernel::new(context, shader, &[&texture_layout]));
+        let kernels = |sunless, layout: &wgpu::BindGroupLayout| {
+            shaders(context.traits(), sunless).map(|shader| Kernel::new(context, shader, &[layout]))
+        };
         Self {
-            panoramas,
-            small_cubes,
-            large_cubes,
+            whole: kernels(false, &texture_layout),
+            sunless: kernels(true, &sunless_layout(context)),
             reduce: Reduce::ending_in(
                 context,
                 &nine_colours(),
@@ -101,34 +82,40 @@ impl TextureProjection {
         encoder: &mut wgpu::CommandEncoder,
         probes: &LocatedProbes,
         weights: [[f32; 9]; 9],
-        rows: &Binding,
+        (rows, first_row): (&Binding, u32),
     ) -> Result<(), PrimitiveError> {
-        let (context, LocatedProbes { view, job, layout, grey }) = (&self.context, probes);
-        let tiles = tiles(job, *layout);
+        let (context, &LocatedProbes { size: [width, height], columns, layout, grey, .. }) =
+            (&self.context, probes);
+        let (tiles, first_probe) = (tiles(width, height, layout), probes.first);
+        let job = TextureJob {
+            width,
+            height,
+            columns,
+            first_probe,
+            probes: probes.count,
+            tiles,
+            first_row,
+        };
         let groups = u64::from(tiles) * u64::from(job.probes);
         let grid_limit = u64::from(context.limits().max_compute_workgroups_per_dimension);
         PrimitiveError::check_limit("workgroups", groups, grid_limit.pow(2).min(1 << 31))?;
         let partials =
             self.partials.reserve(context, PARTIAL_BYTES * if tiles > 1 { groups } else { 1 })?;
-        let parameters = context.uniform(&TextureJob { tiles, ..*job });
+        let parameters = context.uniform(&job);
         let conversion = context.uniform(&Conversion {
             weights,
             padding: [0; 3],
-            grey: [u32::from(*grey), 0, 0, 0],
+            grey: [u32::from(grey), 0, 0, 0],
         });
-        let texture = context.device().create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.texture_layout,
-            entries: &[wgpu::BindGroupEntry {
-                binding: 0,
-                resource: wgpu::BindingResource::TextureView(view),
-            }],
-        });
+        let ([panoramas, small_cubes, large_cubes], texture) = match probes.hole {
+            Some(_) => (&self.sunless, probes.bind_sunless(context)),
+            None => (&self.whole, context.bind_texture(&self.texture_layout, &probes.view, &[])),
+        };
         context.in_pass(encoder, "shbake probes", |pass| {
             let kernel = match layout {
-                Layout::Panorama => &self.panoramas,
-                _ if job.width < LARGE_FACE => &self.small_cubes,
-                _ => &self.large_cubes,
+                Layout::Panorama => panoramas,
+                _ if width < LARGE_FACE => small_cubes,
+                _ => large_cubes,
             };
             kernel.set(context, pass, &[&parameters, &conversion, &partials, rows])?;
             pass.set_bind_group(1, &texture, &[]);
@@ -149,14 +136,14 @@ impl TextureProjection {
     }
 }
 
-fn tiles(job: &TextureJob, layout: Layout) -> u32 {
-    let texels = job.width * job.height;
+fn tiles(width: u32, height: u32, layout: Layout) -> u32 {
+    let texels = width * height;
     if layout != Layout::Panorama {
         return texels.div_ceil(LEAST_TILE).min(MOST_TILES);
     }
     // Each thread has more loads in flight here, so half as many fill the GPU.
     let wanted = texels.div_ceil(WORKGROUP_SIZE * ROWS_AT_ONCE).min(MOST_TILES / 2);
-    let strips = job.width.div_ceil(WORKGROUP_SIZE);
+    let strips = width.div_ceil(WORKGROUP_SIZE);
     // Tiles past the last whole row of strips would be empty.
     if wanted > strips { wanted / strips * strips } else { wanted }
 }
@@ -166,14 +153,18 @@ fn source() -> Wgsl {
         .set("ALWAYS_DIRECT", true)
         .set("ENDS_A_REDUCTION", false)
         .set("LARGE_FACES", false)
+        .set("SUNLESS", false)
         .set("ROWS_AT_ONCE", ROWS_AT_ONCE)
 }
 
 /// For panoramas, small cubes and large ones.
-fn shaders(traits: DeviceTraits) -> [Shader; 3] {
+fn shaders(traits: DeviceTraits, sunless: bool) -> [Shader; 3] {
     [(Method::Panoramas, false), (Method::WholeCubes, false), (Method::WholeCubes, true)].map(
         |(method, large)| {
-            let source = source().set("LARGE_FACES", large);
+            let source = source()
+                .set("LARGE_FACES", large)
+                .set("SUNLESS", sunless)
+                .set("IS_PANORAMA", method == Method::Panoramas);
             let wgsl = super::kernel(traits, "kernels/project/project", source, &[method]);
             Shader::new("shbake project texture", wgsl, &[Uniform, Uniform, ReadWrite, ReadWrite])
         },
@@ -194,7 +185,7 @@ pub(crate) fn standalone() -> Wgsl {
 #[cfg(test)]
 pub(crate) fn variants(traits: DeviceTraits) -> Vec<Shader> {
     let reduce = crate::gpu::primitives::reduce::shader(traits, &nine_colours(), Some(to_rows()));
-    shaders(traits).into_iter().chain([reduce]).collect()
+    [false, true].into_iter().flat_map(|sunless| shaders(traits, sunless)).chain([reduce]).collect()
 }
 
 #[test]

@@ -13,6 +13,8 @@ export interface Baked {
   roughness?: number;
   /** The normals to look along, in place of the usual ones. */
   normals?: Vec3[];
+  /** Where the sphere stands in three.js, and its size. */
+  place?: { centre: Vec3; radius: number };
   sun?: { color: Vec3; intensity: number; direction: Vec3; forward: Vec3 } | null;
 }
 
@@ -115,7 +117,9 @@ async function drawnSphere(stage: Stage, baked: Baked): Promise<Vec3[]> {
   await stage.showSphere(baked);
   const colors: Vec3[] = [];
   for (const n of baked.normals ?? NORMALS) {
-    const view = { position: scale(n, 3), target: ORIGIN, up: upFor(n), fovDegrees: 1 };
+    const { centre, radius } = baked.place ?? { centre: ORIGIN, radius: 1 };
+    const position = sum([centre, scale(n, 3)], (part) => part);
+    const view = { position, target: centre, up: upFor(n), fovDegrees: radius };
     colors.push(rgb((await stage.look(view)).pixels, (SIZE * SIZE + SIZE) / 2));
   }
   stage.hideSphere();

@@ -34,6 +34,8 @@ export function stageFor(
       const surface =
         roughness === undefined ? { specularIntensity: 0 } : { metalness: 1, roughness };
       sphere.material = new THREE.MeshPhysicalMaterial(surface);
+      sphere.position.fromArray(baked.place?.centre ?? [0, 0, 0]);
+      sphere.scale.setScalar(baked.place?.radius ?? 1);
       scene.add(sphere);
       if (baked.coefficients) await recipe({ scene, baked });
     },
