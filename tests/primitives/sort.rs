@@ -64,7 +64,7 @@ pub fn check_keys(rig: &Rig, sort: &Sort, cases: &[Vec<u32>]) {
 }
 
 fn keys_and_pairs_of_any_count_and_pattern() -> Outcome {
-    let counts = around([32, 256, 13 * 256, 14 * 256, 26 * 256, 28 * 256]);
+    let counts = around([32, 256, 13 * 256, 14 * 256, 26 * 256, 28 * 256, 56 * 256]);
     let mut cases = vec![words(100_003)];
     cases.extend(counts.into_iter().map(words));
     cases.extend([0, 0x1234_5678, u32::MAX].map(|key| vec![key; 12_000]));

@@ -2,7 +2,7 @@
 
 #import primitives/sort/teams
 
-// The number of the team's earlier keys that have this digit.
+// The key's place in the sorted tile. The team's counter has that of its next key with this digit.
 fn rank_in_team(group: Workgroup, thread: Thread, digit: u32) -> u32 {
     let members = COUNTER_WORDS + thread.index / 32u * RADIX + digit;
     let own_bit = 1u << (thread.index % 32u);

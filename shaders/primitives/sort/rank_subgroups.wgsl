@@ -3,7 +3,7 @@
 #import primitives/sort/teams
 #import primitives/workgroup/ballots
 
-// The number of the team's earlier keys that have this digit.
+// The key's place in the sorted tile. The team's counter has that of its next key with this digit.
 fn rank_in_team(group: Workgroup, thread: Thread, digit: u32) -> u32 {
     // The lanes that agree on every bit. A ballot's words past the subgroup's size fold away.
     var peers = lanes_below(group.lanes);

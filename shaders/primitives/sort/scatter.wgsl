@@ -1,5 +1,6 @@
 // One pass of the sort. A workgroup sorts its tile by one digit in workgroup memory, learns by
-// look-back where each digit's run belongs, and writes the runs out.
+// look-back where each digit's run belongs, and writes the runs out. The tile goes through that memory a half
+// at a time, which leaves room for more workgroups.
 
 #import primitives/look_back
 #import primitives/sort/teams
@@ -118,6 +119,23 @@ fn look_back(thread: Thread, tile: u32) -> u32 {
     return sum;
 }
 
+// Writes out the keys that are on the stage, and then their values.
+fn store_half(thread: Thread, length: u32, half: u32) {
+    workgroupBarrier();
+    #unroll
+    for (var item = 0u; item < HALF_ITEMS; item++) {
+        let place = item * WORKGROUP_SIZE + thread.index;
+        let key = atomicLoad(&stage[place]);
+        destinations[item] = half * HALF_TILE + place + atomicLoad(&by_digit[digit_of(key)]);
+        if half * HALF_TILE + place < length {
+            keys_out[destinations[item]] = from_ordered(key);
+        }
+    }
+#if WITH_VALUES
+    store_values(thread, length, half);
+#endif
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(group: Workgroup, invocation: Invocation) {
     let thread = locate(group, invocation);
@@ -137,23 +155,19 @@ fn main(group: Workgroup, invocation: Invocation) {
     let digit_start = atomicLoad(&totals.digits[sort_pass.number * RADIX + thread.index]);
     atomicStore(&progress[progress_index(sort_pass.number + 1u, tile, thread.index)], 0u);
 
+    // Counting before ranking lets later tiles have this one's counts all the sooner.
     #unroll
     for (var item = 0u; item < ITEMS; item++) {
-        ranks[item] = rank_in_team(group, thread, digit_of(keys[item]));
+        atomicAdd(&stage[counter_index(group, thread, digit_of(keys[item]))], 1u << counter_shift(group, thread));
     }
     workgroupBarrier();
     let own_digit = place_teams(group, thread, tile);
     workgroupBarrier();
     #unroll
     for (var item = 0u; item < ITEMS; item++) {
-        let word = atomicLoad(&stage[counter_index(group, thread, digit_of(keys[item]))]);
-        ranks[item] += counter_value(group, thread, word);
+        ranks[item] = rank_in_team(group, thread, digit_of(keys[item]));
     }
-    workgroupBarrier();
-    #unroll
-    for (var item = 0u; item < ITEMS; item++) {
-        atomicStore(&stage[ranks[item]], keys[item]);
-    }
+    stage_half(&keys, 0u);
 #if WITH_VALUES
     load_values(group, thread, tile * TILE, length);
 #endif
@@ -161,17 +175,7 @@ fn main(group: Workgroup, invocation: Invocation) {
     let earlier = look_back(thread, tile);
     publish(thread, tile, STATUS_INCLUSIVE | (earlier + own_digit.y));
     atomicStore(&by_digit[thread.index], digit_start + earlier - own_digit.x);
-    workgroupBarrier();
-    #unroll
-    for (var item = 0u; item < ITEMS; item++) {
-        let place = item * WORKGROUP_SIZE + thread.index;
-        let key = atomicLoad(&stage[place]);
-        destinations[item] = place + atomicLoad(&by_digit[digit_of(key)]);
-        if place < length {
-            keys_out[destinations[item]] = from_ordered(key);
-        }
-    }
-#if WITH_VALUES
-    store_values(thread, length);
-#endif
+    store_half(thread, length, 0u);
+    stage_half(&keys, 1u);
+    store_half(thread, length, 1u);
 }

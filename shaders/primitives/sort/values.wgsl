@@ -17,17 +17,13 @@ fn load_values(group: Workgroup, thread: Thread, first: u32, length: u32) {
     }
 }
 
-fn store_values(thread: Thread, length: u32) {
+fn store_values(thread: Thread, length: u32, half: u32) {
+    stage_half(&values, half);
     workgroupBarrier();
     #unroll
-    for (var item = 0u; item < ITEMS; item++) {
-        atomicStore(&stage[ranks[item]], values[item]);
-    }
-    workgroupBarrier();
-    #unroll
-    for (var item = 0u; item < ITEMS; item++) {
+    for (var item = 0u; item < HALF_ITEMS; item++) {
         let place = item * WORKGROUP_SIZE + thread.index;
-        if place < length {
+        if half * HALF_TILE + place < length {
             values_out[destinations[item]] = atomicLoad(&stage[place]);
         }
     }

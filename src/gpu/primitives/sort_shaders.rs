@@ -9,8 +9,8 @@ use super::{KeyType, Monoid, Shader, WORKGROUP_SIZE};
 const BUFFERS: &[Access] =
     &[Uniform, Uniform, ReadWrite, ReadWrite, Read, ReadWrite, Read, ReadWrite];
 
-/// A larger tile would leave room for fewer workgroups at once.
-const MOST_MEMORY: u32 = 24 << 10;
+/// Of a thread, on the stage at once. That takes just under 16 KiB, and more would leave fewer workgroups running.
+const MOST_HALF_ITEMS: u32 = 14;
 
 pub(super) const DIGIT_BITS: u32 = 8;
 pub(super) const MAX_PASSES: u32 = 32 / DIGIT_BITS;
@@ -26,10 +26,11 @@ pub(super) struct SortShaders {
 impl SortShaders {
     pub fn new(traits: DeviceTraits, key: KeyType, descending: bool, with_values: bool) -> Self {
         let sum = Monoid::sum::<u32>();
-        let traits = DeviceTraits { memory: traits.memory.min(MOST_MEMORY), ..traits };
-        // Beside the tile there is a word for each digit, and a few more.
+        // Beside half of the tile there is a word for each digit, and a few more.
         let room = traits.memory_left(&sum).saturating_sub(64) / (4 * WORKGROUP_SIZE);
-        let items = if traits.is_brief { 1 } else { room.saturating_sub(1).max(1) };
+        let half_items =
+            if traits.is_brief { 1 } else { room.saturating_sub(1).clamp(1, MOST_HALF_ITEMS) };
+        let items = 2 * half_items;
         let (flip_all, flip_negative) = match key {
             KeyType::U32 => (0, 0),
             KeyType::I32 => (1 << 31, 0),
@@ -42,6 +43,7 @@ impl SortShaders {
                 .set("DIGIT_BITS", DIGIT_BITS)
                 .set("MAX_PASSES", MAX_PASSES)
                 .set("ITEMS", items)
+                .set("HALF_ITEMS", half_items)
                 .set("FLIP_ALL", flip_all)
                 .set("FLIP_NEGATIVE", flip_negative)
                 .set("WITH_VALUES", with_values);
