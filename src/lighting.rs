@@ -32,6 +32,11 @@ impl Lighting {
         Self { source, probes: vec![Probe::new(sh)], sun_extracted: false, grid: None }
     }
 
+    /// The map that one of the probes was baked from, whose layout its export depends on.
+    pub fn source_of(&self, probe: &Probe) -> Shape {
+        probe.source.unwrap_or(self.source)
+    }
+
     /// The number of bands of each probe.
     pub fn bands(&self) -> usize {
         self.probes.first().map_or(0, |probe| probe.sh.bands())
@@ -107,12 +112,14 @@ pub struct Probe {
     pub other_suns: Vec<Light>,
     /// What has been done to the map's light, in that order.
     pub edits: Vec<AppliedEdit>,
+    /// Its own map, in a set whose [`source`](Lighting::source) has another layout.
+    pub source: Option<Shape>,
 }
 
 impl Probe {
     /// A probe without a sun.
     pub fn new(sh: Sh) -> Self {
-        Self { sh, sun: None, other_suns: Vec::new(), edits: Vec::new() }
+        Self { sh, sun: None, other_suns: Vec::new(), edits: Vec::new(), source: None }
     }
 
     pub(crate) fn with_suns(self, suns: impl IntoIterator<Item = Light>) -> Self {

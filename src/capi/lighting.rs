@@ -212,12 +212,16 @@ unsafe fn choose(
     index: usize,
     convention: *const ShbakeConvention,
 ) -> Result<(&Probe, Convention, Layout)> {
-    let Lighting { probes, source, .. } = &required(lighting, "lighting")?.lighting;
+    let all @ Lighting { probes, .. } = &required(lighting, "lighting")?.lighting;
     let probe = probes.get(index).ok_or_else(|| {
         Error::invalid(format!("there is no probe {index}; choose one below {}", probes.len()))
     })?;
     // SAFETY: the caller's promise.
-    Ok((probe, unsafe { growable(convention, "convention") }?.convention()?, source.layout))
+    Ok((
+        probe,
+        unsafe { growable(convention, "convention") }?.convention()?,
+        all.source_of(probe).layout,
+    ))
 }
 
 /// # Safety

@@ -208,7 +208,7 @@ fn choose_formats(outputs: &[PathBuf], formats: &[Format]) -> Outcome<Vec<(PathB
             .or((path == "-").then_some(Format::Table));
         let unknown = || {
             Failure::usage(
-                "the extension names no format; use .sh9 or .json, say, or give --format",
+                "the extension names no format; use .sh9 or .json, say, or give --format; images and textures come from convert, ibl and pack",
             )
             .about(path)
         };

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use clap::ValueHint;
 use shbake::write::{Export, Format, Output, ProbeInput, ProbeSet, Replace, Volume, write_all};
-use shbake::{Adjusted, WarningKind, run_batch};
+use shbake::{Adjusted, Environment, ReadOptions, WarningKind, run_batch};
 
 use super::console::Console;
 use super::depfile::Rule;
@@ -62,8 +62,10 @@ fn parse_grid(text: &str) -> Result<[u32; 3], &'static str> {
 pub fn run(args: &PackArgs, console: &Console) -> Outcome {
     let (paths, export) = (Paths::expand(&args.inputs)?, args.export()?);
     args.light.check()?;
-    if paths.inputs.iter().any(|path| path == "-") {
-        return Err(Failure::usage("pack reads files, not standard input; give their paths"));
+    check_inputs(&paths.inputs, &args.read.options())?;
+    // Only a lone input may bring a grid along.
+    if export.is_none() && args.grid.is_none() && paths.inputs.len() > 1 {
+        return Err(no_grid(&args.output));
     }
     let inputs = Vec::from_iter(paths.inputs.iter().cloned().map(Input::Path));
     let whole = Input::Several(inputs.iter().flat_map(Input::files).collect());
@@ -140,6 +142,32 @@ impl PackArgs {
     }
 }
 
+fn check_inputs(paths: &[PathBuf], options: &ReadOptions) -> Outcome {
+    if paths.iter().any(|path| path == "-") {
+        return Err(Failure::usage("pack reads files, not standard input; give their paths"));
+    }
+    if Environment::are_one_cube(paths, options) {
+        let advice =
+            "these look like one cube's faces, but each input is a probe; give their folder";
+        return Err(Failure::usage(advice).about(&paths[0]));
+    }
+    match paths {
+        [folder] if folder.is_dir() && Environment::files_at(folder).len() != 6 => {
+            let files = folder.join("*.sh9");
+            let advice = format!(
+                "this folder has no six faces; for the files in it, write {}, say",
+                files.display()
+            );
+            Err(Failure::usage(advice).about(folder))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn no_grid(output: &Path) -> Failure {
+    Failure::usage("a volume needs its probes' places; add --grid X,Y,Z").about(output)
+}
+
 fn volume_for(convention: shbake::write::Convention) -> Outcome<Volume> {
     let advice = "a .ktx2 volume is laid out for an engine; add --for bevy or --for three";
     Volume::new(convention).map_err(|_| Failure::usage(advice))
@@ -170,15 +198,13 @@ fn pack(
     } else {
         let volume = volume_for(convention)?;
         if lighting.grid.is_none() {
-            return Err(
-                Failure::usage("a volume needs its probes' places; add --grid X,Y,Z").about(path)
-            );
+            return Err(no_grid(path));
         }
         contents.push(volume.to_bytes(&lighting).map_err(about_output)?);
         for (extension, text) in
             volume.loader(&path.file_name().unwrap_or_default().to_string_lossy())
         {
-            outputs.push(files.text(&path.with_added_extension(extension))?);
+            outputs.push(files.binary(&path.with_added_extension(extension), Replace::OwnScript)?);
             contents.push(text.into());
         }
         if lighting.probes.iter().any(|probe| probe.sun.is_some()) {
@@ -206,7 +232,7 @@ fn warn_of_order(paths: &[PathBuf], console: &Console) {
     if let Some([earlier, later]) = paths.windows(2).find(goes_back) {
         let [earlier, later] = [earlier, later].map(|path| Path::display(path));
         console.warn(WarningKind::Inputs, format!(
-            "{earlier} comes before {later}, and probes are packed in the order given; number them with leading zeros, or list them in an @FILE"
+            "{earlier} comes before {later}, and probes are packed in the order given; number them with leading zeros, or give them in their order"
         ));
     }
 }

@@ -1,5 +1,7 @@
 //! Which numbers an export holds: its axes, its quantity and its signs.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 
 use super::light::{ExportedLight, Units};
@@ -110,7 +112,7 @@ impl Convention {
     ///
     /// There are `bands²` of them, but always nine for Babylon and PlayCanvas.
     pub fn coefficients(self, sh: &Sh, layout: Layout) -> Result<Vec<[f32; 3]>> {
-        self.encoder(sh.bands(), layout)?.rows(sh)
+        Encoders::new(self, sh.bands())?.rows(sh, layout)
     }
 
     /// A sun or another light of a map of this layout, in the convention's axes and units.
@@ -126,14 +128,28 @@ impl Convention {
         let columns: Vec<_> = (0..9).map(|j| encoder.encode(&one_hot(j, 9))).collect();
         std::array::from_fn(|i| std::array::from_fn(|j| columns[j][i].x as f32))
     }
+}
 
-    pub(crate) fn encoder(self, bands: usize, layout: Layout) -> Result<RowEncoder> {
-        self.check(bands).map(|()| RowEncoder::new(self, bands, layout))
+/// A convention made ready for probes with one number of bands, from maps of any layouts.
+pub(crate) struct Encoders {
+    convention: Convention,
+    bands: usize,
+    known: HashMap<Layout, RowEncoder>,
+}
+
+impl Encoders {
+    pub fn new(convention: Convention, bands: usize) -> Result<Self> {
+        convention.check(bands).map(|()| Self { convention, bands, known: HashMap::new() })
+    }
+
+    pub fn rows(&mut self, sh: &Sh, layout: Layout) -> Result<Vec<[f32; 3]>> {
+        let new = || RowEncoder::new(self.convention, self.bands, layout);
+        self.known.entry(layout).or_insert_with(new).rows(sh)
     }
 }
 
-/// A convention made ready for probes with one number of bands.
-pub(crate) struct RowEncoder {
+/// The same for one layout.
+struct RowEncoder {
     rotation: Rotation,
     values: Values,
 }
@@ -148,7 +164,7 @@ impl RowEncoder {
         self.values.encode(&self.rotation.apply(radiance))
     }
 
-    pub fn rows(&self, sh: &Sh) -> Result<Vec<[f32; 3]>> {
+    fn rows(&self, sh: &Sh) -> Result<Vec<[f32; 3]>> {
         // Adding zero turns −0 into 0.
         let rows = self.encode(&sh.to_f64()).into_iter().map(|row| row.as_vec3() + 0.0);
         rows.map(|row| if row.is_finite() { Ok(row.to_array()) } else { Err(Error::too_bright()) })

@@ -22,6 +22,7 @@ mod unreal;
 
 pub use axes::Axes;
 pub use convention::Convention;
+pub(crate) use convention::Encoders;
 pub(crate) use convention::one_hot;
 pub use curve::RoughnessCurve;
 pub(crate) use curve::{Curve, MipCount};

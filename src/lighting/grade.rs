@@ -97,7 +97,7 @@ impl Grade {
             }
             let suns = probe.suns().map(|sun| self.light(sun)).collect::<Result<Vec<_>>>()?;
             let edits = [&probe.edits[..], &self.steps].concat();
-            Ok(Probe { edits, ..Probe::new(sh) }.with_suns(suns))
+            Ok(Probe { edits, source: probe.source, ..Probe::new(sh) }.with_suns(suns))
         };
         probes.iter().map(graded).collect()
     }

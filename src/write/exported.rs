@@ -2,7 +2,7 @@
 
 use super::{Axes, Convention, ExportedLight};
 use crate::Error;
-use crate::engine::Values;
+use crate::engine::{Encoders, Values};
 use crate::{AppliedEdit, Light, Lighting, Result, Shape};
 
 /// A convention as it applies to one map.
@@ -47,6 +47,8 @@ pub(super) struct ExportedProbe {
     pub rows: Vec<[f32; 3]>,
     pub suns: Vec<ExportedLight>,
     pub edits: Vec<AppliedEdit>,
+    /// Where it is not that of all.
+    pub frame: Option<ExportFrame>,
 }
 
 impl ExportedProbe {
@@ -65,10 +67,15 @@ pub(super) fn sun_name(index: usize) -> String {
 impl Exported {
     pub fn new(lighting: &Lighting, convention: Convention) -> Result<Self> {
         let context = ExportFrame { convention, source: lighting.source };
-        let encoder = convention.encoder(lighting.bands(), lighting.source.layout)?;
+        let mut encoders = Encoders::new(convention, lighting.bands())?;
         let probes = lighting.probes.iter().map(|probe| {
-            let suns = probe.suns().map(|sun| context.light(&sun)).collect::<Result<_>>()?;
-            Ok(ExportedProbe { rows: encoder.rows(&probe.sh)?, suns, edits: probe.edits.clone() })
+            let own = ExportFrame { convention, source: lighting.source_of(probe) };
+            Ok(ExportedProbe {
+                rows: encoders.rows(&probe.sh, own.source.layout)?,
+                suns: probe.suns().map(|sun| own.light(&sun)).collect::<Result<_>>()?,
+                edits: probe.edits.clone(),
+                frame: probe.source.map(|_| own),
+            })
         });
         Ok(Self {
             context,

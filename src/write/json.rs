@@ -63,6 +63,9 @@ pub(super) fn document(exported: &Exported, with_coefficients: bool) -> Value {
     }
 
     let add_probe = |mut object: Value, probe: &ExportedProbe| {
+        if let Some(own) = probe.frame {
+            (object["axes"], object["source"]) = (own.axes().to_string().into(), source(own));
+        }
         if with_coefficients {
             object["coefficients"] = probe.rows.iter().map(|row| numbers(row)).collect();
         }
@@ -73,8 +76,8 @@ pub(super) fn document(exported: &Exported, with_coefficients: bool) -> Value {
         return add_probe(document, probe);
     }
     // A trailer would hold nothing but an empty object for each probe.
-    let has_edits = exported.probes.iter().any(|probe| !probe.edits.is_empty());
-    if with_coefficients || exported.has_suns || has_edits {
+    let has_own = |probe: &ExportedProbe| !probe.edits.is_empty() || probe.frame.is_some();
+    if with_coefficients || exported.has_suns || exported.probes.iter().any(has_own) {
         document["probes"] = exported.probes.iter().map(|p| add_probe(json!({}), p)).collect();
     }
     document

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::Convention;
 use crate::lighting::cells_of;
-use crate::sh::rotate::Rotation;
-use crate::{Error, ErrorKind, Layout, Light, Lighting, Probe, Result, Setting, Sh, message};
+use crate::{Error, ErrorKind, Lighting, Probe, Result, Setting, message};
 
 /// The probes of one map, cube array or `.sh9` file.
 #[derive(Clone, Debug)]
@@ -50,9 +49,9 @@ impl ProbeInput {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ProbeSet {
-    /// All probes in the order given, with the first input's source.
+    /// All probes in the order given. In any export, each has the numbers that it would have alone.
     pub lighting: Lighting,
-    /// In this, each probe has the numbers that it would have in an export of its own input.
+    /// The one to export in.
     pub convention: Convention,
 }
 
@@ -77,9 +76,12 @@ impl ProbeSet {
         let (convention, source) =
             (convention.or(stored).unwrap_or_default(), first.lighting.source);
         let sun_extracted = inputs.iter().any(|input| input.lighting.sun_extracted);
-        let probes = inputs
-            .into_iter()
-            .flat_map(|input| as_if_from(source.layout, input.lighting, convention));
+        let probes = inputs.into_iter().flat_map(|ProbeInput { lighting, .. }| {
+            lighting.probes.into_iter().map(move |probe| {
+                let own = probe.source.unwrap_or(lighting.source);
+                Probe { source: Some(own).filter(|own| own.layout != source.layout), ..probe }
+            })
+        });
         Ok(Self {
             lighting: Lighting { source, probes: probes.collect(), sun_extracted, grid },
             convention,
@@ -140,24 +142,4 @@ fn check_count(grid @ [x, y, z]: [u32; 3], inputs: &[ProbeInput]) -> Result<()> 
     Err(input.error(format!(
         "a grid of {x},{y},{z} takes {cells} probes, but there are {count}, and {fault}; give one probe for each cell"
     )))
-}
-
-/// An engine turns panoramas and cubes differently, and a file has one source. So the probes of another
-/// layout are turned to come out as they would alone.
-fn as_if_from(layout: Layout, lighting: Lighting, convention: Convention) -> Vec<Probe> {
-    let [own, shared] = [lighting.source.layout, layout].map(|layout| convention.axes(layout));
-    if own == shared {
-        return lighting.probes;
-    }
-    let rotation = Rotation::new(shared.inverse().matrix() * own.matrix(), lighting.bands());
-    let turned = |probe: Probe| {
-        let turn = |sun: Light| Light {
-            direction: shared.inverse().apply(own.apply(sun.direction)),
-            ..sun
-        };
-        let (sh, suns) =
-            (rotation.apply(&probe.sh.to_f64()), Vec::from_iter(probe.suns().map(turn)));
-        Probe { sh: Sh::from_f64(&sh), ..probe }.with_suns(suns)
-    };
-    lighting.probes.into_iter().map(turned).collect()
 }

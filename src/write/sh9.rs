@@ -1,5 +1,7 @@
 //! The binary `.sh9` file: a 16-byte header, the coefficients, and a JSON trailer.
 
+use std::collections::HashMap;
+
 use glam::{DVec3, Vec3};
 use serde::Deserialize;
 
@@ -65,21 +67,28 @@ impl Lighting {
             return Err(Error::corrupt("the trailer's grid does not fit the header's probes"));
         }
         let extras = trailer.probes(count)?;
-        let rotation = Rotation::new(axes.inverse().matrix(), bands);
+        let mut rotations = HashMap::new();
 
-        let probe = |(rows, extra): (&[[u8; ROW_BYTES]], &StoredProbe)| {
+        let probe = |(rows, listed): (&[[u8; ROW_BYTES]], &ListedProbe)| {
+            let (axes, extra) =
+                (listed.axes.as_deref().map_or(Ok(axes), parse_axes)?, &listed.light);
+            let source =
+                listed.source.as_ref().map(StoredShape::shape).transpose().map_err(too_new)?;
+            let rotation = rotations
+                .entry(axes)
+                .or_insert_with(|| Rotation::new(axes.inverse().matrix(), bands));
             let stored: Vec<_> = rows.iter().map(row).collect();
             let sh = Sh::from_f64(&rotation.apply(&values.decode(&stored)));
             let suns = extra.suns(axes);
             if !sh.is_finite() || !suns.iter().all(Light::is_finite) {
                 return Err(Error::corrupt("the file holds numbers that are not finite"));
             }
-            Ok(Probe { edits: extra.edits(), ..Probe::new(sh) }.with_suns(suns))
+            Ok(Probe { edits: extra.edits(), source, ..Probe::new(sh) }.with_suns(suns))
         };
         let lighting = Self {
             source: trailer.source.shape().map_err(too_new)?,
             probes: rows.chunks(bands * bands).zip(&extras).map(probe).collect::<Result<_>>()?,
-            sun_extracted: extras.iter().any(|extra| extra.sun.is_some()),
+            sun_extracted: extras.iter().any(|extra| extra.light.sun.is_some()),
             grid: trailer.grid,
         };
         Ok((lighting, convention))
@@ -139,14 +148,22 @@ struct Trailer {
     grid: Option<[u32; 3]>,
     #[serde(flatten)]
     only: StoredProbe,
-    probes: Option<Vec<StoredProbe>>,
+    probes: Option<Vec<ListedProbe>>,
+}
+
+/// One from a map of another layout has a source and axes of its own.
+#[derive(Clone, Deserialize)]
+struct ListedProbe {
+    axes: Option<String>,
+    source: Option<StoredShape>,
+    #[serde(flatten)]
+    light: StoredProbe,
 }
 
 impl Trailer {
     /// The axes are the file's and not the engine table's, so that a file outlives a mended row.
     fn convention(&self, bands: usize) -> Result<(Axes, Convention)> {
-        let axes =
-            self.axes.parse().map_err(|_| Error::corrupt("the trailer's axes are damaged"))?;
+        let axes = parse_axes(&self.axes)?;
         let quantity: Quantity = self.quantity.parse().map_err(too_new)?;
         let convention = match self.convention.as_str() {
             "shbake" | "custom" => Convention::custom(axes, quantity, self.condon_shortley),
@@ -172,13 +189,19 @@ impl Trailer {
         Ok((axes, convention))
     }
 
-    fn probes(&self, count: usize) -> Result<Vec<StoredProbe>> {
+    fn probes(&self, count: usize) -> Result<Vec<ListedProbe>> {
         match &self.probes {
             Some(probes) if probes.len() == count => Ok(probes.clone()),
-            None if count == 1 || self.only.sun.is_none() => Ok(vec![self.only.clone(); count]),
+            None if count == 1 || self.only.sun.is_none() => {
+                Ok(vec![ListedProbe { axes: None, source: None, light: self.only.clone() }; count])
+            }
             _ => Err(Error::corrupt("the trailer and the header count different probes")),
         }
     }
+}
+
+fn parse_axes(text: &str) -> Result<Axes> {
+    text.parse().map_err(|_| Error::corrupt("the trailer's axes are damaged"))
 }
 
 fn too_new(cause: impl std::fmt::Display) -> Error {

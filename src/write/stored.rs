@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Axes;
 use crate::{AppliedEdit, Light, Result, Shape};
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub(crate) struct StoredShape {
     layout: String,
     width: u32,

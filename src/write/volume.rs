@@ -5,8 +5,9 @@ use half::f16;
 
 use super::texture::ktx2;
 use super::{Convention, Engine, setup};
+use crate::engine::Encoders;
 use crate::kernels::pack::{Packing, to_rgb9e5};
-use crate::{Error, ErrorKind, Lighting, Result, Setting, message};
+use crate::{Error, ErrorKind, Lighting, Probe, Result, Setting, message};
 
 /// What a volume says of itself.
 pub(crate) const PACKED: &str = "Probes packed by shbake";
@@ -77,14 +78,15 @@ impl Volume {
 
 /// E/π along each axis: a block of z slices for each, with the negative normal's rows below the positive's.
 fn ambient_cubes(lighting: &Lighting, [x, y, _]: [u32; 3]) -> Result<Vec<u8>> {
-    let to_shbake = Engine::Bevy.axes(lighting.source.layout).inverse();
+    let diffuse = |probe: &Probe, normal: Vec3| {
+        let normal = Engine::Bevy.axes(lighting.source_of(probe).layout).inverse().apply(normal);
+        (probe.sh.irradiance(normal) / std::f32::consts::PI).max(Vec3::ZERO).to_array()
+    };
     let mut texels = Vec::new();
     for axis in Vec3::AXES {
         for slice in lighting.probes.chunks((x * y) as usize) {
-            for normal in [axis, -axis].map(|normal| to_shbake.apply(normal)) {
-                let diffuse =
-                    slice.iter().map(|probe| probe.sh.irradiance(normal) / std::f32::consts::PI);
-                texels.extend(diffuse.map(|rgb| rgb.max(Vec3::ZERO).to_array()));
+            for normal in [axis, -axis] {
+                texels.extend(slice.iter().map(|probe| diffuse(probe, normal)));
             }
         }
     }
@@ -95,10 +97,14 @@ fn ambient_cubes(lighting: &Lighting, [x, y, _]: [u32; 3]) -> Result<Vec<u8>> {
 /// A probe's 27 numbers and a 0, four to a texel: a block of z slices for each four. A block repeats its first
 /// and its last slice, so that filtering never reaches into the next.
 fn coefficient_blocks(lighting: &Lighting, [x, y, _]: [u32; 3]) -> Result<Vec<u8>> {
-    let encoder = Convention::from(Engine::Three).encoder(3, lighting.source.layout)?;
+    let mut encoders = Encoders::new(Engine::Three.into(), 3)?;
     let numbers = lighting.probes.iter().map(|probe| {
         let mut numbers = [0.0; 28];
-        numbers[..27].copy_from_slice(encoder.rows(&probe.sh.with_bands(3)?)?.as_flattened());
+        numbers[..27].copy_from_slice(
+            encoders
+                .rows(&probe.sh.with_bands(3)?, lighting.source_of(probe).layout)?
+                .as_flattened(),
+        );
         Ok(numbers)
     });
     let probes = numbers.collect::<Result<Vec<_>>>()?;
@@ -121,9 +127,9 @@ fn check_range(values: &[f32], packing: Packing) -> Result<()> {
     Err(Error::new(
         ErrorKind::TooLarge,
         message!(
-            "the probes are too {fault} for a volume of {format}; use ",
-            Setting::Exposure.to([stops]),
-            format!(", and multiply its intensity in the engine by {:e}", (-stops).exp2())
+            "the probes are too {fault} for a volume of {format}; add {stops} to ",
+            Setting::Exposure.set(),
+            format!(", and multiply its intensity in the engine by {:?}", (-stops).exp2())
         ),
     ))
 }

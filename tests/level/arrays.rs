@@ -89,14 +89,17 @@ fn all_cubes_share_an_intensity() -> Outcome {
     for (probe, gain) in gains.into_iter().enumerate() {
         assert_shows(&BakedFolder::open_cube(scratch.path("out"), probe).unwrap(), probe, gain);
     }
+    let ran = with_array(&[1e6, 0.001]).run(&words("ibl level.dds --size 32 --out-dir out"));
+    ran.said(&["warning", "cube 1 is too dim", "--layer 1"]);
+    scratch.run(&words("pack level.dds --normalize 1 -o all.sh9")).said(&["warning", "--exposure"]);
     Ok(())
 }
 
 fn what_holds_no_array_is_refused() -> Outcome {
     let scratch = with_array(&[1.0; 2]);
     for (flags, cause) in [
-        ("--for three", "three loads no"),
-        ("--for godot", "godot loads no"),
+        ("--for three", "for three hold no"),
+        ("--for godot", "for godot hold no"),
         ("--container exr", "--container ktx2"),
     ] {
         scratch.fail(

@@ -58,11 +58,15 @@ fn each_probe_has_the_numbers_of_its_own_bake() -> Outcome {
     for order in [["sun.exr", "level.dds", "strip.exr"], ["strip.exr", "sun.exr", "level.dds"]] {
         let alone = order.into_iter().map(json);
         let alone = alone.flat_map(|own| own["probes"].as_array().cloned().unwrap_or(vec![own]));
-        let (alone, packed) = (Vec::from_iter(alone), json(&format!("pack {}", order.join(" "))));
-        assert_eq!(packed["probes"].as_array().unwrap().len(), 4);
-        for (packed, alone) in packed["probes"].as_array().unwrap().iter().zip(&alone) {
-            assert_close(&coefficients(packed), &coefficients(alone), 1e-6, "packed");
-            assert_eq!(packed["sun"]["direction"], alone["sun"]["direction"]);
+        let (alone, inputs) = (Vec::from_iter(alone), order.join(" "));
+        scratch.run(&words(&format!("pack {inputs} --extract-sun --for unity -o all.sh9")));
+        let later = scratch.run(&words("all.sh9 --for bevy --format json")).json();
+        for packed in [json(&format!("pack {inputs}")), later] {
+            assert_eq!(packed["probes"].as_array().unwrap().len(), 4);
+            for (packed, alone) in packed["probes"].as_array().unwrap().iter().zip(&alone) {
+                assert_close(&coefficients(packed), &coefficients(alone), 1e-6, "packed");
+                assert_eq!(packed["sun"], alone["sun"]);
+            }
         }
     }
     Ok(())
@@ -111,6 +115,9 @@ fn a_misfit_is_named_and_nothing_is_written() -> Outcome {
         scratch.fail(&words(&format!("pack {line} -o old.sh9")), status, causes);
     }
     assert_eq!(scratch.read("old.sh9"), b"as it was");
+    let faces = scratch.write_faces("cube").join(" ");
+    scratch.fail(&words(&format!("pack {faces} -o all.sh9")), 2, &["give their folder"]);
+    scratch.fail(&words("pack . -o all.sh9"), 2, &["*.sh9"]);
     scratch.fail(&words("pack a.sh9 -o all.png"), 2, &["all.png", ".ktx2"]);
     Ok(())
 }

@@ -112,6 +112,11 @@ fn what_makes_no_volume_is_refused() -> Outcome {
     for _ in 0..2 {
         scratch.run(&words("pack sky.hdr --for bevy --grid 1,1,1 -o v.ktx2"));
     }
+    scratch.write("t.ktx2.js", "// My own loader");
+    let for_three = "pack sky.hdr --for three --grid 1,1,1 -o t.ktx2";
+    scratch.fail(&words(for_three), 2, &["t.ktx2.js", "--force"]);
+    scratch.run(&words(&format!("{for_three} --force")));
+    scratch.run(&words(for_three));
     scratch.fail(&words("v.ktx2"), 1, &["v.ktx2"]);
     Ok(())
 }

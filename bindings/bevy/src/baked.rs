@@ -7,7 +7,7 @@ use crate::sun::SunLights;
 use crate::{BRIGHTNESS, Sky};
 
 /// Gives its entity an `EnvironmentMapLight`, a camera a `Skybox` too, and the scene a `DirectionalLight` for
-/// each sun. They follow this component and the asset.
+/// each sun. They follow this component and the asset. Entities that share a sky share its suns.
 #[derive(Clone, Component, Debug)]
 pub struct SkyLight {
     /// The sky.
@@ -36,9 +36,15 @@ pub(crate) fn light_scenes(
         AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(id),
         _ => None,
     }));
+    let owners =
+        suns.owners(lights.iter().map(|(entity, light, _)| (entity, light.sky.id().untyped())));
     for (entity, light, is_camera) in &lights {
-        let is_new = light.is_changed() || renewed.contains(&light.sky.id());
-        let Some(sky) = skies.get(&light.sky).filter(|_| is_new) else { continue };
+        let Some(sky) = skies.get(&light.sky) else { continue };
+        let own = if owners.contains(&entity) { &sky.suns[..] } else { &[] };
+        suns.set(entity, own, light.brightness, light.rotation);
+        if !light.is_changed() && !renewed.contains(&light.sky.id()) {
+            continue;
+        }
         let (intensity, rotation) = (light.brightness * sky.intensity, light.rotation);
         let (specular_map, diffuse_map) = (sky.specular.clone(), sky.diffuse.clone());
         let skybox = Skybox { image: Some(sky.skybox.clone()), brightness: intensity, rotation };
@@ -52,6 +58,5 @@ pub(crate) fn light_scenes(
                 ..default()
             })
             .insert_if(skybox, || is_camera);
-        suns.set(entity, &sky.suns, light.brightness, rotation);
     }
 }

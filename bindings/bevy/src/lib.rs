@@ -52,8 +52,8 @@ impl Plugin for ShbakePlugin {
             .register_asset_loader(SkyLoader { extensions: self.extensions.clone() })
             .register_asset_processor(SkyProcessor)
             .add_systems(Update, (baked::light_scenes, (live::set_up, live::move_suns).chain()))
-            .add_observer(sun::take_light_away::<SkyLight>)
-            .add_observer(sun::take_light_away::<LiveSky>);
+            .add_observer(sun::take_light_away::<SkyLight, bevy::light::Skybox>)
+            .add_observer(sun::take_light_away::<LiveSky, live::LiveTargets>);
         for extension in &self.extensions {
             app.set_default_asset_processor::<SkyProcessor>(extension);
         }

@@ -36,6 +36,8 @@ impl LiveSky {
     }
 }
 
+type SharedSun = Arc<Mutex<Option<SkySun>>>;
+
 /// What the two worlds share of a live sky.
 #[derive(Clone, Component)]
 pub(crate) struct LiveTargets {
@@ -43,11 +45,11 @@ pub(crate) struct LiveTargets {
     pub specular: Handle<Image>,
     pub diffuse: Handle<Image>,
     /// The last that was read back.
-    pub sun: Arc<Mutex<Option<SkySun>>>,
+    pub sun: SharedSun,
 }
 
 impl LiveTargets {
-    fn new(size: u32, images: &mut Assets<Image>) -> shbake::Result<Self> {
+    fn new(size: u32, sun: SharedSun, images: &mut Assets<Image>) -> shbake::Result<Self> {
         let mut options = PrefilterOptions::default();
         (options.size, options.convention) = (size, Engine::Bevy.into());
         let mips = options.roughnesses()?.len() as u32;
@@ -62,7 +64,7 @@ impl LiveTargets {
             images.add(image)
         };
         let (specular, diffuse) = (cube(size, mips), cube(options.diffuse_size, 1));
-        Ok(Self { options, specular, diffuse, sun: default() })
+        Ok(Self { options, specular, diffuse, sun })
     }
 }
 
@@ -72,8 +74,9 @@ pub(crate) fn set_up(
     skies: Query<(Entity, &LiveSky, Option<&LiveTargets>), Changed<LiveSky>>,
 ) {
     for (entity, sky, known) in &skies {
+        let sun = known.map(|targets| targets.sun.clone()).unwrap_or_default();
         let known = known.filter(|targets| targets.options.size == sky.size).cloned();
-        match known.map_or_else(|| LiveTargets::new(sky.size, &mut images), Ok) {
+        match known.map_or_else(|| LiveTargets::new(sky.size, sun, &mut images), Ok) {
             Ok(targets) => {
                 let (specular_map, diffuse_map) =
                     (targets.specular.clone(), targets.diffuse.clone());
@@ -91,8 +94,10 @@ pub(crate) fn set_up(
 }
 
 pub(crate) fn move_suns(mut suns: SunLights, skies: Query<(Entity, &LiveSky, &LiveTargets)>) {
+    let with_suns = skies.iter().filter(|(_, sky, _)| sky.extract_sun);
+    let owners = suns.owners(with_suns.map(|(entity, sky, _)| (entity, sky.image.id().untyped())));
     for (entity, sky, targets) in &skies {
-        let sun = targets.sun.lock().ok().and_then(|sun| *sun).filter(|_| sky.extract_sun);
+        let sun = targets.sun.lock().ok().and_then(|sun| *sun).filter(|_| owners.contains(&entity));
         suns.set(entity, sun.as_slice(), sky.brightness, Quat::IDENTITY);
     }
 }

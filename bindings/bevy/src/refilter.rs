@@ -29,12 +29,14 @@ pub(crate) fn add_to(app: &mut App) {
     }
 }
 
+/// The image's size, format and usage, and the size of the reflections.
+type MadeFor = (wgpu::Extent3d, wgpu::TextureFormat, wgpu::TextureUsages, u32);
+
 #[derive(Default, Resource)]
 struct LiveSkies {
     wanted: EntityHashMap<(LiveSky, LiveTargets)>,
-    /// With the sizes of the image and of the reflections that each was made for. One that failed is `None`,
-    /// so that it is reported once.
-    filters: EntityHashMap<((wgpu::Extent3d, u32), Option<Filter>)>,
+    /// One that failed is `None`, so that it is reported once.
+    filters: EntityHashMap<(MadeFor, Option<Filter>)>,
 }
 
 fn extract(mut skies: ResMut<LiveSkies>, query: Extract<Query<(Entity, &LiveSky, &LiveTargets)>>) {
@@ -62,7 +64,12 @@ fn refilter(
             _ => Source::cubes(&image.texture),
         };
         let report = |error| error!("the live sky of {entity}: {error}");
-        let shape = (image.texture.size(), targets.options.size);
+        let shape = (
+            image.texture.size(),
+            image.texture.format(),
+            image.texture.usage(),
+            targets.options.size,
+        );
         if filters.get(&entity).is_none_or(|(known, _)| *known != shape) {
             let filter = Filter::new(device, &queue, &source, targets).map_err(report);
             filters.insert(entity, (shape, filter.ok()));

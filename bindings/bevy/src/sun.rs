@@ -1,7 +1,8 @@
 //! The directional lights that stand for a sky's suns.
 
+use bevy::asset::UntypedAssetId;
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::system::SystemParam;
-use bevy::light::Skybox;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +21,7 @@ impl From<shbake::Light> for SkySun {
     }
 }
 
-/// On a `DirectionalLight` that a sky keeps up to date. Its shadows and the like are yours to set.
+/// On a `DirectionalLight` that a sky keeps up to date. It starts with shadows on, and those are yours to set.
 #[derive(Component)]
 #[relationship(relationship_target = Suns)]
 pub struct SunOf(pub Entity);
@@ -38,6 +39,15 @@ pub(crate) struct SunLights<'w, 's> {
 }
 
 impl SunLights<'_, '_> {
+    /// A sun lights the whole scene, so of the entities that share an asset, one alone has its suns. Takes each
+    /// entity with its asset, and leaves the suns where they are if it can.
+    pub fn owners(&self, users: impl Iterator<Item = (Entity, UntypedAssetId)>) -> EntityHashSet {
+        let mut users = Vec::from_iter(users);
+        users.sort_by_key(|&(entity, asset)| (asset, !self.of_skies.contains(entity), entity));
+        users.dedup_by_key(|&mut (_, asset)| asset);
+        users.into_iter().map(|(entity, _)| entity).collect()
+    }
+
     pub fn set(&mut self, sky: Entity, suns: &[SkySun], brightness: f32, rotation: Quat) {
         let mut known = self.of_skies.get(sky).into_iter().flat_map(|suns| suns.iter());
         for sun in suns {
@@ -50,7 +60,10 @@ impl SunLights<'_, '_> {
             let pose = Transform::from_rotation(Quat::from_rotation_arc(Vec3::Z, toward));
             match known.next().and_then(|entity| self.lights.get_mut(entity).ok()) {
                 Some((mut light, mut transform)) => {
-                    (light.color, light.illuminance, *transform) = (color, illuminance, pose);
+                    if (light.color, light.illuminance) != (color, illuminance) {
+                        (light.color, light.illuminance) = (color, illuminance);
+                    }
+                    transform.set_if_neq(pose);
                 }
                 None => {
                     let light = DirectionalLight {
@@ -67,8 +80,12 @@ impl SunLights<'_, '_> {
     }
 }
 
-pub(crate) fn take_light_away<C: Component>(removed: On<Remove<C>>, mut commands: Commands) {
+/// When a component `C` goes, so do its suns and the rest that it has brought.
+pub(crate) fn take_light_away<C: Component, Brought: Bundle>(
+    removed: On<Remove<C>>,
+    mut commands: Commands,
+) {
     commands.entity(removed.entity).queue_silenced(|mut entity: EntityWorldMut<'_>| {
-        entity.despawn_related::<Suns>().remove::<(EnvironmentMapLight, Skybox)>();
+        entity.despawn_related::<Suns>().remove::<(EnvironmentMapLight, Brought)>();
     });
 }

@@ -9,7 +9,7 @@ use crate::engine::Storage;
 use crate::kernels::brdf::brdf;
 use crate::lights::Clamped;
 use crate::write::texture::{Mip, Packed};
-use crate::{Adjusted, Error, Result, Setting, message};
+use crate::{Adjusted, Error, Result, Setting, Warning, WarningKind, message};
 
 const CUBES: [Part; 3] = [Part::Specular, Part::Diffuse, Part::Skybox];
 
@@ -35,7 +35,7 @@ impl IblOptions {
             return Ok(());
         }
         let (cause, way_out) = match self.convention.engine() {
-            Some(engine) => (format!("{engine} loads"), message!()),
+            Some(engine) => (format!("the files for {engine} hold"), message!()),
             None => (
                 format!("{} hold", self.storage().description()),
                 message!(", or use ", Setting::Container.to(["ktx2", "dds"])),
@@ -58,6 +58,15 @@ impl IblOptions {
         if intensity != 1.0 {
             drop(made);
             made = self.make_each(run, &cubes, intensity)?.0;
+        }
+        let is_lost =
+            |cubes: &Vec<Brightness>| cubes.first().is_some_and(|lit| lit.is_lost_at(intensity));
+        if let Some(cube) = brightnesses.iter().position(is_lost) {
+            let cause = format!(
+                "cube {cube} is too dim for the intensity that all cubes share, and loses its light"
+            );
+            let message = message!(cause, "; bake it alone with ", Setting::Layer.to([cube]));
+            run.warn(vec![Warning::new(WarningKind::LostLight, message)]);
         }
         let size = self.table_size();
         let table = self.makes(Part::Brdf).then(|| brdf(run.processor, size)).transpose()?;

@@ -21,6 +21,11 @@ impl Brightness {
         Self { light: LUMINANCE.dot(cube.light()), peak: cube.peak() }
     }
 
+    /// Whether the steps of 2⁻²⁴ that texels take near 0 are over 1% of its mean.
+    pub fn is_lost_at(self, intensity: f64) -> bool {
+        self.light > 0.0 && self.light / (4.0 * PI) / intensity < 6e-6
+    }
+
     pub fn of_tally(tally: &Tally) -> Self {
         Self { light: LUMINANCE.dot(Vec3::from(tally.light).as_dvec3()), peak: tally.peak() }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use shbake::sh::Window;
-use shbake::{Adjusted, Adjustments, BakeOptions, Lighting};
+use shbake::{Adjusted, Adjustments, BakeOptions, Lighting, WarningKind};
 
 use super::EditFlags;
 use crate::cli::console::Console;
@@ -64,6 +64,20 @@ impl LightFlags {
     ) {
         let found = lighting.probes.iter().map(|probe| probe.suns().count()).max();
         self.edits.note_missing_suns(found.unwrap_or_default(), input, console);
+        let edits = self.edits.edits();
+        for (is_set, flag, each, shared) in [
+            (edits.normalize.is_some(), "--normalize", "a factor", "--exposure"),
+            (edits.sun_azimuth.is_some(), "--sun-azimuth", "a turn", "--rotate"),
+        ] {
+            if is_set && lighting.probes.len() > 1 {
+                let cause = format!("{flag} gives each probe {each} of its own");
+                let message = format!(
+                    "{}: {cause}, so they no longer fit together; for one that all share, use {shared}",
+                    input.display()
+                );
+                console.warn(WarningKind::Inputs, message);
+            }
+        }
         let least = |figure: fn(&Adjusted) -> Option<f32>| {
             adjusted.iter().filter_map(figure).reduce(f32::min)
         };

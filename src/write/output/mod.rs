@@ -44,6 +44,8 @@ pub enum Replace {
     Anything,
     /// Any file but an image, or a [`Volume`](super::Volume).
     Volume,
+    /// Only a script that shbake wrote. Such a file goes with an output, and the user has not named it.
+    OwnScript,
 }
 
 impl Replace {
@@ -126,6 +128,14 @@ impl Output {
         let path = path.as_ref();
         let place = Place::find(path).map_err(|error| cannot_write(path, error))?;
         let output = Self { path: path.into(), place };
+        let is_foreign = |start: Vec<u8>| !start.is_empty() && !holds(&start, "Written by shbake");
+        if replace == Replace::OwnScript
+            && output.target().is_some_and(|it| start_of(it).is_ok_and(is_foreign))
+        {
+            let cause = "shbake did not write this file; move it, or pass ";
+            return Err(Error::invalid(message!(cause, Setting::Force.set(), " to replace it"))
+                .in_file(path));
+        }
         if let Some(format) = output.target().and_then(|target| replace.protects(target)) {
             let other = if matches!(replace, Replace::OwnMap | Replace::Volume) {
                 "shbake did not write it"

@@ -45,10 +45,9 @@ fn container(
     let (basic, type_size) = dfd::Basic::from_format(format).expect("these formats are known");
     let block = dfd::Block::Basic(basic).to_vec();
     let descriptor = [&(4 + block.len() as u32).to_le_bytes(), block.as_slice()].concat();
-    let mut keys = ktx1::key_and_value("KTXwriter", b"shbake\0");
-    if !comment.is_empty() {
-        keys.extend(ktx1::key_and_value("comment", format!("{comment}\0").as_bytes()));
-    }
+    // Khronos's validator warns of any key of our own.
+    let writer = if comment.is_empty() { "shbake" } else { comment };
+    let keys = ktx1::key_and_value("KTXwriter", format!("{writer}\0").as_bytes());
     // One frame for each mip, as some loaders read no further.
     let frame = |(strips, unpacked): (Pieces, usize)| {
         let start = [zstd::frame_start(unpacked as u64)].into_iter();

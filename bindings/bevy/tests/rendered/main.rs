@@ -39,6 +39,11 @@ fn a_baked_sky_lights_turns_reloads_and_goes() {
     stage.camera().insert(SkyLight { brightness: 1.0, ..SkyLight::new(handle) });
     assert_lit_by(&mut stage, &sky, "as loaded");
     assert_eq!(suns(&mut stage), 1);
+    let shared = stage.camera().get::<SkyLight>().unwrap().clone();
+    let second = stage.app.world_mut().spawn(shared).id();
+    stage.app.update();
+    assert_eq!(suns(&mut stage), 1, "a sky has its sun once");
+    stage.app.world_mut().despawn(second);
     let mirrored = Light::new(|d| with_sun(d.with_z(-d.z)));
     assert!(stage.sphere_error(&mirrored) > 3.0 * TOLERANCE);
 
@@ -112,6 +117,11 @@ fn a_live_sky_is_followed_as_it_turns() {
         assert_lit_by(&mut stage, &Light::new(turned), &format!("turned by {angle}"));
         assert_eq!(suns(&mut stage), usize::from(extract_sun));
     }
+    stage.camera().insert(Skybox::default()).remove::<LiveSky>();
+    stage.app.update();
+    assert!(
+        stage.camera().contains::<Skybox>() && !stage.camera().contains::<EnvironmentMapLight>()
+    );
 }
 
 /// With x and y swapped in the file, the same cells are lit wrongly.
