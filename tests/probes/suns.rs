@@ -190,10 +190,13 @@ fn every_real_map_gives_the_sun_of_the_cpu() -> Outcome {
             continue;
         }
         let mut read = ReadOptions::default();
-        let unusual = [("grace_probe.hdr", Layout::Angular), ("t08.exr", Layout::Panorama)];
-        read.layout =
-            unusual.into_iter().find_map(|(name, layout)| path.ends_with(name).then_some(layout));
-        let map = Environment::open(&path, &read).unwrap();
+        read.layout = path.ends_with("grace_probe.hdr").then_some(Layout::Angular);
+        // Some are test pictures of no map's shape.
+        let map = Environment::open(&path, &read).or_else(|_| {
+            read.layout = Some(Layout::Panorama);
+            Environment::open(&path, &read)
+        });
+        let map = map.unwrap();
         let faces = Way::Cpu.baker().convert(&map, &options).unwrap().images;
         let texels = faces.iter().flat_map(|face| face.texels()).copied().collect();
         let sky = Sky { texels, ..Sky::paint(Layout::Strip, 512, |_| DVec3::ZERO) };

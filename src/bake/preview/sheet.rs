@@ -187,6 +187,11 @@ pub fn draw_map(canvas: &mut Canvas, corner: IVec2, map: &Panorama, gain: f32, s
         let centre = panorama::texel(sun.direction.into());
         let radius = (sun.angular_radius_degrees / 180.0 * panorama::SIZE.y as f32) as i32 + 10;
         canvas.ring(corner + centre, radius, SUN);
+        // One on the seam lies on both edges too.
+        let opposite = centre.with_x(panorama::SIZE.x - 1 - centre.x);
+        if centre.x.min(opposite.x) == 0 {
+            canvas.ring(corner + opposite, radius, SUN);
+        }
         let side = if centre.y < panorama::SIZE.y / 8 { 1 } else { -1 };
         let name = if suns.len() > 1 { format!("sun {number}") } else { "sun".into() };
         canvas.tag(inside(centre + ivec2(0, side * (radius + 13))), &name, SUN);

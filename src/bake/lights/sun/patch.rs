@@ -27,6 +27,7 @@ pub(super) struct BrightPatch {
 struct Spot {
     direction: DVec3,
     luminance: f32,
+    position: u32,
 }
 
 /// It starts from a texel for which `may_start` holds, and may grow past those.
@@ -38,6 +39,7 @@ pub(super) fn strongest(
     let spot = |texel: &Ranked| Spot {
         direction: meter.direction_of(texel.position),
         luminance: f32::from_bits(texel.key),
+        position: texel.position,
     };
     let chosen = may_start.map(|may_start| only(bright, meter, may_start));
     let chosen = chosen.as_deref().unwrap_or(bright);
@@ -57,9 +59,16 @@ pub(super) fn strongest(
     let texels = bright.par_iter().map(spot).filter(|spot| spot.direction.dot(busiest) >= nearby);
     let mut texels: Vec<_> = texels.collect();
     let gap = (2.5 * meter.texel_side()).max(LEAST_GAP);
+    let moment = |Spot { direction, luminance, position }| {
+        let width = meter.mapping.width;
+        direction
+            * f64::from(luminance)
+            * meter.mapping.solid_angle(position % width, position / width)
+    };
     let grow = |seed: DVec3, texels: &[Spot], samples: &[Spot]| {
-        let members = near(samples, seed, reach(texels, seed, gap));
-        let axis = members.map(|spot| spot.direction).sum::<DVec3>().normalize_or(seed);
+        // The samples' own middle strays, which would move the edge of a wide glow.
+        let members = near(texels, seed, reach(texels, seed, gap));
+        let axis = members.map(moment).sum::<DVec3>().normalize_or(seed);
         let reach = reach(texels, axis, gap);
         (axis, reach, Vec::from_iter(near(samples, axis, reach)))
     };
