@@ -14,6 +14,7 @@ const SLOW: &[(&str, &str)] = &[
     ("level::volumes::engines_", ""),
     ("ibl::filament::the_filter_is_no_worse_than_cmgen", ""),
     ("ibl::loaders::bevy_", ""),
+    ("read::converted::by_the_ktx_tools", ""),
     // Sweeps over the real maps.
     ("bake::corpus::every_map_matches_its_reference", "::gpu_no_subgroups"),
     ("export::flags::deringing_mends_every_real_map", ""),

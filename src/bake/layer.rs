@@ -10,7 +10,8 @@ use crate::texels::{
     Census, Clean, Floored, Holes, Kept, Meter, Repair, SampleFormat, Sink, Supply, Texels,
 };
 use crate::{
-    BadTexels, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind, message,
+    BadTexels, Decode, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind,
+    message,
 };
 
 /// With more than this share of its texels bad, a map is not mended unasked.
@@ -93,6 +94,14 @@ impl<'a> Layer<'a> {
             );
             Warning::new(WarningKind::Clipped, message)
         });
+        let decode = mended.environment.options.decode;
+        let reached = decode.and_then(Decode::limit).filter(|&limit| census.peak >= 0.999 * limit);
+        let clipped = clipped.or(reached.map(|limit| {
+            let message = format!(
+                "the brightest texels{which} are clipped at {limit}, where their packing ends, so that light is too weak; use the map that this was made from"
+            );
+            Warning::new(WarningKind::Clipped, message)
+        }));
         let black = (census.peak == 0.0 && census.infinite == 0).then(|| {
             let message = format!("every texel{which} is black; check that this is the right map");
             Warning::new(WarningKind::Black, message)

@@ -22,9 +22,9 @@ pub fn inputs(paths: &Paths, options: &ReadOptions, console: &Console) -> Outcom
     for path in &paths.inputs {
         by_folder.entry(path.parent()).or_default().push(path.clone());
     }
-    for siblings in
-        by_folder.values().filter(|siblings| Environment::are_one_cube(siblings, options))
-    {
+    for siblings in by_folder.values().filter(|siblings| {
+        Environment::are_faces(siblings) && Environment::are_one_cube(siblings, options)
+    }) {
         console.warn(WarningKind::Inputs, format!(
             "{} and five more look like one cube's faces, but --out-dir bakes each input on its own; give their folder instead",
             siblings[0].display()

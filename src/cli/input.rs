@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use shbake::write::Convention;
-use shbake::{Environment, Lighting, ReadOptions};
+use shbake::{Environment, Layout, Lighting, ReadOptions};
 
 use super::failure::{Failure, Outcome};
 
@@ -18,7 +18,7 @@ const LONGEST_LIST: u64 = 16 << 20;
 /// What one job reads.
 pub enum Input {
     Stdin,
-    /// An image, a folder of faces, or a `.sh9` file.
+    /// An image, a folder of faces, a `.sh9` file or its JSON.
     Path(PathBuf),
     /// A cube's faces, or the files of a baked folder.
     Several(Vec<PathBuf>),
@@ -53,6 +53,8 @@ impl Paths {
 
     /// The one environment that these paths name. `several` says what to do about more than one.
     pub fn single(&self, options: &ReadOptions, several: &str) -> Outcome<Input> {
+        let mut as_faces = options.clone();
+        as_faces.layout.get_or_insert(Layout::Faces);
         match self.inputs.as_slice() {
             [path] if path == "-" => Ok(Input::Stdin),
             [path] => Ok(Input::Path(path.clone())),
@@ -62,6 +64,10 @@ impl Paths {
             [first, ..] if first != "-" && !first.exists() => Err(Failure::usage(
                 "no such file or command; a command comes first, before its flags",
             )
+            .about(first)),
+            paths @ [first, ..] if Environment::are_one_cube(paths, &as_faces) => Err(Failure::usage(format!(
+                "6 inputs were given, and they are not one cube's faces by their names; pass --layout faces if they are +X -X +Y -Y +Z -Z in turn, or else {several}"
+            ))
             .about(first)),
             paths => Err(Failure::usage(format!(
                 "{} inputs were given, and they are not one cube's faces; {several}",
@@ -137,7 +143,7 @@ impl Input {
     pub fn open(&self, options: &ReadOptions) -> Outcome<(Opened, Vec<PathBuf>)> {
         let environment = match self {
             Self::Stdin => return Ok((self.named(open_stdin(options))?, Vec::new())),
-            Self::Path(path) if holds_sh9(path) => {
+            Self::Path(path) if holds_coefficients(path) => {
                 let bytes = fs::read(path)
                     .map_err(|error| Failure::job(path, format!("cannot read: {error}")))?;
                 return Ok((self.named(open_stored(&bytes))?, vec![path.clone()]));
@@ -154,7 +160,7 @@ impl Input {
         match self.open(options)?.0 {
             Opened::Map(environment) => Ok(*environment),
             Opened::Stored(..) => Err(Failure::usage(format!(
-                "{}: a .sh9 file has no texels; give the map that it was baked from",
+                "{}: a .sh9 file has no texels, nor has its JSON; give the map that it was baked from",
                 self.name().display()
             ))),
         }
@@ -173,11 +179,13 @@ pub fn folder_name(folder: &Path) -> Option<OsString> {
 }
 
 /// A pipe is left unread, as its first bytes could not be put back.
-fn holds_sh9(path: &Path) -> bool {
-    let mut start = [0; 4];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && Lighting::is_sh9(&start)
+fn holds_coefficients(path: &Path) -> bool {
+    path.is_file() && File::open(path).and_then(start_of).is_ok_and(|it| Lighting::is_stored(&it))
+}
+
+fn start_of(input: impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    input.take(64).read_to_end(&mut start).map(|_| start)
 }
 
 fn open_stdin(options: &ReadOptions) -> Outcome<Opened> {
@@ -186,9 +194,8 @@ fn open_stdin(options: &ReadOptions) -> Outcome<Opened> {
     }
     let unreadable =
         |error: io::Error| Failure::job(STDIN.as_ref(), format!("cannot read: {error}"));
-    let mut bytes = Vec::new();
-    io::stdin().take(4).read_to_end(&mut bytes).map_err(unreadable)?;
-    if !Lighting::is_sh9(&bytes) {
+    let mut bytes = start_of(io::stdin()).map_err(unreadable)?;
+    if !Lighting::is_stored(&bytes) {
         return Ok(Opened::Map(Box::new(Environment::from_reader(
             bytes.chain(io::stdin()),
             options,

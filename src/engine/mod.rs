@@ -98,13 +98,19 @@ impl Engine {
     pub fn axes(self, layout: Layout) -> Axes {
         let profile = self.profile();
         match layout {
-            Layout::Faces | Layout::Cross | Layout::Strip => profile.cube_images,
+            Layout::Faces
+            | Layout::Cross
+            | Layout::Strip
+            | Layout::Sheet
+            | Layout::BlenderSheet => profile.cube_images,
             Layout::Cube => profile.cube_container,
             Layout::Panorama
             | Layout::ExrCube
             | Layout::Angular
             | Layout::MirrorBall
-            | Layout::Octahedral => profile.panorama,
+            | Layout::Octahedral
+            | Layout::Dome
+            | Layout::OverUnder => profile.panorama,
         }
     }
 }

@@ -129,6 +129,10 @@ impl Error {
         let explained = match error.kind() {
             io::ErrorKind::UnexpectedEof => Self::truncated(),
             io::ErrorKind::NotFound => Self::new(ErrorKind::Io, "no such file; check the path"),
+            io::ErrorKind::OutOfMemory => Self::new(
+                ErrorKind::TooLarge,
+                "the input does not fit in memory; if it comes through a pipe, save it as a file first",
+            ),
             _ => Self::new(
                 ErrorKind::Io,
                 format!("cannot read: {error}; check the path and its permissions"),

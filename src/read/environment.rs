@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec3};
 
-use super::layout::{self, Arrangement, face_names};
+use super::layout::face_names::{self, FaceFiles};
+use super::layout::{self, Arrangement};
 use super::picture::Picture;
 use super::source::FileBytes;
-use super::texture::babylon;
 use super::{Decode, Pixels, ReadOptions, alpha, doubt, identify};
 use crate::sphere::Mapping;
 use crate::texels::Texels;
@@ -72,8 +72,11 @@ impl Environment<'static> {
     }
 
     /// Opens a cube's six faces, given in any order and told apart by their names.
+    ///
+    /// With [`Layout::Faces`] in the options, files whose names do not tell are taken in the order
+    /// +X −X +Y −Y +Z −Z.
     pub fn open_faces(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self> {
-        Self::from_faces(face_names::order(paths)?, options)
+        Self::from_faces(face_names::order(paths, options.layout == Some(Layout::Faces))?, options)
     }
 
     /// Whether these paths are named like the faces of one cube. No file is opened.
@@ -88,10 +91,14 @@ impl Environment<'static> {
         face_names::suggest_cube(paths)
     }
 
-    /// Whether these paths are meant as one cube: they are [named like faces](Self::are_faces), and
-    /// neither the options nor their headers show them to be whole maps.
+    /// Whether these paths are meant as one cube: they are [named like faces](Self::are_faces), or
+    /// are six files with [`Layout::Faces`], and neither the options nor their headers show them to
+    /// be whole maps.
     pub fn are_one_cube(paths: &[impl AsRef<Path>], options: &ReadOptions) -> bool {
-        Self::are_faces(paths)
+        let are_listed = options.layout == Some(Layout::Faces)
+            && paths.len() == 6
+            && !paths.iter().any(|path| path.as_ref().is_dir());
+        (are_listed || Self::are_faces(paths))
             && matches!(options.layout, None | Some(Layout::Faces | Layout::Cube))
             && !layout::are_whole_maps(paths, options)
     }
@@ -100,35 +107,19 @@ impl Environment<'static> {
     pub fn files_at(path: impl AsRef<Path>) -> Vec<PathBuf> {
         let path = path.as_ref();
         let faces = path.is_dir().then(|| face_names::find_in_folder(path).ok()).flatten();
-        faces.map_or_else(|| vec![path.to_owned()], Vec::from)
+        faces.map_or_else(|| vec![path.to_owned()], |faces| faces.paths.into())
     }
 
-    /// One mip of a cubemap that `ibl` wrote. `is_babylons` is for a `.env` file.
-    pub(crate) fn open_mip(
-        path: &Path,
-        mip: u32,
-        cube: Option<usize>,
-        is_babylons: bool,
-    ) -> Result<Self> {
-        let options = ReadOptions {
-            mip,
-            layer: cube.map(|cube| cube.to_string()),
-            decode: is_babylons.then_some(Decode::Rgbd),
-            ..ReadOptions::default()
-        };
-        if !is_babylons {
-            return Self::open(path, &options);
-        }
-        let open = || {
-            let bytes = std::fs::read(path).map_err(Error::reading)?;
-            Self::new(babylon::open(FileBytes::Memory(bytes.into()), &options)?, &options)
-        };
-        Ok(Self { name: Some(path.into()), ..open().map_err(|error| error.in_file(path))? })
+    /// One mip of a cubemap that `ibl` wrote.
+    pub(crate) fn open_mip(path: &Path, mip: u32, cube: Option<usize>) -> Result<Self> {
+        let layer = cube.map(|cube| cube.to_string());
+        Self::open(path, &ReadOptions { mip, layer, ..ReadOptions::default() })
     }
 
-    fn from_faces(files: [PathBuf; 6], options: &ReadOptions) -> Result<Self> {
-        let environment = Self::new(layout::open_faces(&files, options)?, options)?;
-        Ok(Self { files: files.into(), ..environment })
+    fn from_faces(files: FaceFiles, options: &ReadOptions) -> Result<Self> {
+        let faces = layout::open_faces(&files.paths, options)?;
+        let faces = Picture { faces_are_upside_down: files.are_upside_down, ..faces };
+        Ok(Self { files: files.paths.into(), ..Self::new(faces, options)? })
     }
 }
 
@@ -147,13 +138,14 @@ impl<'a> Environment<'a> {
     fn new(mut picture: Picture<'a>, options: &ReadOptions) -> Result<Self> {
         options.decode.map_or(Ok(()), Decode::check)?;
         let mut notes = Vec::new();
-        let pose = layout::place(&mut picture, options.layout, &mut notes)?;
+        let pose = layout::place(&mut picture, options, &mut notes)?;
         let shape = layout::choose(&picture, options.layout)?;
         let warnings = [picture.warnings.clone(), unapplied(&picture, options)].concat();
         let (mapping, colors) = (layout::mapping(shape), picture.colors);
-        let (layers, arrangement) = layout::arrange(picture.layers, shape);
-        let finish =
-            |texels| doubt::settle(alpha::resolve(texels, mapping, options.decode), &colors);
+        let (layers, arrangement) =
+            layout::arrange(picture.layers, shape, picture.faces_are_upside_down);
+        let decode = picture.packing.or(options.decode);
+        let finish = |texels| doubt::settle(alpha::resolve(texels, mapping, decode), &colors);
         Ok(Self {
             name: None,
             shape,
@@ -161,7 +153,7 @@ impl<'a> Environment<'a> {
             layers: layers.into_iter().map(finish).collect(),
             to_rec709: colors.to_rec709()?,
             pose,
-            options: options.clone(),
+            options: ReadOptions { decode, ..options.clone() },
             warnings,
             notes,
             format: picture.format,
@@ -219,9 +211,12 @@ fn unapplied(picture: &Picture, options: &ReadOptions) -> Vec<Warning> {
         let message = format!("{stated} is not applied; texels count as stored, as in engines");
         warnings.push(Warning::new(WarningKind::IgnoredMetadata, message));
     }
-    if let Some(decode) = options.decode.filter(|_| !picture.has_alpha) {
-        let message =
-            message!(Setting::Decode, " {decode} has no effect, as the map has no integer alpha");
+    let cause = match picture.packing {
+        Some(own) => (options.decode != Some(own)).then(|| format!("the format is always {own}")),
+        None => (!picture.has_alpha).then(|| "the map has no integer alpha".to_owned()),
+    };
+    if let Some((decode, cause)) = options.decode.zip(cause) {
+        let message = message!(Setting::Decode, " {decode} has no effect, as {cause}");
         warnings.push(Warning::new(WarningKind::UnusedOption, message));
     }
     warnings

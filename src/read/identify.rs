@@ -5,10 +5,12 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use image::ImageFormat;
+
 use super::picture::{Picture, unsupported};
 use super::source::FileBytes;
 use super::unchanged::Stamp;
-use super::{ReadOptions, exr, jpeg, pfm, png, radiance, texture, tiff};
+use super::{ReadOptions, bitmap, exr, jpeg, pfm, png, radiance, texture, tiff};
 use crate::{Error, ErrorKind, Result, Setting, message};
 
 /// Enough for every signature, and for the blank lines that a web page may start with.
@@ -26,6 +28,11 @@ enum FileFormat {
     Dds,
     Ktx1,
     Ktx2,
+    Babylon,
+    Tga,
+    Bmp,
+    WebP,
+    JpegXl,
 }
 
 const SIGNATURES: &[(&[u8], FileFormat)] = &[
@@ -42,25 +49,27 @@ const SIGNATURES: &[(&[u8], FileFormat)] = &[
     (b"DDS ", FileFormat::Dds),
     (b"\xabKTX 11\xbb", FileFormat::Ktx1),
     (b"\xabKTX 20\xbb", FileFormat::Ktx2),
+    (texture::babylon::MAGIC, FileFormat::Babylon),
+    (b"BM", FileFormat::Bmp),
+    (b"\xff\x0a", FileFormat::JpegXl),
+    (b"\0\0\0\x0cJXL ", FileFormat::JpegXl),
 ];
 
 /// Image formats without a reader: where the signature stands, the signature, and the name.
 const OTHER_IMAGES: &[(usize, &[u8], &str)] = &[
-    (8, b"WEBP", "WebP"),
-    (4, b"ftyp", "AVIF, HEIF or MP4"),
-    (4, b"JXL ", "JPEG XL"),
-    (0, b"\xff\x0a", "JPEG XL"),
+    (4, b"ftypavi", AVIF),
+    (4, b"ftyp", "HEIF or MP4"),
     (0, b"8BPS", "Photoshop"),
     (0, b"GIF8", "GIF"),
-    (0, b"BM", "BMP"),
     (0, b"P5\n", "PGM"),
     (0, b"P6\n", "PPM"),
     (0, b"P6 ", "PPM"),
     (0, b"SDPX", "DPX"),
     (0, b"XPDS", "DPX"),
     (0, b"qoif", "QOI"),
-    (0, texture::babylon::MAGIC, "Babylon.js .env"),
 ];
+
+const AVIF: &str = "AVIF";
 
 const ARCHIVES: &[&[u8]] = &[b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ"];
 
@@ -94,6 +103,14 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
         FileFormat::Dds => texture::dds::open(source, options),
         FileFormat::Ktx1 => texture::ktx1::open(source, options),
         FileFormat::Ktx2 => texture::ktx2::open(source, options),
+        FileFormat::Babylon => texture::babylon::open(source, options),
+        FileFormat::Tga => bitmap::open(source, ImageFormat::Tga, options),
+        FileFormat::Bmp => bitmap::open(source, ImageFormat::Bmp, options),
+        FileFormat::WebP => bitmap::open(source, ImageFormat::WebP, options),
+        #[cfg(feature = "jpeg-xl")]
+        FileFormat::JpegXl => super::jpeg_xl::open(source, options),
+        #[cfg(not(feature = "jpeg-xl"))]
+        FileFormat::JpegXl => Err(super::picture::left_out("JPEG XL", "jpeg-xl")),
     }?;
     match &options.layer {
         Some(number) if is_texture => texture::keep_layer(picture, number),
@@ -121,6 +138,11 @@ pub(crate) fn image_format(start: &[u8]) -> Option<&'static str> {
         FileFormat::Dds => "DDS",
         FileFormat::Ktx1 => "KTX",
         FileFormat::Ktx2 => "KTX2",
+        FileFormat::Babylon => "Babylon.js .env",
+        FileFormat::Tga => "TGA",
+        FileFormat::Bmp => "BMP",
+        FileFormat::WebP => "WebP",
+        FileFormat::JpegXl => "JPEG XL",
     };
     identify(start).ok().map(name).or_else(|| other_image(start))
 }
@@ -163,6 +185,10 @@ fn format_of(source: &FileBytes) -> Result<FileFormat> {
 fn identify(start: &[u8]) -> Result<FileFormat> {
     match SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature)) {
         Some(&(_, format)) => Ok(format),
+        None if start.starts_with(b"RIFF") && start.get(8..12) == Some(b"WEBP") => {
+            Ok(FileFormat::WebP)
+        }
+        None if bitmap::starts_like_tga(start) => Ok(FileFormat::Tga),
         None => Err(explain(start)),
     }
 }
@@ -175,7 +201,11 @@ fn explain(start: &[u8]) -> Error {
         return Error::truncated();
     }
     if let Some(name) = other_image(start) {
-        return unsupported(format_args!("{name} files"));
+        let convert = "AVIF files cannot be read; convert it with `avifdec map.avif map.png`";
+        return match name {
+            AVIF => Error::new(ErrorKind::Unsupported, convert),
+            _ => unsupported(format_args!("{name} files")),
+        };
     }
     let text = String::from_utf8_lossy(start).to_lowercase();
     let text = text.trim_start_matches('\u{feff}').trim_start();
@@ -191,7 +221,7 @@ fn explain(start: &[u8]) -> Error {
     } else if ARCHIVES.iter().any(|signature| start.starts_with(signature)) {
         "this is a compressed archive, not an image; unpack it first"
     } else {
-        "this is not an OpenEXR, Radiance, PNG, JPEG, TIFF, PFM, DDS or KTX file; export the map in one of those formats"
+        "this is not an OpenEXR, Radiance, PNG, JPEG, JPEG XL, WebP, TIFF, TGA, BMP, PFM, DDS, KTX or .env file; export the map in one of those formats"
     };
     Error::new(ErrorKind::Unsupported, message)
 }

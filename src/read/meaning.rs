@@ -71,6 +71,12 @@ impl Meaning {
         Ok(Self { colors, is_integer: true, has_alpha, keeps_alpha, warnings })
     }
 
+    /// For floats that stand for integers, whose alpha counts as theirs would.
+    #[cfg(feature = "jpeg-xl")]
+    pub fn with_alpha(self, alpha: AlphaKind, options: &ReadOptions) -> Self {
+        Self { has_alpha: true, keeps_alpha: alpha.matters(options.decode), ..self }
+    }
+
     pub fn unpacker(&self, encoding: Encoding, big_endian: bool) -> Unpacker {
         let curve = self.is_integer.then_some(&self.colors.curve);
         Unpacker::new(encoding, big_endian, curve, self.keeps_alpha)
@@ -78,9 +84,10 @@ impl Meaning {
 
     /// The picture of images of one size, which [`Self::unpacker`] made or which are floats.
     pub fn picture<'a>(self, format: impl Into<String>, mut layers: Layers<'a>) -> Picture<'a> {
-        let Self { colors, is_integer, has_alpha, warnings, .. } = self;
+        let Self { colors, is_integer, has_alpha, keeps_alpha, warnings } = self;
         if !is_integer && colors.curve != Curve::Linear {
-            let widened = |texels| Widened::new(texels, SampleFormat::Float).off(&colors.curve);
+            let floats = if keeps_alpha { SampleFormat::FloatAlpha } else { SampleFormat::Float };
+            let widened = |texels| Widened::new(texels, floats).off(&colors.curve);
             layers = layers.into_iter().map(|texels| Box::new(widened(texels)) as _).collect();
         }
         Picture {
@@ -88,7 +95,9 @@ impl Meaning {
             layers,
             layout: None,
             photo_sphere: None,
+            faces_are_upside_down: false,
             colors,
+            packing: None,
             has_alpha,
             exposure: DVec3::ONE,
             warnings,

@@ -6,6 +6,7 @@
 
 mod alpha;
 pub(crate) mod astc;
+mod bitmap;
 mod color;
 mod doubt;
 mod environment;
@@ -13,6 +14,8 @@ mod exif;
 mod exr;
 mod identify;
 mod jpeg;
+#[cfg(feature = "jpeg-xl")]
+mod jpeg_xl;
 mod layout;
 mod meaning;
 mod options;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use glam::DVec3;
 
+use super::Decode;
 use super::color::Colors;
 use super::layout::PhotoSphere;
 use crate::texels::Texels;
@@ -23,7 +24,11 @@ pub(crate) struct Picture<'a> {
     /// The layout that the file's metadata states.
     pub layout: Option<Layout>,
     pub photo_sphere: Option<PhotoSphere>,
+    /// For six files whose names say so.
+    pub faces_are_upside_down: bool,
     pub colors: Colors,
+    /// What the format itself says that alpha means.
+    pub packing: Option<Decode>,
     /// Whether the file has integer alpha, kept or not.
     pub has_alpha: bool,
     /// What Radiance's tools have multiplied each channel by.
@@ -63,4 +68,11 @@ pub(super) fn unsupported(what: impl Display) -> Error {
         ErrorKind::Unsupported,
         format!("{what} cannot be read; export the map as OpenEXR or Radiance .hdr"),
     )
+}
+
+/// For a format whose reader is behind a Cargo feature.
+#[cfg(not(all(feature = "basis", feature = "jpeg-xl")))]
+pub(super) fn left_out(format: &str, feature: &str) -> Error {
+    let message = format!("this build cannot read {format}; build it with the feature `{feature}`");
+    Error::new(ErrorKind::Unsupported, message)
 }

@@ -75,6 +75,13 @@ impl FileBytes<'_> {
         Ok(&buffer[..len])
     }
 
+    /// A copy of every byte.
+    #[cfg(feature = "basis")]
+    pub fn whole(&self) -> Result<Vec<u8>> {
+        let mut bytes = zeroed(self.len() as usize)?;
+        self.read_at(0, &mut bytes).map(|()| bytes)
+    }
+
     /// A buffered reader from the first byte, with a position of its own.
     pub fn reader(&self) -> BufReader<impl Read + Seek + Send> {
         BufReader::new(Cursor { source: self, position: 0 })

@@ -27,6 +27,14 @@ pub enum Layout {
     MirrorBall,
     /// An unfolded octahedron with +Y at its centre.
     Octahedral,
+    /// Six faces row by row in 3:2 or 2:3, in the order +X −X +Y −Y +Z −Z.
+    Sheet,
+    /// Blender's old environment map: −X −Z +X above −Y +Y +Z.
+    BlenderSheet,
+    /// The upper half of a panorama, usually 4:1. The ground is black.
+    Dome,
+    /// Two eyes' panoramas, one above the other. The upper one counts.
+    OverUnder,
 }
 
 impl Layout {
@@ -41,6 +49,10 @@ impl Layout {
         Self::Angular,
         Self::MirrorBall,
         Self::Octahedral,
+        Self::Sheet,
+        Self::BlenderSheet,
+        Self::Dome,
+        Self::OverUnder,
     ];
 
     /// The name in flags and JSON.
@@ -55,6 +67,10 @@ impl Layout {
             Self::Angular => "angular",
             Self::MirrorBall => "mirror-ball",
             Self::Octahedral => "octahedral",
+            Self::Sheet => "sheet",
+            Self::BlenderSheet => "blender-sheet",
+            Self::Dome => "dome",
+            Self::OverUnder => "over-under",
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The binary `.sh9` file: a 16-byte header, the coefficients, and a JSON trailer.
 
 use std::collections::HashMap;
+use std::slice;
 
 use glam::{DVec3, Vec3};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::exported::Exported;
 use super::json::{self, VERSION};
@@ -41,7 +43,12 @@ impl Lighting {
         start.starts_with(MAGIC)
     }
 
-    /// Reads a `.sh9` file, and undoes whichever convention it was exported in.
+    /// Whether a file that starts with these bytes is for [`Self::from_sh9`]: a `.sh9` file, or JSON.
+    pub fn is_stored(start: &[u8]) -> bool {
+        Self::is_sh9(start) || encoding_rs::UTF_8.decode(start).0.trim_start().starts_with('{')
+    }
+
+    /// Reads a `.sh9` file or shbake's JSON, and undoes the convention that it was exported in.
     ///
     /// ```
     /// use shbake::write::{Engine, Export, Format};
@@ -60,7 +67,11 @@ impl Lighting {
 
     /// The same, and the convention that was undone.
     pub fn from_sh9_with_convention(bytes: &[u8]) -> Result<(Self, Convention)> {
-        let File { bands, rows, trailer } = File::split(bytes)?;
+        let File { bands, rows, trailer } = if Self::is_stored(bytes) && !Self::is_sh9(bytes) {
+            File::from_json(bytes)?
+        } else {
+            File::split(bytes)?
+        };
         let (axes, convention) = trailer.convention(bands)?;
         let (count, values) = (rows.len() / (bands * bands), convention.values());
         if trailer.grid.is_some_and(|grid| cells_of(grid) != count as u128) {
@@ -69,7 +80,7 @@ impl Lighting {
         let extras = trailer.probes(count)?;
         let mut rotations = HashMap::new();
 
-        let probe = |(rows, listed): (&[[u8; ROW_BYTES]], &ListedProbe)| {
+        let probe = |(rows, listed): (&[DVec3], &ListedProbe)| {
             let (axes, extra) =
                 (listed.axes.as_deref().map_or(Ok(axes), parse_axes)?, &listed.light);
             let source =
@@ -77,8 +88,7 @@ impl Lighting {
             let rotation = rotations
                 .entry(axes)
                 .or_insert_with(|| Rotation::new(axes.inverse().matrix(), bands));
-            let stored: Vec<_> = rows.iter().map(row).collect();
-            let sh = Sh::from_f64(&rotation.apply(&values.decode(&stored)));
+            let sh = Sh::from_f64(&rotation.apply(&values.decode(rows)));
             let suns = extra.suns(axes);
             if !sh.is_finite() || !suns.iter().all(Light::is_finite) {
                 return Err(Error::corrupt("the file holds numbers that are not finite"));
@@ -100,14 +110,39 @@ fn row(bytes: &[u8; ROW_BYTES]) -> DVec3 {
     Vec3::from([0, 1, 2].map(|channel| f32::from_le_bytes(channels[channel]))).as_dvec3()
 }
 
-struct File<'a> {
+struct File {
     bands: usize,
-    rows: &'a [[u8; ROW_BYTES]],
+    rows: Vec<DVec3>,
     trailer: Trailer,
 }
 
-impl<'a> File<'a> {
-    fn split(bytes: &'a [u8]) -> Result<Self> {
+impl File {
+    /// The JSON export is a trailer that holds the coefficients too.
+    fn from_json(bytes: &[u8]) -> Result<Self> {
+        let damaged = |error| Error::damaged("the JSON is damaged", error);
+        let document: Value = encoding_rs::UTF_8.decode(bytes).0.parse().map_err(damaged)?;
+        let probes = document["probes"].as_array().map_or(slice::from_ref(&document), |all| all);
+        if !probes.first().is_some_and(|probe| probe["coefficients"].is_array()) {
+            let message = "this JSON holds no coefficients from shbake; give the map, or the JSON of its bake. If it is a server's error, download the file again";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        if document["version"] != VERSION {
+            return Err(too_new(format_args!("it has version {}", document["version"])));
+        }
+        let (trailer, mut rows) = (Trailer::deserialize(&document).map_err(damaged)?, Vec::new());
+        let bands = trailer.bands;
+        for probe in probes {
+            let own = Vec::<[f32; 3]>::deserialize(&probe["coefficients"]).map_err(damaged)?;
+            if !(1..=MAX_BANDS).contains(&bands) || own.len() != bands * bands {
+                let count = own.len();
+                return Err(Error::corrupt(format!("{count} coefficients are not {bands} bands")));
+            }
+            rows.extend(own.into_iter().map(|row| Vec3::from(row).as_dvec3()));
+        }
+        Ok(Self { bands, rows, trailer })
+    }
+
+    fn split(bytes: &[u8]) -> Result<Self> {
         if !Lighting::is_sh9(bytes) && !MAGIC.starts_with(bytes) {
             return Err(Error::new(ErrorKind::Unsupported, "not a .sh9 file; bake one first"));
         }
@@ -133,7 +168,7 @@ impl<'a> File<'a> {
         let (coefficients, trailer) = body.split_at(coefficient_bytes as usize);
         let trailer = serde_json::from_slice(trailer)
             .map_err(|error| Error::damaged("the trailer is damaged", error))?;
-        Ok(Self { bands, rows: coefficients.as_chunks().0, trailer })
+        Ok(Self { bands, rows: coefficients.as_chunks().0.iter().map(row).collect(), trailer })
     }
 }
 

@@ -89,6 +89,7 @@ fn every_engine_shades_with_its_own_formula() -> Outcome {
     {
         let axes = match layout {
             Layout::Faces | Layout::Cross | Layout::Strip => axes[1],
+            Layout::Sheet | Layout::BlenderSheet => axes[1],
             Layout::Cube => axes[2],
             _ => axes[0],
         };

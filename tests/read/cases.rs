@@ -35,7 +35,11 @@ fn check(case: &Value, way: Way) -> Outcome {
     assert!(error <= case["tolerance"].as_f64().unwrap(), "off by {error:e}");
     assert!(!ran.stderr.contains("warning") || ran.stderr.contains("NaN"), "{}", ran.stderr);
     if case["without_flags"] == "refused" {
-        Ran::expect(&mut command(), 1).said(&[&flags[0], &inputs[0]]);
+        let refusal = Ran::expect(&mut command(), if inputs.len() > 1 { 2 } else { 1 });
+        refusal.said(&[&flags[0], &inputs[0]]);
+        if flags[0] == "--layout" {
+            refusal.said(&[&flags[1]]);
+        }
     }
     Ok(())
 }

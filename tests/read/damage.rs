@@ -9,11 +9,12 @@ use super::images::{self, Picture};
 use super::samples::{self, Sample, bake};
 use crate::support::command::Scratch;
 use crate::support::scene::Grid;
-use crate::support::{Outcome, Trial, trials};
+use crate::support::{Outcome, Trial, in_project, trials};
 
 pub fn all() -> Vec<Trial> {
     let mut trials = trials![
         every_prefix_is_an_error_or_holds_every_texel,
+        prefixes_of_other_programs_files_are_errors_or_whole,
         mutated_files_never_panic,
         impostors_are_called_what_they_are,
     ];
@@ -48,10 +49,33 @@ fn every_prefix_is_an_error_or_holds_every_texel() -> Outcome {
                 Ok(baked) => {
                     assert!(may_end_early && baked.lighting == whole, "{name} cut to {len}")
                 }
+                // Only a whole header shows a file to be one of these.
+                Err(_) if len < 18 && (name.contains("TGA") || name.contains("WebP")) => {}
                 Err(error) => {
                     assert_eq!(error.kind(), ErrorKind::Corrupt, "{name} cut to {len}: {error}")
                 }
             }
+        }
+    }
+    Ok(())
+}
+
+fn other_programs_files() -> impl Iterator<Item = Sample> {
+    let names = "astc.ktx2 babylon.env logluv.tif lossy.webp old_lzw.tif rgb10a2.dds srgb.jxl type_0.ktx uastc.ktx2 zlib.ktx2 zstd.tif";
+    names.split(' ').map(|name| Sample {
+        name: name.into(),
+        file: std::fs::read(in_project("tests/read/cases").join(name)).unwrap(),
+        layout: Layout::Panorama,
+        rounding: 0.0,
+    })
+}
+
+fn prefixes_of_other_programs_files_are_errors_or_whole() -> Outcome {
+    for sample @ Sample { name, file, .. } in &Vec::from_iter(other_programs_files()) {
+        let whole = bake(file, &sample.options()).unwrap().lighting;
+        for len in 0..file.len() {
+            let cut = bake(&file[..len], &sample.options());
+            assert!(cut.ok().is_none_or(|baked| baked.lighting == whole), "{name} cut to {len}");
         }
     }
     Ok(())
@@ -74,7 +98,7 @@ fn mutate(file: &mut Vec<u8>, rng: &mut Rng) {
 fn mutated_files_never_panic() -> Outcome {
     let cases = std::env::var("SHBAKE_CASES").map_or(200, |count| count.parse().unwrap());
     let (mut refused, mut read) = (0, 0);
-    for (index, sample) in (0..).zip(small_samples()) {
+    for (index, sample) in (0..).zip(small_samples().into_iter().chain(other_programs_files())) {
         for seed in (0..cases).map(|case| index << 32 | case) {
             let (mut file, rng) = (sample.file.clone(), &mut Rng::with_seed(seed));
             (0..rng.u8(1..4)).for_each(|_| mutate(&mut file, rng));
@@ -148,6 +172,22 @@ fn claims(width: u32, height: u32) -> Vec<(&'static str, Vec<u8>)> {
         ("png", png),
         ("jpg", patched(jpeg, frame + 5, sides.as_flattened())),
         ("tif", tiff(&small)),
+        (
+            "bmp",
+            patched(
+                small.bitmap(image::ImageFormat::Bmp),
+                18,
+                [width, height].map(|len| len.min(65535).to_le_bytes()).as_flattened(),
+            ),
+        ),
+        (
+            "tga",
+            patched(
+                small.bitmap(image::ImageFormat::Tga),
+                12,
+                [width, height].map(|len| (len.min(65535) as u16).to_le_bytes()).as_flattened(),
+            ),
+        ),
         ("dds", flat.dds(false)),
         ("cube.dds", cube.dds(true)),
         ("ktx", cube.ktx1(false, "")),
@@ -183,7 +223,7 @@ fn large_claims_are_refused_in_little_memory() -> Outcome {
 
 fn impostors_are_called_what_they_are() -> Outcome {
     let scratch = Scratch::new();
-    let cases: [(&[u8], &[&str]); 7] = [
+    let cases: [(&[u8], &[&str]); 8] = [
         (
             b"version https://git-lfs.github.com/spec/v1\noid sha256:00\n",
             &["Git LFS", "git lfs pull"],
@@ -191,7 +231,8 @@ fn impostors_are_called_what_they_are() -> Outcome {
         (b"\xef\xbb\xbf\n\n<!DOCTYPE html>\n<html lang=en>", &["HTML page", "download"]),
         (b"<?xml version=\"1.0\"?><Error>AccessDenied</Error>", &["XML"]),
         (b"PK\x03\x04sky.hdr", &["archive", "unpack"]),
-        (b"RIFF\0\0\0\0WEBPVP8 ", &["WebP", "export"]),
+        (b"\0\0\0\x20ftypavif", &["AVIF", "avifdec"]),
+        (b"{\"error\": 404}", &["JSON", "download"]),
         (b"", &["empty"]),
         (b"hello", &["not an OpenEXR"]),
     ];

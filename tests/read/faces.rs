@@ -12,6 +12,9 @@ use crate::support::{Outcome, Trial, trials};
 pub fn all() -> Vec<Trial> {
     trials![
         every_naming_is_found_beside_other_files,
+        cesiums_faces_are_upside_down_by_their_names,
+        copies_in_other_formats_give_way,
+        listed_faces_go_by_their_names_or_else_in_turn,
         faces_may_come_in_any_order_and_mixed_formats,
         doubtful_sets_name_their_files,
         misplaced_faces_get_a_warning,
@@ -47,6 +50,9 @@ fn every_naming_is_found_beside_other_files() -> Outcome {
         "Right Left Up Down Front Back",
         "c00 c01 c02 c03 c04 c05",
         "0 1 2 3 4 5",
+        "ft bk up dn rt lf",
+        "RT LF UP DN FR BK",
+        "r l u d f b",
     ];
     let patterns =
         ["*.pfm", "sunny_rooftop_*.PFM", "back_yard*_512px.hdr", "*-bright 2k.v1.pfm", "sky3_m0_*"];
@@ -65,6 +71,51 @@ fn every_naming_is_found_beside_other_files() -> Outcome {
             shbake::bake(scratch.path("cube")).unwrap_or_else(|error| panic!("{case}: {error}"));
         assert_close(&rows(baked.sh()), &scene::coefficients(), SAMPLING, &case);
     }
+    Ok(())
+}
+
+/// Faces of 4² are too small for their seams to tell.
+fn cesiums_faces_are_upside_down_by_their_names() -> Outcome {
+    let column = samples::picture(Grid::new(Layout::Strip, 4, 24), 0.0).texels;
+    let [upright, flipped] = [(SHORT, false), ("px mx py my pz mz", true)].map(|(names, flips)| {
+        let face = |texels: &[[f32; 3]]| {
+            let flipped = texels.chunks(4).rev().flatten().copied().collect();
+            Picture { width: 4, texels: if flips { flipped } else { texels.into() } }
+        };
+        let scratch = folder_of(&Vec::from_iter(column.chunks(16).map(face)), "sky*.pfm", names);
+        rows(shbake::bake(scratch.path("cube")).unwrap().sh())
+    });
+    assert_close(&flipped, &upright, 1e-6, "Cesium");
+    Ok(())
+}
+
+fn copies_in_other_formats_give_way() -> Outcome {
+    let faces = faces();
+    let scratch = folder_of(&faces, "*.pfm", SHORT);
+    let copy = faces[0].bitmap(image::ImageFormat::Tga);
+    for name in SHORT.split(' ').chain(["px_thumb"]) {
+        scratch.write(format!("cube/{name}.tga"), &copy);
+    }
+    for letter in "rludfb".chars() {
+        scratch.write(format!("cube/{letter}.pfm"), faces[0].pfm(false));
+    }
+    let baked = shbake::bake(scratch.path("cube")).unwrap();
+    assert_close(&rows(baked.sh()), &scene::coefficients(), SAMPLING, "copies");
+    Ok(())
+}
+
+fn listed_faces_go_by_their_names_or_else_in_turn() -> Outcome {
+    let faces = faces();
+    let line = |names: &str| {
+        let paths = names.split(' ').map(|name| format!("cube/{name}.pfm"));
+        Vec::from_iter(paths.chain(["--layout=faces".into(), "--format=json".into()]))
+    };
+    for (names, listed) in [("1 2 3 4 5 6", "1 2 3 4 5 6"), (SHORT, "nx ny nz px py pz")] {
+        let ran = folder_of(&faces, "*.pfm", names).run(&line(listed));
+        assert_close(&coefficients(&ran.json()), &scene::coefficients(), SAMPLING, names);
+    }
+    let slipped = "px nx py ny pz n2";
+    folder_of(&faces, "*.pfm", slipped).fail(&line(slipped), 1, &["missing -Z"]);
     Ok(())
 }
 
@@ -99,6 +150,10 @@ fn doubtful_sets_name_their_files() -> Outcome {
     fails("px.pfm", b"version https://git-lfs.github.com/spec/v1\n", &["px.pfm", "git lfs pull"]);
     folder_of(&faces[..5], "*.pfm", SHORT).fail(&["cube"], 1, &["missing -Z"]);
     folder_of(&faces, "*.pfm", "a b c d e f").fail(&["cube"], 1, &["no cube faces"]);
+    folder_of(&faces[..5], "*.pfm", "ft bk up dn rt").fail(&["cube"], 1, &["missing -Z (lf)"]);
+    let lettered = folder_of(&faces, "*.pfm", "r l u d f b");
+    lettered.write("cube/c.pfm", faces[0].pfm(false));
+    lettered.fail(&["cube"], 1, &["count on to", "c.pfm"]);
     folder_of(&faces, "*.pfm", "1 2 3 4 5 6").fail(&["cube"], 1, &["0 to 5"]);
     Ok(())
 }

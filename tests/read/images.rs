@@ -138,6 +138,13 @@ impl Picture {
         [&jpeg[..2], &segments.iter().flat_map(segment).collect::<Vec<_>>(), &jpeg[2..]].concat()
     }
 
+    pub fn bitmap(&self, format: image::ImageFormat) -> Vec<u8> {
+        let mut file = std::io::Cursor::new(Vec::new());
+        let image = image::RgbImage::from_raw(self.width, self.height(), self.srgb8()).unwrap();
+        image.write_to(&mut file, format).unwrap();
+        file.into_inner()
+    }
+
     pub fn jpeg(&self) -> Vec<u8> {
         jpeg(self.width, &self.srgb8())
     }

@@ -6,6 +6,7 @@ mod arrangements;
 mod cases;
 mod color;
 pub mod containers;
+mod converted;
 mod damage;
 mod faces;
 mod images;
@@ -14,6 +15,7 @@ mod photo_sphere;
 mod radiance;
 mod same_light;
 mod samples;
+mod variants;
 
 use crate::support::{self, Trial};
 
@@ -23,11 +25,13 @@ pub fn all() -> Vec<Trial> {
         arrangements::all(),
         cases::all(),
         color::all(),
+        converted::all(),
         damage::all(),
         faces::all(),
         metadata::all(),
         photo_sphere::all(),
         radiance::all(),
         same_light::all(),
+        variants::all(),
     ])
 }

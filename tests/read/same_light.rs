@@ -130,7 +130,8 @@ fn shapes_tell_layouts() -> Outcome {
     );
     assert_eq!(open(160, 90, None).unwrap_err().kind(), ErrorKind::Layout);
     assert_eq!(open(160, 90, Some(Layout::Panorama)).unwrap(), Layout::Panorama);
-    for &layout in &Layout::ALL[1..] {
+    let may_be_stretched = [Layout::Panorama, Layout::Dome, Layout::OverUnder];
+    for &layout in Layout::ALL.iter().filter(|layout| !may_be_stretched.contains(layout)) {
         assert_eq!(open(128, 64, Some(layout)).unwrap_err().kind(), ErrorKind::Layout, "{layout}");
     }
     Ok(())

@@ -84,6 +84,9 @@ pub fn images(grid: Grid) -> Vec<Sample> {
             ("PNG 8", picture.png(false, |_| {}), 2e-4),
             ("PNG 16", picture.png(true, |_| {}), 1e-5),
             ("JPEG", picture.jpeg(), 3e-3),
+            ("TGA", picture.bitmap(image::ImageFormat::Tga), 2e-4),
+            ("BMP", picture.bitmap(image::ImageFormat::Bmp), 2e-4),
+            ("WebP", picture.bitmap(image::ImageFormat::WebP), 2e-4),
             ("TIFF float", picture.tiff(true, Compression::Uncompressed), 0.0),
             ("TIFF 16 LZW", picture.tiff(false, Compression::Lzw), 1e-5),
         ];

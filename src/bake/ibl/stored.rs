@@ -42,7 +42,6 @@ pub(crate) struct StoredSkybox {
     files: Vec<PathBuf>,
     /// In a cube array.
     layer: Option<usize>,
-    is_babylons: bool,
     /// From shbake's frame to its own.
     pub turn: DMat3,
     pub intensity: f32,
@@ -51,7 +50,7 @@ pub(crate) struct StoredSkybox {
 impl StoredSkybox {
     pub fn open(&self) -> Result<Environment<'static>> {
         match &self.files[..] {
-            [file] => Environment::open_mip(file, 0, self.layer, self.is_babylons),
+            [file] => Environment::open_mip(file, 0, self.layer),
             faces => Environment::open_faces(faces, &ReadOptions::default()),
         }
     }
@@ -136,14 +135,7 @@ impl BakedFolder {
             Ok::<_, Error>(convention.sampler_axes(stored, source))
         };
         let skybox = manifest.skybox.as_ref().map(|entry| {
-            let is_babylons = entry.texel_format == Packing::Rgbd.name();
-            turn_of(entry).map(|turn| StoredSkybox {
-                files: paths(entry),
-                layer,
-                is_babylons,
-                turn,
-                intensity,
-            })
+            turn_of(entry).map(|turn| StoredSkybox { files: paths(entry), layer, turn, intensity })
         });
         let (skybox, suns) = (skybox.transpose()?, manifest.probe(cube)?.suns(axes));
         files.extend(skybox.iter().flat_map(|skybox| skybox.files.clone()));
@@ -177,10 +169,7 @@ fn read_mips(entry: &TextureEntry, files: &[PathBuf], layer: Option<usize>) -> R
             (None, [file], _) if is_atlas => {
                 atlas::level(&read_png(file, atlas::SIZE)?, level, size)
             }
-            (Some(packing), [file], _) => read_cube(
-                &Environment::open_mip(file, level, layer, packing == Packing::Rgbd)?,
-                size,
-            )?,
+            (Some(_), [file], _) => read_cube(&Environment::open_mip(file, level, layer)?, size)?,
             (None, _, Some(faces)) => {
                 read_cube(&Environment::open_faces(faces, &ReadOptions::default())?, size)?
             }

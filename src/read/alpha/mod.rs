@@ -56,6 +56,15 @@ impl Decode {
         }
     }
 
+    /// The brightest value of a packing that real suns pass.
+    pub(crate) fn limit(self) -> Option<f32> {
+        match self {
+            Self::Rgbd => Some(255.0),
+            Self::Rgbp => Some(64.0),
+            _ => None,
+        }
+    }
+
     /// What the colour is multiplied by, after its curve.
     fn gain(self, alpha: f32) -> f32 {
         match self {

@@ -1,5 +1,7 @@
 //! Decodes ASTC's blocks of 4 × 4 texels, in its HDR profile.
 
+#[cfg(feature = "basis")]
+pub(super) mod any_size;
 mod ends;
 pub(crate) mod hdr_modes;
 pub(crate) mod sequence;

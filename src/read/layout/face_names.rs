@@ -13,7 +13,7 @@ use crate::read::identify;
 use crate::{Error, ErrorKind, Result, Setting, message};
 
 /// The ways to name +X −X +Y −Y +Z −Z in words, the most telling first. `|` parts synonyms.
-const SCHEMES: [[&str; 6]; 9] = [
+const SCHEMES: [[&str; 6]; 13] = [
     crate::sphere::cube::FACE_FILE_NAMES,
     ["posx", "negx", "posy", "negy", "posz", "negz"],
     ["pos_x", "neg_x", "pos_y", "neg_y", "pos_z", "neg_z"],
@@ -23,10 +23,45 @@ const SCHEMES: [[&str; 6]; 9] = [
     ["xp", "xn", "yp", "yn", "zp", "zn"],
     ["+x", "-x", "+y", "-y", "+z", "-z"],
     ["right", "left", "top|up", "bottom|down", "front", "back"],
+    // Quake's, OGRE's, Cesium's and those of panorama viewers.
+    ["ft", "bk", "up", "dn", "rt", "lf"],
+    ["rt", "lf", "up", "dn", "fr", "bk"],
+    ["px", "mx", "py", "my", "pz", "mz"],
+    ["r", "l", "u", "d", "f", "b"],
 ];
+
+/// The schemes before this one agree on every name, so a cube may mix them.
+const FIRST_UNMIXED: usize = 9;
+const CESIUM: usize = 11;
+const LETTERS: usize = 12;
 
 const EXTENSIONS: [&str; 13] =
     ["exr", "hdr", "rgbe", "pic", "png", "jpg", "jpeg", "tif", "tiff", "pfm", "dds", "ktx", "ktx2"];
+
+/// Skybox packs often have copies and thumbnails in these, beside a whole cube in another format.
+const SECOND_CHOICE: [&str; 4] = ["tga", "bmp", "webp", "jxl"];
+
+/// A cube's files in the order +X −X +Y −Y +Z −Z.
+pub(crate) struct FaceFiles {
+    pub paths: [PathBuf; 6],
+    pub are_upside_down: bool,
+}
+
+/// The files that come closest to a cube, and how they are named.
+#[derive(Default)]
+struct Match {
+    found: Candidates,
+    /// As in [`Mention`].
+    scheme: Option<usize>,
+    around: Around,
+}
+
+impl Match {
+    /// Numbers and single letters tell all sorts of files apart.
+    fn is_terse(&self) -> bool {
+        matches!(self.scheme, None | Some(LETTERS))
+    }
+}
 
 /// The files that could be each face, as indices.
 type Candidates = [Vec<usize>; 6];
@@ -44,8 +79,8 @@ struct Mention {
     around: Around,
 }
 
-/// Finds the faces among a folder's files, in the order +X −X +Y −Y +Z −Z.
-pub(crate) fn find_in_folder(folder: &Path) -> Result<[PathBuf; 6]> {
+/// Finds the faces among a folder's files.
+pub(crate) fn find_in_folder(folder: &Path) -> Result<FaceFiles> {
     let mut files = Vec::new();
     for entry in folder.read_dir().map_err(Error::reading)? {
         let entry = entry.map_err(Error::reading)?;
@@ -55,22 +90,35 @@ pub(crate) fn find_in_folder(folder: &Path) -> Result<[PathBuf; 6]> {
         }
     }
     files.sort();
-    let (images, others): (Vec<&Path>, Vec<&Path>) =
-        files.iter().map(PathBuf::as_path).partition(|path| {
-            let extension = path.extension().unwrap_or_default();
-            EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-                || identify::is_image(path)
-        });
+    let is_among = |extensions: &[&str], path: &Path| {
+        let extension = path.extension().unwrap_or_default();
+        extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    let (images, others): (Vec<&Path>, Vec<&Path>) = (files.iter().map(PathBuf::as_path))
+        .partition(|path| is_among(&EXTENSIONS, path) || identify::is_image(path));
+    let first_choice = images.iter().copied().filter(|path| !is_among(&SECOND_CHOICE, path));
+    if let Ok(faces) = pick(&Vec::from_iter(first_choice)) {
+        return Ok(faces);
+    }
     // Faces in a format without a reader are found too, so that opening them names the cause.
-    let has_faces = coverage(&best_match(&images).0) >= 2;
+    let has_faces = coverage(&best_match(&images).found) >= 2;
     pick(&images).or_else(|error| if has_faces { Err(error) } else { pick(&others).or(Err(error)) })
 }
 
-/// Puts six files in the order +X −X +Y −Y +Z −Z.
-pub(crate) fn order(paths: &[impl AsRef<Path>]) -> Result<[PathBuf; 6]> {
+/// With `are_in_order`, six files whose names do not tell are taken as they come.
+pub(crate) fn order(paths: &[impl AsRef<Path>], are_in_order: bool) -> Result<FaceFiles> {
     let paths = Vec::from_iter(paths.iter().map(AsRef::as_ref));
+    let best = best_match(&paths);
+    // Half a set of names is a slip in the others, and a shell would have sorted them.
+    let names_tell = coverage(&best.found) >= if best.is_terse() { 6 } else { 3 };
+    if let Ok(six) = <[&Path; 6]>::try_from(&paths[..])
+        && are_in_order
+        && !names_tell
+    {
+        return Ok(FaceFiles { paths: six.map(Path::to_owned), are_upside_down: false });
+    }
     let faces = pick(&paths)?;
-    match paths.iter().find(|path| !faces.iter().any(|face| face == *path)) {
+    match paths.iter().find(|path| !faces.paths.iter().any(|face| face == *path)) {
         Some(spare) => Err(misfit("this is none of the six faces; leave it out").in_file(spare)),
         None => Ok(faces),
     }
@@ -81,43 +129,55 @@ pub(crate) fn suggest_cube(paths: &[impl AsRef<Path>]) -> bool {
     if paths.len() > 7 {
         return false;
     }
-    let (found, numbered) = best_match(&Vec::from_iter(paths.iter().map(AsRef::as_ref)));
+    let best = best_match(&Vec::from_iter(paths.iter().map(AsRef::as_ref)));
+    let found = &best.found;
     let all_take_part = (0..paths.len()).all(|file| found.iter().flatten().any(|&f| f == file));
-    // A few numbered maps are common, and no cube.
-    let enough = if numbered.is_some() { 5 } else { 2 };
-    coverage(&found) == 6 || all_take_part && coverage(&found) >= enough
+    let enough = if best.is_terse() { 5 } else { 2 };
+    coverage(found) == 6 || all_take_part && coverage(found) >= enough
 }
 
-fn pick(paths: &[&Path]) -> Result<[PathBuf; 6]> {
-    let (found, numbered) = best_match(paths);
-    check(&found, paths)?;
-    if let Some(around) = numbered {
-        refuse_sequence(&around, paths)?;
+fn pick(paths: &[&Path]) -> Result<FaceFiles> {
+    let best = best_match(paths);
+    check(&best, paths)?;
+    if best.is_terse() {
+        refuse_sequence(&best, paths)?;
     }
-    Ok(found.map(|files| paths[files[0]].to_owned()))
+    Ok(FaceFiles {
+        paths: best.found.map(|files| paths[files[0]].to_owned()),
+        // Cesium flips each image as it uploads it.
+        are_upside_down: best.scheme == Some(CESIUM),
+    })
 }
 
-/// The candidates that come closest to a cube and, if they are numbered, what surrounds the number.
-fn best_match(paths: &[&Path]) -> (Candidates, Option<Around>) {
+fn best_match(paths: &[&Path]) -> Match {
     let mentions = Vec::from_iter(paths.iter().enumerate().flat_map(mentions_in));
     let mut sets: BTreeMap<_, Vec<&Mention>> = BTreeMap::new();
     for mention in &mentions {
-        sets.entry((mention.scheme.is_none(), &mention.around)).or_default().push(mention);
+        let family = mention.scheme.map_or(usize::MAX, |scheme| scheme.max(FIRST_UNMIXED - 1));
+        sets.entry((family, &mention.around)).or_default().push(mention);
     }
-    let numbered = |mention: &Mention| mention.scheme.is_none().then(|| mention.around.clone());
+    let like = |model: &Mention, found| Match {
+        found,
+        scheme: model.scheme,
+        around: model.around.clone(),
+    };
     let complete = sets.values().filter(|set| coverage(&candidates(set.iter().copied())) == 6);
-    let complete = Vec::from_iter(complete.flatten().copied());
+    let mut complete = Vec::from_iter(complete.flatten().copied());
+    if complete.iter().any(|mention| mention.scheme != Some(LETTERS)) {
+        complete.retain(|mention| mention.scheme != Some(LETTERS));
+    }
 
     let Some(model) = complete.first() else {
-        let words = (0..SCHEMES.len()).map(|scheme| {
+        let words = (0..LETTERS).map(|scheme| {
             let words = mentions.iter().filter(|m| m.is_word && m.scheme == Some(scheme));
             let last_in_each = BTreeMap::from_iter(words.map(|m| (m.file, m)));
-            (candidates(last_in_each.into_values()), None)
+            let found = candidates(last_in_each.into_values());
+            Match { found, scheme: Some(scheme), ..Match::default() }
         });
-        let partial = sets.values().map(|set| (candidates(set.iter().copied()), numbered(set[0])));
+        let partial = sets.values().map(|set| like(set[0], candidates(set.iter().copied())));
         return words
             .chain(partial)
-            .min_by_key(|(found, _)| 6 - coverage(found))
+            .min_by_key(|best| 6 - coverage(&best.found))
             .unwrap_or_default();
     };
     // Beside a full set, "px copy" is a second +X. Beside "back_yard_top" and its set, though,
@@ -126,16 +186,18 @@ fn best_match(paths: &[&Path]) -> (Candidates, Option<Around>) {
     let in_all_names = Vec::from_iter(
         words().filter(|m| m.file == model.file && m.around != model.around).map(|m| m.face),
     );
-    let rivals = words().filter(|m| !in_all_names.contains(&m.face));
-    (candidates(complete.iter().copied().chain(rivals)), numbered(model))
+    let rivals = words().filter(|m| !in_all_names.contains(&m.face) && m.scheme != Some(LETTERS));
+    like(model, candidates(complete.iter().copied().chain(rivals)))
 }
 
-fn check(found: &Candidates, paths: &[&Path]) -> Result<()> {
-    const NAMES: &str = "px nx py ny pz nz, posx negx and so on, +x -x and so on, right left top bottom front back, or 0 to 5";
-    if coverage(found) < 2 {
+fn check(Match { found, scheme, .. }: &Match, paths: &[&Path]) -> Result<()> {
+    const NAMES: &str = "px nx py ny pz nz, px mx and so on, posx negx and so on, +x -x and so on, right left top bottom front back, rt lf up dn ft (or fr) bk, r l u d f b, or 0 to 5";
+    if coverage(found) < if *scheme == Some(LETTERS) { 5 } else { 2 } {
         return Err(misfit(message!(
             "found no cube faces; name one image, several with ",
             Setting::Folder.set(),
+            ", six in order with ",
+            Setting::Layout.to(["faces"]),
             ", or six whose names differ in {NAMES}"
         )));
     }
@@ -151,7 +213,8 @@ fn check(found: &Candidates, paths: &[&Path]) -> Result<()> {
         }
     }
     let missing = (0..6).filter(|&face| found[face].is_empty());
-    let missing = missing.map(|face| format!("{} ({})", FACE_NAMES[face], SCHEMES[0][face]));
+    let names = SCHEMES[scheme.filter(|&scheme| scheme >= FIRST_UNMIXED).unwrap_or(0)];
+    let missing = missing.map(|face| format!("{} ({})", FACE_NAMES[face], names[face]));
     match Vec::from_iter(missing).join(", ") {
         missing if missing.is_empty() => Ok(()),
         missing => Err(misfit(format!(
@@ -160,16 +223,18 @@ fn check(found: &Candidates, paths: &[&Path]) -> Result<()> {
     }
 }
 
-/// Files 0 to 5 beside a file 6 are frames or mips, or faces that count from 1.
-fn refuse_sequence((before, after): &Around, paths: &[&Path]) -> Result<()> {
+/// Files 0 to 5 beside a file 6 are frames or mips, or faces that count from 1. Files b, d and f
+/// beside a file c count in letters.
+fn refuse_sequence(best: &Match, paths: &[&Path]) -> Result<()> {
+    let (before, after) = &best.around;
     let is_seventh = |path: &&&Path| {
         let name = stem(path).to_ascii_lowercase();
-        let number = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
-        number.is_some_and(|number| number.parse() == Ok(6))
+        let count = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+        count.is_some_and(|it| best.scheme.map_or(it.parse() == Ok(6), |_| it == "c"))
     };
     match paths.iter().find(is_seventh) {
         Some(path) => Err(misfit(format!(
-            "the images count on to {}, so they are not a cube's faces 0 to 5; list the six files",
+            "the images count on to {}, so they are not a cube's faces; list the six files",
             path.display()
         ))),
         None => Ok(()),

@@ -4,6 +4,7 @@ pub(super) mod face_names;
 mod faces;
 mod net;
 mod photo_sphere;
+mod playcanvas_atlas;
 mod seams;
 mod unfolded;
 
@@ -19,19 +20,27 @@ pub(super) use unfolded::Arrangement;
 use unfolded::Folded;
 
 use super::picture::{Layers, MAX_FACE_SIZE, Picture, too_large};
+use super::rows::{Cropped, Framed};
+use super::{Decode, ReadOptions};
 use crate::sphere::cube::FACE_NAMES;
 use crate::sphere::{Mapping, Projection};
+use crate::texels::Texels;
 use crate::{Error, ErrorKind, Layout, Result, Setting, Shape, message};
 
-/// Follows a photo sphere's metadata, unless the user names a layout. Returns the turn from the
-/// stored directions to level ones.
+/// Finds the panorama in an atlas or around a photo sphere, unless the user names a layout. Returns
+/// the turn from the stored directions to level ones.
 pub(super) fn place(
     picture: &mut Picture,
-    asked: Option<Layout>,
+    options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<DMat3> {
-    let sphere = picture.photo_sphere.take().filter(|_| asked.is_none());
-    sphere.map_or(Ok(DMat3::IDENTITY), |sphere| sphere.place(picture, notes))
+    if options.layout.is_some() {
+        return Ok(DMat3::IDENTITY);
+    }
+    if options.decode == Some(Decode::Rgbp) && picture.has_alpha {
+        playcanvas_atlas::crop(picture, notes);
+    }
+    picture.photo_sphere.take().map_or(Ok(DMat3::IDENTITY), |sphere| sphere.place(picture, notes))
 }
 
 /// Takes the layout that the user asks for, or else the stated one, or else the shape's.
@@ -49,70 +58,81 @@ pub(super) fn choose(picture: &Picture, asked: Option<Layout>) -> Result<Shape> 
         },
         (_, Some(asked)) => fit(Shape::new(asked, width, height))?,
         // Tools copy an EXR's `envmap` attribute along when they reshape the image.
-        (Some(stated), None) => {
-            match (fit(Shape::new(stated, width, height)), guess(width, height)) {
-                (Ok(_), Ok(cube @ (Layout::Cross | Layout::Strip)))
-                    if stated == Layout::Panorama =>
-                {
-                    return Err(Error::ambiguous(message!(
-                        "the file says that it is a panorama, but {width}×{height} is the shape of a cube's {cube}; pass ",
-                        Setting::Layout.to([cube]),
-                        " or ",
-                        Setting::Layout.to(["panorama"])
-                    )));
-                }
-                (Ok(shape), _) => shape,
-                (Err(_), guessed) => Shape::new(guessed?, width, height),
+        (Some(stated), None) => match (fit(Shape::new(stated, width, height)), guess(picture)) {
+            (Ok(_), Ok(cube @ (Layout::Cross | Layout::Strip))) if stated == Layout::Panorama => {
+                return Err(Error::ambiguous(message!(
+                    "the file says that it is a panorama, but {width}×{height} is the shape of a cube's {cube}; pass ",
+                    Setting::Layout.to([cube]),
+                    " or ",
+                    Setting::Layout.to(["panorama"])
+                )));
             }
-        }
-        (None, None) => Shape::new(guess(width, height)?, width, height),
+            (Ok(shape), _) => shape,
+            (Err(_), guessed) => Shape::new(guessed?, width, height),
+        },
+        (None, None) => Shape::new(guess(picture)?, width, height),
     };
     let within_limits = match face_size(shape) {
         Some(size) => size <= MAX_FACE_SIZE,
-        None => width <= 65536 && height <= 32768,
+        None => width <= 65536 && panorama_height(shape) <= 32768,
     };
     if within_limits { Ok(shape) } else { Err(too_large(shape.width.into(), shape.height.into())) }
 }
 
-fn guess(width: u32, height: u32) -> Result<Layout> {
+fn guess(picture: &Picture) -> Result<Layout> {
+    let (width, height) = picture.layers[0].size();
     let fits = |&layout: &Layout| Net::of(Shape::new(layout, width, height)).is_some();
     if let Some(layout) = [Layout::Cross, Layout::Strip].into_iter().find(fits) {
-        Ok(layout)
-    } else if width == height {
-        Err(Error::new(
-            ErrorKind::Ambiguous,
-            message!(
-                "a square image ({width}×{height}) can be several layouts; pass ",
-                Setting::Layout.to(["angular", "mirror-ball", "octahedral", "panorama"]),
-                ", or, if it is one face of a cube, give the folder or all six faces"
-            ),
-        ))
-    } else if width > height && width.abs_diff(2 * height) <= 4 {
-        Ok(Layout::Panorama)
-    } else {
-        Err(misfit(message!(
-            "{width}×{height} is not a panorama (2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a square; if it covers the whole sphere as a stretched panorama, pass ",
-            Setting::Layout.to(["panorama"])
-        )))
+        return Ok(layout);
     }
+    if width == height {
+        let atlas = playcanvas_atlas::border((width, height))
+            .filter(|_| picture.has_alpha)
+            .map(|_| message!(", or ", Setting::Decode.to(["rgbp"]), " for PlayCanvas's atlas"));
+        return Err(Error::ambiguous(message!(
+            "a square image ({width}×{height}) can be several layouts; pass ",
+            Setting::Layout.to(["angular", "mirror-ball", "octahedral", "over-under", "panorama"]),
+            atlas.unwrap_or_default(),
+            ", or, if it is one face of a cube, give the folder or all six faces"
+        )));
+    }
+    if width > height && width.abs_diff(2 * height) <= 4 {
+        return Ok(Layout::Panorama);
+    }
+    let sheets = Vec::from_iter([Layout::Sheet, Layout::BlenderSheet].into_iter().filter(fits));
+    let likelier = if !sheets.is_empty() {
+        message!("if it holds a cube's six faces, pass ", Setting::Layout.to(sheets), "; ")
+    } else if width >= 3 * height {
+        message!("if it is a sky without a ground, pass ", Setting::Layout.to(["dome"]), "; ")
+    } else {
+        Default::default()
+    };
+    Err(misfit(message!(
+        "{width}×{height} is not a panorama (2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a square; ",
+        likelier,
+        "if it covers the whole sphere as a stretched panorama, pass ",
+        Setting::Layout.to(["panorama"])
+    )))
 }
 
 /// Checks a single image against the layout that it is said to have.
 fn fit(shape: Shape) -> Result<Shape> {
     let Shape { layout, width, height } = shape;
     let needed = match layout {
-        Layout::Panorama => return Ok(shape),
+        Layout::Panorama | Layout::Dome => return Ok(shape),
+        Layout::OverUnder if height.is_multiple_of(2) => return Ok(shape),
         Layout::Angular | Layout::MirrorBall | Layout::Octahedral if width == height => {
             return Ok(shape);
         }
-        Layout::Cross | Layout::Strip | Layout::ExrCube if Net::of(shape).is_some() => {
-            return Ok(shape);
-        }
+        Layout::Faces => "a folder or six files",
+        _ if Net::of(shape).is_some() => return Ok(shape),
+        Layout::OverUnder => "an even height",
+        Layout::Sheet => "a 3:2 or 2:3 image",
+        Layout::BlenderSheet => "a 3:2 image",
         Layout::Angular | Layout::MirrorBall | Layout::Octahedral => "a square image",
         Layout::Cross => "a 4:3 or 3:4 image",
         Layout::Strip => "a 6:1 or 1:6 image",
         Layout::ExrCube => "a 1:6 image",
-        Layout::Faces => "a folder or six files",
         Layout::Cube => "a DDS or KTX cubemap",
     };
     Err(misfit(message!(
@@ -139,13 +159,36 @@ pub(super) fn mapping(shape: Shape) -> Mapping {
         (Layout::Angular, _) => Mapping::square(Projection::Angular, shape.width),
         (Layout::MirrorBall, _) => Mapping::square(Projection::MirrorBall, shape.width),
         (Layout::Octahedral, _) => Mapping::square(Projection::Octahedral, shape.width),
-        _ => Mapping::panorama(shape.width, shape.height),
+        _ => Mapping::panorama(shape.width, panorama_height(shape)),
+    }
+}
+
+fn panorama_height(shape: Shape) -> u32 {
+    match shape.layout {
+        Layout::Dome => 2 * shape.height,
+        Layout::OverUnder => shape.height / 2,
+        _ => shape.height,
     }
 }
 
 /// Turns a picture's layers into images of the shape's [`mapping`].
-pub(super) fn arrange(layers: Layers<'_>, shape: Shape) -> (Layers<'_>, Option<Arc<Arrangement>>) {
-    let Some(net) = Net::of(shape) else { return (layers, None) };
+pub(super) fn arrange<'a>(
+    layers: Layers<'a>,
+    shape: Shape,
+    faces_are_upside_down: bool,
+) -> (Layers<'a>, Option<Arc<Arrangement>>) {
+    let Some(net) = Net::of(shape) else {
+        let (size, corner) = ((shape.width, panorama_height(shape)), (0, 0));
+        let whole = |texels| -> Box<dyn Texels + 'a> {
+            match shape.layout {
+                Layout::Dome => Box::new(Framed { texels, size, corner }),
+                Layout::OverUnder => Box::new(Cropped { texels, size, corner }),
+                _ => texels,
+            }
+        };
+        return (layers.into_iter().map(whole).collect(), None);
+    };
+    let net = if faces_are_upside_down { net.upside_down() } else { net };
     let arrangement = Arrangement::new(net, layers.len() == 1 && shape.layout != Layout::ExrCube);
     let fold = |texels| Box::new(Folded { texels, arrangement: arrangement.clone() }) as _;
     (layers.into_iter().map(fold).collect(), Some(arrangement))

@@ -1,5 +1,5 @@
-//! Where a cube's faces lie in one image: a cross, a strip, OpenEXR's column, or six files one
-//! below another.
+//! Where a cube's faces lie in one image: a cross, a strip, a sheet, OpenEXR's column, or six
+//! files one below another.
 
 use crate::read::rows::Orientation;
 use crate::{Layout, Shape};
@@ -15,11 +15,14 @@ const COLUMN: [Cell; 6] = [(0, 0, UP), (0, 1, UP), (0, 2, UP), (0, 3, UP), (0, 4
 
 /// Each layout's columns and rows, and its cells for +X −X +Y −Y +Z −Z.
 #[rustfmt::skip]
-const NETS: [(Layout, (u32, u32), [Cell; 6]); 5] = [
+const NETS: [(Layout, (u32, u32), [Cell; 6]); 8] = [
     (Layout::Cross, (4, 3), [(2, 1, UP), (0, 1, UP), (1, 0, UP), (1, 2, UP), (1, 1, UP), (3, 1, UP)]),
     (Layout::Cross, (3, 4), [(2, 1, UP), (0, 1, UP), (1, 0, UP), (1, 2, UP), (1, 1, UP), (1, 3, HALF_TURN)]),
     (Layout::Strip, (6, 1), [(0, 0, UP), (1, 0, UP), (2, 0, UP), (3, 0, UP), (4, 0, UP), (5, 0, UP)]),
     (Layout::Strip, (1, 6), COLUMN),
+    (Layout::Sheet, (3, 2), [(0, 0, UP), (1, 0, UP), (2, 0, UP), (0, 1, UP), (1, 1, UP), (2, 1, UP)]),
+    (Layout::Sheet, (2, 3), [(0, 0, UP), (1, 0, UP), (0, 1, UP), (1, 1, UP), (0, 2, UP), (1, 2, UP)]),
+    (Layout::BlenderSheet, (3, 2), [(2, 0, UP), (0, 0, UP), (1, 1, UP), (0, 1, UP), (2, 1, UP), (1, 0, UP)]),
     // With its last two faces swapped, a sampler's direction (x, y, z) is our (−z, y, −x).
     (Layout::ExrCube, (1, 6), [
         (0, 4, MIRRORED), (0, 5, MIRRORED),
@@ -82,16 +85,16 @@ impl Net {
                 vec![[(0, 0), (2, 2), (3, 3)].map(poles).into(), apart.map(poles).collect()]
             }
             (3, 4) => vec![vec![changed(&|cells| cells[5].2 = UP, "-Z not turned")]],
-            _ => {
-                let flip = |cells: &mut [Cell; 6]| {
-                    cells.iter_mut().for_each(|c| c.2 = Orientation::FLIP_Y)
-                };
-                vec![vec![
-                    changed(&|cells| cells.swap(4, 5), "front as -Z and back as +Z"),
-                    changed(&flip, "every face upside down"),
-                ]]
-            }
+            _ => vec![vec![
+                changed(&|cells| cells.swap(4, 5), "front as -Z and back as +Z"),
+                (self.upside_down(), "every face upside down".to_owned()),
+            ]],
         }
+    }
+
+    pub fn upside_down(mut self) -> Self {
+        self.cells.iter_mut().for_each(|(.., stored)| stored.flip_y = !stored.flip_y);
+        self
     }
 
     /// Where in the image a face's texel is.

@@ -73,8 +73,7 @@ impl PhotoSphere {
         if size != stored || corner != (0, 0) {
             picture.layers =
                 vec![Box::new(Framed { texels: picture.layers.remove(0), size, corner })];
-        } else if stored.0 == stored.1
-            || super::guess(stored.0, stored.1).is_ok_and(|l| l != Layout::Panorama)
+        } else if stored.0 == stored.1 || super::guess(picture).is_ok_and(|l| l != Layout::Panorama)
         {
             // Tools copy the metadata along when they make a cube of a panorama.
             return Ok(DMat3::IDENTITY);

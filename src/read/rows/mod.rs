@@ -1,5 +1,6 @@
 //! What the readers share: from stored rows to planar bands, and from bands to other bands.
 
+mod cropped;
 mod encoding;
 mod framed;
 mod orientation;
@@ -9,10 +10,11 @@ mod widen;
 
 use bytemuck::{Pod, Zeroable};
 
+pub(super) use cropped::Cropped;
 pub(super) use encoding::{BlockFormat, Encoding, Scalar};
 pub(super) use framed::Framed;
 pub(super) use orientation::{Orientation, Turner};
-pub(super) use stored::{Stored, stream_in_order};
+pub(super) use stored::{Stored, Whole, stream_in_order};
 pub(super) use unpack::{Swizzle, Unpacker};
 pub(crate) use unpack::{bc6h, r11g11b10};
 pub(super) use widen::Widened;

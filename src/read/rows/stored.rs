@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BandBuffer, Unpacker, band_rows, bands};
+use super::{BandBuffer, Unpacker, bands, zeroed};
 use crate::Result;
 use crate::read::source::FileBytes;
 use crate::texels::{SampleFormat, Sink, Texels, in_parallel};
@@ -33,7 +33,7 @@ impl Texels for Stored<'_> {
         let Self { size: (width, height), stride, .. } = *self;
         let encoding = self.unpacker.encoding;
         let mut jobs = self.offsets.iter().zip(0..).flat_map(|(&offset, image)| {
-            bands(height, band_rows(width)).map(move |band| (offset, image, band))
+            bands(height, encoding.band_rows(width)).map(move |band| (offset, image, band))
         });
         in_parallel(
             |_| Ok(jobs.next()),
@@ -48,6 +48,33 @@ impl Texels for Stored<'_> {
     }
 }
 
+/// An image whose decoder gives it only whole. It is held while it is streamed.
+pub(crate) struct Whole<F> {
+    pub size: (u32, u32),
+    pub unpacker: Unpacker,
+    /// Fills the rows, which have no padding.
+    pub decode: F,
+}
+
+impl<F: Fn(&mut [u8]) -> Result<()> + Send + Sync> Texels for Whole<F> {
+    fn size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    fn format(&self) -> SampleFormat {
+        self.unpacker.format()
+    }
+
+    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
+        let (size, unpacker) = (self.size, self.unpacker.clone());
+        let mut image = zeroed(unpacker.encoding.image_bytes(size) as usize)?;
+        (self.decode)(&mut image)?;
+        let source = Arc::new(FileBytes::Memory(image.into()));
+        let stride = unpacker.encoding.row_bytes(size.0);
+        Stored { source, offsets: vec![0], size, stride, unpacker }.stream(sink)
+    }
+}
+
 /// Streams a column of `images` images whose rows, without padding, `fill` gives in order.
 pub(crate) fn stream_in_order(
     unpacker: &Unpacker,
@@ -58,7 +85,8 @@ pub(crate) fn stream_in_order(
 ) -> Result<()> {
     let stride = unpacker.encoding.row_bytes(width);
     let mut jobs = (0..images).flat_map(|image| {
-        bands(height, band_rows(width)).map(move |(first, rows)| (image * height + first, rows))
+        bands(height, unpacker.encoding.band_rows(width))
+            .map(move |(first, rows)| (image * height + first, rows))
     });
     in_parallel(
         |(bytes, _): &mut RowScratch| {

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use bytemuck::Pod;
+use texture2ddecoder::{decode_etc2_rgb_block, decode_etc2_rgba1_block, decode_etc2_rgba8_block};
 
 use super::{BandBuffer, BlockFormat, Encoding, Scalar};
 use crate::color::Curve;
+#[cfg(feature = "basis")]
+use crate::read::astc::any_size;
 use crate::texels::{Band, SampleFormat, Samples};
 
 /// Where red, green, blue and alpha each come from: 0 to 3 for those, 4 for zero and 5 for one.
@@ -98,6 +101,11 @@ impl Unpacker {
                     Scalar::Float => {
                         rows.channels::<P, 4, _>(places, 1.0, |_, bits| f32::from_bits(word(bits)))
                     }
+                    Scalar::Double => {
+                        let double =
+                            if big_endian { f64::from_be_bytes } else { f64::from_le_bytes };
+                        rows.channels::<P, 8, _>(places, 1.0, |_, bytes| double(bytes) as f32)
+                    }
                 }
             }
             Encoding::R11G11B10 => rows.texels(1, |texel| halves(r11g11b10(word(texel[0])))),
@@ -105,12 +113,45 @@ impl Unpacker {
                 let [r, g, b] = rgb9e5(word(texel[0]));
                 sources::<P, _>([r, g, b, 1.0], 1.0)
             }),
+            Encoding::Rgb10A2 { is_bgr } => {
+                let decode = self.decoder::<1024>();
+                let shifts = if is_bgr { [20, 10, 0] } else { [0, 10, 20] };
+                rows.texels(1, |texel| {
+                    let bits = word(texel[0]);
+                    let [r, g, b] = [0, 1, 2].map(|c| decode(c, (bits >> shifts[c] & 1023) as u16));
+                    sources::<P, _>([r, g, b, (bits >> 30) as f32 / 3.0], 1.0)
+                })
+            }
             Encoding::Blocks(block) => {
                 let decode_block: fn(&[u8], &mut [u8], usize) = match block {
                     BlockFormat::Bc1 => bcdec_rs::bc1,
                     BlockFormat::Bc2 => bcdec_rs::bc2,
                     BlockFormat::Bc3 => bcdec_rs::bc3,
                     BlockFormat::Bc7 => bcdec_rs::bc7,
+                    BlockFormat::Etc2 => |bytes, rgba, _| etc2(decode_etc2_rgb_block, bytes, rgba),
+                    BlockFormat::Etc2Cutout => {
+                        |bytes, rgba, _| etc2(decode_etc2_rgba1_block, bytes, rgba)
+                    }
+                    BlockFormat::Etc2Alpha => {
+                        |bytes, rgba, _| etc2(decode_etc2_rgba8_block, bytes, rgba)
+                    }
+                    #[cfg(feature = "basis")]
+                    BlockFormat::Astc { size, is_hdr: true } => {
+                        return rows.large_blocks(size, |bytes| {
+                            any_size::halves(bytes, size).map(|[r, g, b, _]| halves([r, g, b]))
+                        });
+                    }
+                    #[cfg(feature = "basis")]
+                    BlockFormat::Astc { size, is_hdr: false } => {
+                        let decode = self.decoder::<256>();
+                        let light = |codes: [u8; 4]| {
+                            sources::<P, _>([0, 1, 2, 3].map(|c| decode(c, codes[c].into())), 1.0)
+                        };
+                        let broken = sources([f32::NAN, f32::NAN, f32::NAN, 1.0], 1.0);
+                        return rows.large_blocks(size, |bytes| {
+                            any_size::codes(bytes, size).map_or([broken; _], |all| all.map(light))
+                        });
+                    }
                     BlockFormat::AstcHdr => {
                         return rows
                             .blocks(block, |bytes| crate::read::astc::decode(bytes).map(halves));
@@ -244,6 +285,30 @@ impl<'b> Rows<'_, 'b> {
         }
         band::<P, T>(self.format, samples, padded, self.first_row, self.size)
     }
+
+    /// As [`Self::blocks`], for ASTC's many sizes.
+    #[cfg(feature = "basis")]
+    fn large_blocks<const P: usize, T: Pod>(
+        self,
+        (across, down): (u32, u32),
+        decode: impl Fn(&[u8; 16]) -> [[T; P]; any_size::MOST_TEXELS],
+    ) -> Band<'b> {
+        let padded = self.size.0.next_multiple_of(across) as usize;
+        let samples = self.buffer.samples(P * padded * self.size.1.next_multiple_of(down) as usize);
+        let (across, down) = (across as usize, down as usize);
+        let block_rows = samples.chunks_exact_mut(down * P * padded);
+        for (planes, row) in block_rows.zip(self.bytes.chunks(self.stride)) {
+            for (left, bytes) in (0..padded).step_by(across).zip(row.as_chunks().0) {
+                let texels = decode(bytes);
+                for (line, plane) in planes.chunks_exact_mut(padded).enumerate() {
+                    let pairs =
+                        plane[left..left + across].iter_mut().zip(&texels[line / P * across..]);
+                    pairs.for_each(|(sample, texel)| *sample = texel[line % P]);
+                }
+            }
+        }
+        band::<P, T>(self.format, samples, padded, self.first_row, self.size)
+    }
 }
 
 /// A band of rows that have `P` planes of `pitch` samples each.
@@ -265,4 +330,12 @@ pub(crate) fn bc6h(block: &[u8], is_signed: bool) -> [[u16; 3]; 16] {
     let mut texels = [[0; 3]; 16];
     bcdec_rs::bc6h_half(block, texels.as_flattened_mut(), 4 * 3, is_signed);
     texels
+}
+
+fn etc2(decode: fn(&[u8], &mut [u32]), block: &[u8], rgba: &mut [u8]) {
+    let mut texels = [0; 16];
+    decode(block, &mut texels);
+    for (to, [b, g, r, a]) in rgba.as_chunks_mut().0.iter_mut().zip(texels.map(u32::to_le_bytes)) {
+        *to = [r, g, b, a];
+    }
 }

@@ -1,11 +1,13 @@
-//! Babylon.js's `.env`: a JSON header, then a PNG of RGBD for each face of each mip.
+//! Babylon.js's `.env`: a JSON header, then a PNG or WebP of RGBD for each face of each mip.
+
+use image::ImageFormat;
 
 use super::no_such_mip;
-use crate::read::picture::{Layers, MAX_HEADER_BYTES, Picture};
-use crate::read::rows::Orientation;
+use crate::read::picture::{MAX_HEADER_BYTES, Picture};
+use crate::read::rows::{Orientation, Widened};
 use crate::read::source::FileBytes;
-use crate::read::{Decode, ReadOptions, png};
-use crate::texels::Stack;
+use crate::read::{Decode, ReadOptions, bitmap, png};
+use crate::texels::{SampleFormat, Stack, Texels};
 use crate::{Error, Layout, Result};
 
 pub(crate) const MAGIC: &[u8] = &[0x86, 0x16, 0x87, 0x96, 0xf6, 0xd6, 0x96, 0x36];
@@ -16,16 +18,15 @@ struct FaceRange {
     length: u32,
 }
 
-/// The options have to [decode](Decode::Rgbd) RGBD.
 pub(in crate::read) fn open<'a>(
     source: FileBytes<'a>,
     options: &ReadOptions,
 ) -> Result<Picture<'a>> {
-    debug_assert_eq!(options.decode, Some(Decode::Rgbd));
+    let options =
+        &ReadOptions { decode: Some(Decode::Rgbd), implies_alpha: true, ..options.clone() };
     let (mut buffer, start) = (Vec::new(), MAGIC.len() as u64);
     let head = source.bytes_at(0, source.len().min(MAX_HEADER_BYTES) as usize, &mut buffer)?;
-    let rest = head.strip_prefix(MAGIC).ok_or_else(|| Error::corrupt("this is no .env file"))?;
-    let json = rest.split(|&byte| byte == 0).next().unwrap_or_default();
+    let json = head[MAGIC.len()..].split(|&byte| byte == 0).next().unwrap_or_default();
     let places = serde_json::from_slice::<serde_json::Value>(json).and_then(|mut header| {
         serde_json::from_value(
             header.pointer_mut("/specular/mipmaps").map(|places| places.take()).unwrap_or_default(),
@@ -41,15 +42,29 @@ pub(in crate::read) fn open<'a>(
         let offset = images.saturating_add(position);
         source.require(offset, length.into())?;
         let bytes = source.bytes_at(offset, length as usize, &mut Vec::new())?.to_vec();
-        let mut face = png::open(FileBytes::Memory(bytes.into()), options)?;
+        let mut face = match bytes.starts_with(b"RIFF") {
+            true => bitmap::open(FileBytes::Memory(bytes.into()), ImageFormat::WebP, options)?,
+            false => png::open(FileBytes::Memory(bytes.into()), options)?,
+        };
         // Babylon turns each image upside down as it loads it.
         faces.extend(face.layers.drain(..).map(|texels| Orientation::FLIP_Y.apply(texels)));
         first.get_or_insert(face);
     }
-    let (size, format) = (faces[0].size().0, faces[0].format());
-    if faces.iter().any(|face| face.size() != (size, size) || face.format() != format) {
-        return Err(Error::corrupt("the faces are not alike"));
+    let size = faces[0].size().0;
+    if faces.iter().any(|face| face.size() != (size, size)) {
+        return Err(Error::corrupt("the faces are not squares of one size"));
     }
-    let layers: Layers<'a> = vec![Box::new(Stack(faces))];
-    Ok(Picture { layers, layout: Some(Layout::Cube), ..first.expect("there are six faces") })
+    // An encoder drops the alpha of a face where it is 1 throughout.
+    let with_alpha = |face: Box<dyn Texels + 'a>| match face.format() {
+        SampleFormat::FloatAlpha => face,
+        _ => Box::new(Widened::new(face, SampleFormat::FloatAlpha)),
+    };
+    Ok(Picture {
+        format: "Babylon.js .env (RGBD)".to_owned(),
+        layers: vec![Box::new(Stack(Vec::from_iter(faces.into_iter().map(with_alpha))))],
+        layout: Some(Layout::Cube),
+        photo_sphere: None,
+        packing: Some(Decode::Rgbd),
+        ..first.expect("there are six faces")
+    })
 }

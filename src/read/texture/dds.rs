@@ -69,37 +69,45 @@ pub(crate) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
         TexelType { alpha, ..TexelType::plain(masked_encoding(flags, bits, [red, green, blue])?) }
     };
 
-    let texture = Texture::new("DDS", counts, format, options)?;
+    let mut texture = Texture::new("DDS", counts, format, options)?;
     // Each face is followed by its own mips.
     let bytes_before = |end: u32| -> u64 {
         (0..end).map(|mip| texture.encoding.image_bytes(mip_size((width, height), mip))).sum()
     };
-    let (start, image_stride) = (start + bytes_before(options.mip), bytes_before(mips.max(1)));
+    let (skipped, image_stride) = (bytes_before(options.mip), bytes_before(mips.max(1)));
+    // Some writers count an array's faces where they should count its cubes.
+    if texture.faces == 6
+        && texture.layers.is_multiple_of(6)
+        && source.len() == start + u64::from(texture.layers) * image_stride
+    {
+        texture.layers /= 6;
+    }
     let row_stride = texture.encoding.row_bytes(texture.size.0);
-    texture.stored(source, start, image_stride, row_stride)
+    texture.stored(source, start + skipped, image_stride, row_stride)
 }
 
+/// A typeless format counts as its family's floats, or else as its plain codes.
 fn dxgi_format(format: DxgiFormat) -> Result<TexelType> {
     use DxgiFormat::*;
     let encoding = match format {
-        R32G32B32A32_Float => Encoding::rgb(Scalar::Float, 4),
-        R32G32B32_Float => Encoding::rgb(Scalar::Float, 3),
-        R32_Float => Encoding::rgb(Scalar::Float, 1),
-        R16G16B16A16_Float => Encoding::rgb(Scalar::Half, 4),
-        R16_Float => Encoding::rgb(Scalar::Half, 1),
+        R32G32B32A32_Float | R32G32B32A32_Typeless => Encoding::rgb(Scalar::Float, 4),
+        R32G32B32_Float | R32G32B32_Typeless => Encoding::rgb(Scalar::Float, 3),
+        R32_Float | R32_Typeless => Encoding::rgb(Scalar::Float, 1),
+        R16G16B16A16_Float | R16G16B16A16_Typeless => Encoding::rgb(Scalar::Half, 4),
+        R16_Float | R16_Typeless => Encoding::rgb(Scalar::Half, 1),
         R16G16B16A16_UNorm => Encoding::rgb(Scalar::U16, 4),
-        R8G8B8A8_UNorm | R8G8B8A8_UNorm_sRGB => Encoding::rgb(Scalar::U8, 4),
-        B8G8R8A8_UNorm | B8G8R8A8_UNorm_sRGB | B8G8R8X8_UNorm | B8G8R8X8_UNorm_sRGB => {
-            Encoding::bgr(4)
-        }
+        R8G8B8A8_UNorm | R8G8B8A8_UNorm_sRGB | R8G8B8A8_Typeless => Encoding::rgb(Scalar::U8, 4),
+        B8G8R8A8_UNorm | B8G8R8A8_UNorm_sRGB | B8G8R8X8_UNorm | B8G8R8X8_UNorm_sRGB
+        | B8G8R8A8_Typeless | B8G8R8X8_Typeless => Encoding::bgr(4),
+        R10G10B10A2_UNorm | R10G10B10A2_Typeless => Encoding::Rgb10A2 { is_bgr: false },
         R11G11B10_Float => Encoding::R11G11B10,
         R9G9B9E5_SharedExp => Encoding::Rgb9E5,
-        BC1_UNorm | BC1_UNorm_sRGB => Encoding::Blocks(BlockFormat::Bc1),
-        BC2_UNorm | BC2_UNorm_sRGB => Encoding::Blocks(BlockFormat::Bc2),
-        BC3_UNorm | BC3_UNorm_sRGB => Encoding::Blocks(BlockFormat::Bc3),
-        BC6H_UF16 => Encoding::Blocks(BlockFormat::Bc6hUnsigned),
+        BC1_UNorm | BC1_UNorm_sRGB | BC1_Typeless => Encoding::Blocks(BlockFormat::Bc1),
+        BC2_UNorm | BC2_UNorm_sRGB | BC2_Typeless => Encoding::Blocks(BlockFormat::Bc2),
+        BC3_UNorm | BC3_UNorm_sRGB | BC3_Typeless => Encoding::Blocks(BlockFormat::Bc3),
+        BC6H_UF16 | BC6H_Typeless => Encoding::Blocks(BlockFormat::Bc6hUnsigned),
         BC6H_SF16 => Encoding::Blocks(BlockFormat::Bc6hSigned),
-        BC7_UNorm | BC7_UNorm_sRGB => Encoding::Blocks(BlockFormat::Bc7),
+        BC7_UNorm | BC7_UNorm_sRGB | BC7_Typeless => Encoding::Blocks(BlockFormat::Bc7),
         _ => return Err(unsupported(format_args!("the DDS format {format:?}"))),
     };
     let name = format!("{format:?}");

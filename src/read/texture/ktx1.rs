@@ -8,6 +8,7 @@ use crate::read::source::FileBytes;
 use crate::{Error, Result};
 
 const HEADER_BYTES: u64 = 64;
+const ETC1: u32 = 0x8d64;
 
 pub(crate) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<Picture<'a>> {
     let big_endian = match read_words(&source, 12, false)? {
@@ -60,6 +61,7 @@ fn gl_encoding(gl_type: u32, format: u32, internal: u32) -> Option<Encoding> {
     const R11F_G11F_B10F: u32 = 0x8c3a;
     const UNSIGNED_INT_10F_11F_11F_REV: u32 = 0x8c3b;
     const UNSIGNED_INT_5_9_9_9_REV: u32 = 0x8c3e;
+    const UNSIGNED_INT_2_10_10_10_REV: u32 = 0x8368;
     const RED: u32 = 0x1903;
     const RGB: u32 = 0x1907;
     const RGBA: u32 = 0x1908;
@@ -68,7 +70,9 @@ fn gl_encoding(gl_type: u32, format: u32, internal: u32) -> Option<Encoding> {
     const BGRA: u32 = 0x80e1;
 
     let scalar = match gl_type {
-        COMPRESSED => return gl_block(internal).map(Encoding::Blocks),
+        // bimg writes this type for every format.
+        COMPRESSED => return gl_block(internal).map(Encoding::Blocks).or(gl_sized(internal)),
+        UNSIGNED_INT_2_10_10_10_REV => return Some(Encoding::Rgb10A2 { is_bgr: format == BGRA }),
         // cmgen writes the internal format in place of the type.
         UNSIGNED_INT_10F_11F_11F_REV | R11F_G11F_B10F => return Some(Encoding::R11G11B10),
         UNSIGNED_INT_5_9_9_9_REV => return Some(Encoding::Rgb9E5),
@@ -88,7 +92,28 @@ fn gl_encoding(gl_type: u32, format: u32, internal: u32) -> Option<Encoding> {
     }
 }
 
-/// The S3TC and BPTC formats, each linear and sRGB.
+fn gl_sized(internal: u32) -> Option<Encoding> {
+    Some(match internal {
+        0x8229 => Encoding::rgb(Scalar::U8, 1),
+        0x8051 | 0x8c41 => Encoding::rgb(Scalar::U8, 3),
+        0x8058 | 0x8c43 => Encoding::rgb(Scalar::U8, 4),
+        0x80e1 | 0x93a1 => Encoding::bgr(4),
+        0x8059 => Encoding::Rgb10A2 { is_bgr: false },
+        0x8054 => Encoding::rgb(Scalar::U16, 3),
+        0x805b => Encoding::rgb(Scalar::U16, 4),
+        0x822d => Encoding::rgb(Scalar::Half, 1),
+        0x881b => Encoding::rgb(Scalar::Half, 3),
+        0x881a => Encoding::rgb(Scalar::Half, 4),
+        0x822e => Encoding::rgb(Scalar::Float, 1),
+        0x8815 => Encoding::rgb(Scalar::Float, 3),
+        0x8814 => Encoding::rgb(Scalar::Float, 4),
+        0x8c3a => Encoding::R11G11B10,
+        0x8c3d => Encoding::Rgb9E5,
+        _ => return None,
+    })
+}
+
+/// The S3TC, BPTC, ETC and ASTC formats, each linear and sRGB.
 fn gl_block(internal: u32) -> Option<BlockFormat> {
     match internal {
         0x83f0 | 0x83f1 | 0x8c4c | 0x8c4d => Some(BlockFormat::Bc1),
@@ -97,14 +122,21 @@ fn gl_block(internal: u32) -> Option<BlockFormat> {
         0x8e8c | 0x8e8d => Some(BlockFormat::Bc7),
         0x8e8e => Some(BlockFormat::Bc6hSigned),
         0x8e8f => Some(BlockFormat::Bc6hUnsigned),
+        ETC1 | 0x9274 | 0x9275 => Some(BlockFormat::Etc2),
+        0x9276 | 0x9277 => Some(BlockFormat::Etc2Cutout),
+        0x9278 | 0x9279 => Some(BlockFormat::Etc2Alpha),
+        0x93b0..=0x93bd | 0x93d0..=0x93dd => BlockFormat::astc(internal & 0xf, false),
         _ => None,
     }
 }
 
 fn gl_type_of(encoding: Encoding, internal: u32) -> TexelType {
     match internal {
-        // The unsized formats, such as GL_RGBA, say nothing.
-        0x1903..=0x190a => TexelType::plain(encoding),
-        _ => TexelType::marked(encoding, matches!(internal, 0x8c40..=0x8c4f | 0x8e8d)),
+        // The unsized formats, such as GL_RGBA, say nothing, and ETC1 has no sRGB twin.
+        0x1903..=0x190a | ETC1 => TexelType::plain(encoding),
+        0x8c40..=0x8c4f | 0x8e8d | 0x9275 | 0x9277 | 0x9279 | 0x93d0..=0x93dd => {
+            TexelType::marked(encoding, true)
+        }
+        _ => TexelType::marked(encoding, false),
     }
 }

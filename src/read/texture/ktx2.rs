@@ -1,8 +1,9 @@
-//! KTX 2 files, plain or compressed with Zstandard.
+//! KTX 2 files, plain, compressed with Zstandard or zlib, or in Basis Universal.
 
 use ktx2::{ColorPrimaries, Format, Header, LevelIndex, SupercompressionScheme, TransferFunction};
 
-use super::{Counts, Keys, TexelType, Texture, read_words, zstd};
+use super::compressed::CompressedLevel;
+use super::{Counts, Keys, TexelType, Texture, read_words};
 use crate::color::{Curve, primaries};
 use crate::read::ReadOptions;
 use crate::read::alpha::AlphaKind;
@@ -20,30 +21,20 @@ pub(crate) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
         .map_err(|error| Error::damaged("the KTX2 header is damaged", error))?;
     let level = LevelIndex::from_bytes(&level);
 
-    let format = header.format.ok_or_else(|| unsupported("a Basis Universal texture"))?;
-    let encoding = vulkan_encoding(format)?;
-    let counts = Counts {
-        width: header.pixel_width,
-        height: header.pixel_height,
-        depth: header.pixel_depth,
-        layers: header.layer_count,
-        faces: header.face_count,
-        mips: header.level_count,
+    let Some(format) = header.format else {
+        #[cfg(feature = "basis")]
+        return super::basis::open(source, &header, &level, options);
+        #[cfg(not(feature = "basis"))]
+        return Err(crate::read::picture::left_out("Basis Universal", "basis"));
     };
-    let keys = (header.index.kvd_byte_offset.into(), header.index.kvd_byte_length);
-    let keys = Keys::read(&source, keys.0, keys.1, false)?;
-    let texel = described(&source, &header, format, encoding)?;
-    let texture = Texture {
-        orientation: keys.orientation(),
-        swizzle: keys.value(b"KTXswizzle\0").map(swizzle).transpose()?.flatten(),
-        ..Texture::new("KTX2", counts, texel, options)?
-    };
-
+    let texture = texture(&source, &header, vulkan_encoding(format)?, options)?;
     source.require(level.byte_offset, level.byte_length)?;
-    let (image, row) = (encoding.image_bytes(texture.size), encoding.row_bytes(texture.size.0));
-    let len = match header.supercompression_scheme {
-        None => level.byte_length,
-        Some(SupercompressionScheme::Zstandard) => level.uncompressed_byte_length,
+    let (image, row) =
+        (texture.encoding.image_bytes(texture.size), texture.encoding.row_bytes(texture.size.0));
+    let (len, is_zlib) = match header.supercompression_scheme {
+        None => (level.byte_length, false),
+        Some(SupercompressionScheme::Zstandard) => (level.uncompressed_byte_length, false),
+        Some(SupercompressionScheme::ZLIB) => (level.uncompressed_byte_length, true),
         Some(other) => return Err(unsupported(format_args!("KTX2 compressed with {other:?}"))),
     };
     if len != image * texture.images() {
@@ -53,13 +44,39 @@ pub(crate) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
     if header.supercompression_scheme.is_none() {
         return texture.stored(source, level.byte_offset, image, row);
     }
-    let compressed = zstd::ZstdLevel::new(source, level.byte_offset, level.byte_length, len)?;
+    let compressed =
+        CompressedLevel::new(source, level.byte_offset, level.byte_length, len, is_zlib)?;
     // An array is one stream, which would otherwise be decoded again for each layer.
     if texture.layers > 1 {
         return texture.stored(FileBytes::Memory(compressed.decode()?.into()), 0, image, row);
     }
     let texels = compressed.into_texels(texture.size, texture.faces, texture.unpacker());
     Ok(texture.picture(vec![Box::new(texels)]))
+}
+
+/// What the headers say of a texture whose texels come in this encoding.
+pub(super) fn texture(
+    source: &FileBytes,
+    header: &Header,
+    encoding: Encoding,
+    options: &ReadOptions,
+) -> Result<Texture> {
+    let counts = Counts {
+        width: header.pixel_width,
+        height: header.pixel_height,
+        depth: header.pixel_depth,
+        layers: header.layer_count,
+        faces: header.face_count,
+        mips: header.level_count,
+    };
+    let keys = (header.index.kvd_byte_offset.into(), header.index.kvd_byte_length);
+    let keys = Keys::read(source, keys.0, keys.1, false)?;
+    let texel = described(source, header, encoding)?;
+    Ok(Texture {
+        orientation: keys.orientation(),
+        swizzle: keys.value(b"KTXswizzle\0").map(swizzle).transpose()?.flatten(),
+        ..Texture::new("KTX2", counts, texel, options)?
+    })
 }
 
 fn vulkan_encoding(format: Format) -> Result<Encoding> {
@@ -85,11 +102,29 @@ fn vulkan_encoding(format: Format) -> Result<Encoding> {
         Format::BC2_UNORM_BLOCK | Format::BC2_SRGB_BLOCK => Encoding::Blocks(BlockFormat::Bc2),
         Format::BC3_UNORM_BLOCK | Format::BC3_SRGB_BLOCK => Encoding::Blocks(BlockFormat::Bc3),
         Format::BC6H_UFLOAT_BLOCK => Encoding::Blocks(BlockFormat::Bc6hUnsigned),
-        Format::ASTC_4x4_SFLOAT_BLOCK => Encoding::Blocks(BlockFormat::AstcHdr),
         Format::BC6H_SFLOAT_BLOCK => Encoding::Blocks(BlockFormat::Bc6hSigned),
         Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Encoding::Blocks(BlockFormat::Bc7),
-        _ => return Err(unsupported(format_args!("the KTX2 format {format:?}"))),
+        Format::A2B10G10R10_UNORM_PACK32 => Encoding::Rgb10A2 { is_bgr: false },
+        Format::A2R10G10B10_UNORM_PACK32 => Encoding::Rgb10A2 { is_bgr: true },
+        _ => Encoding::Blocks(
+            mobile_block(format.value())
+                .ok_or_else(|| unsupported(format_args!("the KTX2 format {format:?}")))?,
+        ),
     })
+}
+
+/// Each format of 8 bits is followed by its sRGB twin.
+fn mobile_block(number: u32) -> Option<BlockFormat> {
+    const ASTC: u32 = 157;
+    const HDR_ASTC: u32 = 1_000_066_000;
+    match number {
+        147 | 148 => Some(BlockFormat::Etc2),
+        149 | 150 => Some(BlockFormat::Etc2Cutout),
+        151 | 152 => Some(BlockFormat::Etc2Alpha),
+        HDR_ASTC.. => BlockFormat::astc(number - HDR_ASTC, true),
+        ASTC.. => BlockFormat::astc((number - ASTC) / 2, false),
+        _ => None,
+    }
 }
 
 /// `None` where it changes nothing.
@@ -103,18 +138,13 @@ fn swizzle(value: &[u8]) -> Result<Option<Swizzle>> {
 }
 
 /// Reads the data format descriptor's first block.
-fn described(
-    source: &FileBytes,
-    header: &Header,
-    format: Format,
-    encoding: Encoding,
-) -> Result<TexelType> {
+fn described(source: &FileBytes, header: &Header, encoding: Encoding) -> Result<TexelType> {
     let mut model = 0;
     if header.index.dfd_byte_length >= 16 {
         [model] = read_words(source, u64::from(header.index.dfd_byte_offset) + 12, false)?;
     }
     let [_, gamut, transfer, flags] = model.to_le_bytes();
-    let is_srgb = format!("{format:?}").contains("SRGB");
+    let is_srgb = format!("{:?}", header.format).contains("SRGB");
     let mut texel = TexelType::marked(encoding, is_srgb);
     if flags & 1 == 1 {
         texel.alpha = AlphaKind::Premultiplied;

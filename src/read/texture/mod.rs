@@ -1,10 +1,12 @@
 //! GPU texture containers. One mip is read at a time, and each layer of an array is a probe.
 
 pub(super) mod babylon;
+#[cfg(feature = "basis")]
+mod basis;
+mod compressed;
 pub(super) mod dds;
 pub(super) mod ktx1;
 pub(super) mod ktx2;
-mod zstd;
 
 use std::sync::Arc;
 

@@ -1,22 +1,33 @@
-//! Shows an RGB image to the `tiff` crate as one of plain bands.
+//! Shows a colour image to the `tiff` crate as one of plain bands.
 //!
 //! The crate drops an RGB image's extra channels before it undoes the predictor, which garbles the
-//! rest. It gives plain bands back whole, so one byte of the header is changed as it is read.
+//! rest, and it refuses LogLuv. It gives plain bands back whole, so one field of the header is
+//! changed as it is read.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
+pub(super) const WHITE_IS_ZERO: u64 = 0;
 const BLACK_IS_ZERO: u8 = 1;
+const RGB: u64 = 2;
+pub(super) const LOG_LUV: u64 = 32845;
+
+/// The header's photometric interpretation.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Photometric {
+    pub value: u64,
+    /// Where its lowest two bytes are, the lower first.
+    pub places: [u64; 2],
+}
 
 pub(super) struct AsBands<R> {
     file: R,
     position: u64,
-    /// Where the header says RGB.
-    photometric: Option<u64>,
+    photometric: Photometric,
 }
 
 impl<R> AsBands<R> {
     /// `file` is at its start.
-    pub fn new(file: R, photometric: Option<u64>) -> Self {
+    pub fn new(file: R, photometric: Photometric) -> Self {
         Self { file, position: 0, photometric }
     }
 }
@@ -24,9 +35,12 @@ impl<R> AsBands<R> {
 impl<R: Read> Read for AsBands<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
-        let offset = self.photometric.and_then(|at| at.checked_sub(self.position));
-        if let Some(offset) = offset.filter(|&offset| offset < count as u64) {
-            buffer[offset as usize] = BLACK_IS_ZERO;
+        if matches!(self.photometric.value, RGB | LOG_LUV) {
+            for (place, byte) in self.photometric.places.into_iter().zip([BLACK_IS_ZERO, 0]) {
+                if (self.position..self.position + count as u64).contains(&place) {
+                    buffer[(place - self.position) as usize] = byte;
+                }
+            }
         }
         self.position += count as u64;
         Ok(count)

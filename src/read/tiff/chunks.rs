@@ -4,6 +4,8 @@ use std::io::{Read, Seek};
 
 use tiff::decoder::Decoder;
 
+use super::bands::Photometric;
+use super::codecs::ChunkDecoder;
 use super::{explain, start};
 use crate::Result;
 use crate::read::rows::{BandBuffer, Unpacker, band_rows, bands, zeroed};
@@ -13,7 +15,9 @@ use crate::texels::{SampleFormat, Sink, Texels, in_parallel};
 pub(super) struct Chunked<'a> {
     pub source: FileBytes<'a>,
     /// For [`start`].
-    pub photometric: Option<u64>,
+    pub photometric: Photometric,
+    /// For a compression that the crate lacks.
+    pub own_decoder: Option<ChunkDecoder>,
     pub size: (u32, u32),
     /// The size of a strip or tile.
     pub chunk_size: (u32, u32),
@@ -32,8 +36,15 @@ impl Chunked<'_> {
     ) -> Result<()> {
         let ((width, height), (chunk_width, chunk_height)) = (self.size, self.chunk_size);
         let (across, down) = (width.div_ceil(chunk_width), height.div_ceil(chunk_height));
+        let read = |decoder: &mut Decoder<_>, index: usize, columns, texels: &mut [u8]| {
+            let size = (columns, chunk_height.min(height - top));
+            match &self.own_decoder {
+                Some(own) => own.decode(&self.source, index, size, texels),
+                None => decoder.read_chunk_bytes(index as u32, texels).map_err(explain),
+            }
+        };
         if across == 1 && self.planes == 1 {
-            return decoder.read_chunk_bytes(top / chunk_height, rows).map_err(explain);
+            return read(decoder, (top / chunk_height) as usize, width, rows);
         }
         let texel_bytes = self.unpacker.encoding.row_bytes(1);
         let stride = width as usize * texel_bytes;
@@ -50,7 +61,7 @@ impl Chunked<'_> {
                 if chunk.len() < len {
                     chunk = zeroed(len)?;
                 }
-                decoder.read_chunk_bytes(index as u32, &mut chunk).map_err(explain)?;
+                read(decoder, index, columns, &mut chunk)?;
                 let lines = chunk.chunks_exact(columns as usize * unit);
                 for (row, line) in rows.chunks_exact_mut(stride).zip(lines) {
                     let row = &mut row[left as usize * texel_bytes + plane * unit..];

@@ -5,19 +5,19 @@ use std::io::{Read, Seek};
 use tiff::decoder::{ChunkType, Decoder};
 use tiff::tags::Tag;
 
+use super::bands::Photometric;
+use super::codecs::ZSTANDARD;
 use super::{explain, number};
 use crate::Result;
 use crate::read::picture::{MAX_HEADER_BYTES, checked_size, header_too_long};
 use crate::read::source::FileBytes;
 
-const RGB: u8 = 2;
-
-/// No compression that can be read shrinks anything by more than this.
+/// Only Zstandard shrinks anything by more than this.
 const MAX_RATIO: u64 = 4096;
+const MAX_ZSTANDARD_RATIO: u64 = 32768;
 
-/// Checks that no tag of the first image counts more values than the file has bytes. Returns where
-/// its photometric interpretation has its low byte, if that says RGB.
-pub(super) fn check_tags(source: &FileBytes) -> Result<Option<u64>> {
+/// Checks that no tag of the first image counts more values than the file has bytes.
+pub(super) fn check_tags(source: &FileBytes) -> Result<Photometric> {
     let mut signature = [0; 4];
     source.read_at(0, &mut signature)?;
     let integer = |bytes: &[u8]| {
@@ -40,19 +40,24 @@ pub(super) fn check_tags(source: &FileBytes) -> Result<Option<u64>> {
 
     let tag = u64::from(Tag::PhotometricInterpretation.to_u16());
     let index = entries.chunks(entry_len).position(|entry| integer(&entry[..2]) == tag);
-    Ok(index.and_then(|index| {
-        let value = index * entry_len + 4 + offset_len;
-        let low_byte = entries[value..][..offset_len].iter().position(|&byte| byte != 0)?;
-        (entries[value + low_byte] == RGB).then_some(first + (value + low_byte) as u64)
-    }))
+    let photometric = index.map(|index| {
+        const LONG: u64 = 4;
+        let entry = &entries[index * entry_len..];
+        let len = if integer(&entry[2..4]) == LONG { 4 } else { 2 };
+        let at = first + (index * entry_len + 4 + offset_len) as u64;
+        let places = if signature[0] == b'M' { [at + len - 1, at + len - 2] } else { [at, at + 1] };
+        Photometric { value: integer(&entry[4 + offset_len..][..len as usize]), places }
+    });
+    Ok(photometric.unwrap_or_default())
 }
 
-/// Checks that the strips or tiles lie within the file and can hold the image.
+/// Checks that the strips or tiles lie within the file and can hold the image. Returns the offset and
+/// the length of each.
 pub(super) fn check_chunks(
     decoder: &mut Decoder<impl Read + Seek>,
     source: &FileBytes,
     image_bytes: u64,
-) -> Result<()> {
+) -> Result<Vec<(u64, u64)>> {
     let tags = match decoder.get_chunk_type() {
         ChunkType::Strip => [Tag::StripOffsets, Tag::StripByteCounts],
         ChunkType::Tile => {
@@ -62,7 +67,12 @@ pub(super) fn check_chunks(
         }
     };
     let [offsets, lengths] = tags.map(|tag| decoder.get_tag_u64_vec(tag).map_err(explain));
-    offsets?.into_iter().zip(lengths?).try_for_each(|(at, len)| source.require(at, len))?;
-    let is_compressed = number(decoder, Tag::Compression)? != 1;
-    source.require(0, if is_compressed { image_bytes / MAX_RATIO } else { image_bytes })
+    let chunks = Vec::from_iter(offsets?.into_iter().zip(lengths?));
+    chunks.iter().try_for_each(|&(at, len)| source.require(at, len))?;
+    let ratio = match number(decoder, Tag::Compression)? {
+        1 => 1,
+        ZSTANDARD => MAX_ZSTANDARD_RATIO,
+        _ => MAX_RATIO,
+    };
+    source.require(0, image_bytes / ratio).map(|()| chunks)
 }

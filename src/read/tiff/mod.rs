@@ -3,6 +3,8 @@
 mod bands;
 mod chunks;
 mod claims;
+mod codecs;
+mod log_luv;
 
 use std::io::{Read, Seek};
 use std::sync::Arc;
@@ -11,8 +13,9 @@ use tiff::decoder::{ChunkType, Decoder, Limits};
 use tiff::tags::{ByteOrder, Tag};
 use tiff::{ColorType, TiffError};
 
-use bands::AsBands;
+use bands::{AsBands, LOG_LUV, Photometric, WHITE_IS_ZERO};
 use chunks::Chunked;
+use codecs::{ChunkDecoder, Codec, SGI_LOG};
 
 use super::alpha::AlphaKind;
 use super::color::Stated;
@@ -23,6 +26,7 @@ use super::rows::{Encoding, Orientation, Scalar, Stored};
 use super::source::FileBytes;
 use super::xmp::Xmp;
 use super::{ReadOptions, exif};
+use crate::color::{Curve, primaries};
 use crate::texels::Texels;
 use crate::{Error, Result};
 
@@ -34,7 +38,17 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
     let mut decoder = start(&source, photometric)?;
     let (width, height) = decoder.dimensions().map_err(explain)?;
     let size = checked_size(width.into(), height.into())?;
-    let (scalar, channels) = texel_type(&mut decoder)?;
+    let compression = number(&mut decoder, Tag::Compression)?;
+    if number(&mut decoder, Tag::FillOrder)? == 2 {
+        return Err(unsupported("a TIFF file with the bits of its bytes reversed (FillOrder 2)"));
+    }
+    let is_log_luv = photometric.value == LOG_LUV;
+    let is_planar = number(&mut decoder, Tag::PlanarConfiguration)? == 2;
+    if is_log_luv != (compression == SGI_LOG) || is_log_luv && is_planar {
+        return Err(unsupported("a logarithmic TIFF file other than LogLuv of 32 bits"));
+    }
+    let (scalar, channels) =
+        if is_log_luv { (Scalar::Float, 3) } else { texel_type(&mut decoder)? };
     let extras = decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).map_err(explain)?;
     let extras = extras.unwrap_or_default();
     let alpha = match extras.first() {
@@ -47,11 +61,11 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
         true => Encoding::Channels { scalar, count: channels, rgb: [0; 3] },
         false => Encoding::rgb(scalar, channels),
     };
-    claims::check_chunks(&mut decoder, &source, encoding.image_bytes(size))?;
-    let is_planar = number(&mut decoder, Tag::PlanarConfiguration)? == 2;
+    let chunks = claims::check_chunks(&mut decoder, &source, encoding.image_bytes(size))?;
     let orientation = Orientation::from_tag(number(&mut decoder, Tag::Orientation)?);
     let profile = decoder.get_tag_u8_vec(Tag::IccProfile);
     let stated = match profile {
+        _ if is_log_luv => Stated::new(Curve::Linear, primaries::XYZ),
         Ok(profile) => Stated::from_icc(&profile),
         Err(_) => exif_colors(&mut decoder).unwrap_or_default(),
     };
@@ -61,7 +75,21 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
     let (stride, big_endian) =
         (encoding.row_bytes(width), decoder.byte_order() == ByteOrder::BigEndian);
     let plain_rows = if is_planar { None } else { plain_rows(&mut decoder, channels, stride)? };
+    let predictor = number(&mut decoder, Tag::Predictor)?;
     drop(decoder);
+    let (mut buffer, (first, len)) = (Vec::new(), chunks.first().copied().unwrap_or_default());
+    let codec = Codec::of(compression, source.bytes_at(first, len.min(2) as usize, &mut buffer)?);
+    // Only the crate inverts such samples.
+    let own_decoder =
+        codec.filter(|_| photometric.value != WHITE_IS_ZERO).map(|codec| ChunkDecoder {
+            codec,
+            chunks,
+            width: chunk_width as usize,
+            channels: if is_planar { 1 } else { channels },
+            sample_bytes: scalar.bytes(),
+            predictor,
+            big_endian,
+        });
 
     let texels: Box<dyn Texels> = if let Some(offset) = plain_rows {
         source.require(offset, encoding.image_bytes(size))?;
@@ -71,6 +99,7 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
         Box::new(Chunked {
             source,
             photometric,
+            own_decoder,
             size,
             chunk_size: (chunk_width.clamp(1, width), chunk_height.clamp(1, height)),
             planes: if is_planar { channels } else { 1 },
@@ -83,7 +112,7 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
 
 fn start<'s>(
     source: &'s FileBytes,
-    photometric: Option<u64>,
+    photometric: Photometric,
 ) -> Result<Decoder<impl Read + Seek + 's>> {
     // A strip may be the whole image, and its length is checked against the file's.
     let mut limits = Limits::default();
@@ -118,11 +147,10 @@ fn plain_rows(
     channels: usize,
     stride: usize,
 ) -> Result<Option<u64>> {
-    const WHITE_IS_ZERO: u16 = 0;
     if decoder.get_chunk_type() != ChunkType::Strip
         || number(decoder, Tag::Compression)? != 1
         || number(decoder, Tag::Predictor)? != 1
-        || number(decoder, Tag::PhotometricInterpretation)? == WHITE_IS_ZERO
+        || u64::from(number(decoder, Tag::PhotometricInterpretation)?) == WHITE_IS_ZERO
         || usize::from(number(decoder, Tag::SamplesPerPixel)?) != channels
     {
         return Ok(None);
@@ -155,6 +183,7 @@ fn texel_type(decoder: &mut Decoder<impl Read + Seek>) -> Result<(Scalar, usize)
         (UNSIGNED, 16) => Scalar::U16,
         (FLOAT, 16) => Scalar::Half,
         (FLOAT, 32) => Scalar::Float,
+        (FLOAT, 64) => Scalar::Double,
         _ => return refuse(),
     };
     Ok((scalar, channels))

@@ -1,7 +1,8 @@
-//! A mip level that is one Zstandard stream.
+//! A mip level that is one stream of Zstandard or zlib.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
+use flate2::read::ZlibDecoder;
 use zrip::FrameDecoder;
 
 use crate::read::rows::{Unpacker, stream_in_order, zeroed};
@@ -9,22 +10,29 @@ use crate::read::source::FileBytes;
 use crate::texels::{SampleFormat, Sink, Texels};
 use crate::{Error, Result};
 
-/// At best, four bytes stand for a block of 128 KiB.
-const MAX_RATIO: u64 = 32768;
+/// At best, four bytes of Zstandard stand for a block of 128 KiB.
+pub(super) const MAX_RATIO: u64 = 32768;
 
-pub(super) struct ZstdLevel<'a> {
+pub(super) struct CompressedLevel<'a> {
     source: FileBytes<'a>,
     offset: u64,
     len: u64,
     decoded_len: u64,
+    is_zlib: bool,
 }
 
-impl<'a> ZstdLevel<'a> {
-    pub fn new(source: FileBytes<'a>, offset: u64, len: u64, decoded_len: u64) -> Result<Self> {
+impl<'a> CompressedLevel<'a> {
+    pub fn new(
+        source: FileBytes<'a>,
+        offset: u64,
+        len: u64,
+        decoded_len: u64,
+        is_zlib: bool,
+    ) -> Result<Self> {
         if decoded_len / MAX_RATIO > len {
             return Err(Error::truncated());
         }
-        Ok(Self { source, offset, len, decoded_len })
+        Ok(Self { source, offset, len, decoded_len, is_zlib })
     }
 
     pub fn decode(&self) -> Result<Vec<u8>> {
@@ -45,15 +53,19 @@ impl<'a> ZstdLevel<'a> {
         Streamed { level: self, size, images, unpacker }
     }
 
-    fn decoder(&self) -> Result<FrameDecoder<impl Read + Send>> {
+    fn decoder(&self) -> Result<Box<dyn Read + Send + '_>> {
         let mut reader = self.source.reader();
         reader.seek(SeekFrom::Start(self.offset)).map_err(Error::reading)?;
-        Ok(FrameDecoder::new(reader.take(self.len)))
+        let stream = reader.take(self.len);
+        Ok(match self.is_zlib {
+            true => Box::new(ZlibDecoder::new(stream)),
+            false => Box::new(FrameDecoder::new(stream)),
+        })
     }
 }
 
 /// Checks that the stream ends here. Reading its end checks its checksum, if it has one.
-fn finish(mut stream: FrameDecoder<impl Read>) -> Result<()> {
+fn finish(mut stream: impl Read) -> Result<()> {
     match stream.read(&mut [0]).map_err(damaged)? {
         0 => Ok(()),
         _ => Err(damaged(io::Error::other("it is too long"))),
@@ -61,11 +73,11 @@ fn finish(mut stream: FrameDecoder<impl Read>) -> Result<()> {
 }
 
 fn damaged(cause: io::Error) -> Error {
-    Error::damaged("the Zstandard data is damaged", cause)
+    Error::damaged("the compressed data is damaged", cause)
 }
 
 struct Streamed<'a> {
-    level: ZstdLevel<'a>,
+    level: CompressedLevel<'a>,
     size: (u32, u32),
     images: u32,
     unpacker: Unpacker,
