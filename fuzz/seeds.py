@@ -98,9 +98,19 @@ def radiance_seeds() -> None:
         save("radiance_file", header + line * 8)
 
 
+def case_seeds() -> None:
+    targets = {".tif": "tiff_file"} | dict.fromkeys(
+        [".dds", ".ktx", ".ktx2", ".env"], "texture_file"
+    )
+    for case in (Path(__file__).parent / "../tests/read/cases").iterdir():
+        if case.suffix in targets:
+            save(targets[case.suffix], case.read_bytes())
+
+
 if __name__ == "__main__":
     sizes, kinds = [(22, 6), (120, 16)], [(0, 0, 0, 0), (1, 1, 1, 1), (2, 0, 1, 0)]
     for case in itertools.product(COMPRESSIONS, sizes, kinds, [False, True]):
         exr_seeds(*case)
     inflate_seeds()
     radiance_seeds()
+    case_seeds()

@@ -62,8 +62,8 @@ pub fn decode_block(compression: Compression, input: &[u8]) {
     assert!(result.is_err() || next_row == block.top + block.height);
 }
 
-/// Bakes a whole file that starts with `magic`.
-pub fn bake_file(magic: &[u8], file: &[u8]) {
+/// Bakes a whole file that starts with one of `magics`.
+pub fn bake_file(magics: &[&[u8]], file: &[u8]) {
     static BAKER: LazyLock<Baker> = LazyLock::new(|| {
         let mut options = DeviceOptions::default();
         options.threads = NonZeroUsize::new(2);
@@ -71,8 +71,9 @@ pub fn bake_file(magic: &[u8], file: &[u8]) {
     });
     let mut options = ReadOptions::default();
     options.layout = Some(Layout::Panorama);
-    if file.starts_with(magic)
+    if magics.iter().any(|magic| file.starts_with(magic))
         && let Ok(environment) = Environment::from_bytes(file, &options)
+            .or_else(|_| Environment::from_bytes(file, &ReadOptions::default()))
         // A small file may hold a huge black map, which is only slow.
         && u64::from(environment.shape().width) * u64::from(environment.shape().height) <= 1 << 20
         && let Ok(baked) = BAKER.bake(&environment, &BakeOptions::default())

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| shbake_fuzz::bake_file(b"#?", file));
+libfuzzer_sys::fuzz_target!(|file: &[u8]| shbake_fuzz::bake_file(&[b"#?"], file));
