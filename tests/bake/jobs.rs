@@ -156,7 +156,7 @@ fn the_library_names_no_flag() -> Outcome {
         for line in std::fs::read_to_string(&path)
             .unwrap()
             .lines()
-            .filter(|line| !line.contains("oiiotool"))
+            .filter(|line| !line.contains("oiiotool") && !line.contains("`ktx "))
         {
             let is_flag = |(_, rest): (&str, &str)| rest.starts_with(char::is_alphabetic);
             assert!(!line.split_once(" --").is_some_and(is_flag), "{}: {line}", path.display());

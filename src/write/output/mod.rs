@@ -89,7 +89,9 @@ pub(crate) fn holds(bytes: &[u8], text: &str) -> bool {
 /// The format of a file that is an image, and its first bytes.
 fn image_in(file: &Path) -> Option<(&'static str, Vec<u8>)> {
     let start = start_of(file).ok()?;
-    Some((image_format(&start[..start.len().min(32)])?, start))
+    // TGA has no signature.
+    let is_tga = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
+    Some((image_format(&start[..start.len().min(32)]).or(is_tga.then_some("TGA"))?, start))
 }
 
 /// A destination that was found writable before any work began.
