@@ -10,9 +10,9 @@ step() {
 # Takes the packages that a script needs beyond these.
 install_system_packages() {
     local root=() packages=(
-        astcenc build-essential cmake git glslang-tools libfilament-tools libjxl-tools
-        libtiff-tools libvulkan1 make mesa-vulkan-drivers mono-mcs ninja-build openimageio-tools
-        python3-venv "$@"
+        astcenc build-essential cmake git glslang-tools libavif-bin libfilament-tools
+        libjxl-tools libtiff-tools libvulkan1 make mesa-vulkan-drivers mono-mcs ninja-build
+        openimageio-tools python3-venv "$@"
     )
     [ "$(id -u)" = 0 ] || root=(sudo)
     command -v npm >/dev/null || packages+=(nodejs npm)

@@ -99,12 +99,15 @@ def radiance_seeds() -> None:
 
 
 def case_seeds() -> None:
-    targets = {".tif": "tiff_file"} | dict.fromkeys(
-        [".dds", ".ktx", ".ktx2", ".env"], "texture_file"
-    )
+    targets = {".tif": "tiff_file", ".avif": "boxed_file", ".jxl": "boxed_file"}
+    targets |= dict.fromkeys([".dds", ".ktx", ".ktx2", ".env"], "texture_file")
     for case in (Path(__file__).parent / "../tests/read/cases").iterdir():
         if case.suffix in targets:
             save(targets[case.suffix], case.read_bytes())
+        elif case.is_dir():
+            save("face_names", "\n".join(face.name for face in case.iterdir()).encode())
+    for stored in (Path(__file__).parent / "../tests/export").glob("version-*"):
+        save("stored_lighting", stored.read_bytes())
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ mod project;
 mod read;
 #[cfg(feature = "cli")]
 mod release;
+#[cfg(feature = "cli")]
+mod systems;
 
 fn main() {
     support::run(slow::mark(support::joined([
@@ -51,6 +53,7 @@ fn main() {
             project::all(),
             read::all(),
             release::all(),
+            systems::all(),
         ]),
         #[cfg(feature = "gpu")]
         support::joined([primitives::all(), probes::all()]),

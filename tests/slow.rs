@@ -15,6 +15,7 @@ const SLOW: &[(&str, &str)] = &[
     ("ibl::filament::the_filter_is_no_worse_than_cmgen", ""),
     ("ibl::loaders::bevy_", ""),
     ("read::converted::by_the_ktx_tools", ""),
+    ("systems::", ""),
     // Sweeps over the real maps.
     ("bake::corpus::every_map_matches_its_reference", "::gpu_no_subgroups"),
     ("export::flags::deringing_mends_every_real_map", ""),
@@ -28,6 +29,7 @@ const SLOW: &[(&str, &str)] = &[
     ("probes::reflections::real_maps", ""),
     ("probes::suns::every_real_map", ""),
     // Large maps.
+    ("read::damage::an_endless_pipe", ""),
     ("convert::files::a_result_made_in_parts", ""),
     ("ibl::memory::an_8k_map", ""),
     // Sweeps over shader variants, each of which takes a software driver seconds to compile.

@@ -18,19 +18,26 @@ jobs:
   package:
     name: ${{ matrix.target }}
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest runners, so that the programs need the oldest glibc.
-          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-22.04 }
-          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-22.04-arm }
+          # Programs need no newer glibc than they were linked with, which here is 2.28.
+          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, container: "almalinux:8" }
+          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm, container: "almalinux:8" }
           - { target: x86_64-pc-windows-msvc, runner: windows-2022 }
           - { target: aarch64-apple-darwin, runner: macos-15 }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }
     env:
       TARGET: ${{ matrix.target }}
     steps:
+      - name: Furnish the container
+        if: matrix.container
+        run: |
+          dnf install -y gcc git
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - name: Keep the line ends of scripts and shaders
         run: git config --global core.autocrlf false
       - uses: actions/checkout@v5

@@ -1,5 +1,6 @@
 //! Times whole bakes of each format from 2k to 16k, to show how time and memory grow:
-//! `cargo bench --bench formats [-- NAME...]`. Needs GNU time. `process` covers OpenEXR.
+//! `cargo bench --bench formats [-- NAME...]`. Needs GNU time, `cwebp`, `cjxl` and
+//! `avifenc`. `process` covers OpenEXR.
 
 #[allow(dead_code)]
 #[path = "../../tests/read/containers.rs"]
@@ -25,7 +26,7 @@ const BAND: u32 = 32;
 /// Makes a 2:1 map from its first rows and the number of times that they repeat.
 type Make = fn(&Picture, usize) -> Vec<u8>;
 
-const FORMATS: [(&str, Make); 7] = [
+const FORMATS: [(&str, Make); 11] = [
     ("Radiance", |band, repeats| with_header(&band.hdr(), 4, band, repeats)),
     ("PFM", |band, repeats| with_header(&band.pfm(false), 3, band, repeats)),
     ("PNG", |band, repeats| encoded(&band.srgb8().repeat(repeats), band, image::ImageFormat::Png)),
@@ -35,6 +36,10 @@ const FORMATS: [(&str, Make); 7] = [
     ("TIFF", |band, repeats| {
         encoded(&band.srgb8().repeat(repeats), band, image::ImageFormat::Tiff)
     }),
+    ("TGA", |band, repeats| encoded(&band.srgb8().repeat(repeats), band, image::ImageFormat::Tga)),
+    ("WebP", |band, repeats| converted("cwebp -m 0 in.png -o out", band, repeats)),
+    ("JPEG XL", |band, repeats| converted("cjxl -e 3 in.png out", band, repeats)),
+    ("AVIF", |band, repeats| converted("avifenc -s 10 -j all -y 420 in.png out", band, repeats)),
     ("DDS BC6H", |band, repeats| texture(Texel::Bc6h, band, repeats).dds(false)),
     ("KTX2 RGB9E5", |band, repeats| texture(Texel::Rgb9E5, band, repeats).ktx2(false, 1)),
 ];
@@ -74,6 +79,16 @@ fn encoded(codes: &[u8], band: &Picture, format: image::ImageFormat) -> Vec<u8> 
     file.into_inner()
 }
 
+/// By a program that makes `out` of `in.png`.
+fn converted(line: &str, band: &Picture, repeats: usize) -> Vec<u8> {
+    let (folder, mut words) = (tempfile::tempdir().unwrap(), line.split(' '));
+    let png = encoded(&band.srgb8().repeat(repeats), band, image::ImageFormat::Png);
+    fs::write(folder.path().join("in.png"), png).unwrap();
+    let ran = Command::new(words.next().unwrap()).args(words).current_dir(&folder).output();
+    assert!(ran.as_ref().is_ok_and(|ran| ran.status.success()), "{line}: {ran:?}");
+    fs::read(folder.path().join("out")).unwrap()
+}
+
 fn texture(texel: Texel, band: &Picture, repeats: usize) -> Texture {
     let images = vec![texel.pack(band.width, &band.texels).repeat(repeats)];
     Texture { texel, size: (band.width, band.width / 2), faces: 1, mips: 1, images }
@@ -108,6 +123,10 @@ fn main() {
             continue;
         }
         let cells = WIDTHS.map(|width| {
+            // WebP ends short of 16k, and the others' encoders take many gigabytes for it.
+            if width > 8192 && ["WebP", "JPEG XL", "AVIF"].contains(&name) {
+                return "-".to_owned();
+            }
             fs::write(&file, make(&band(width), (width / 2 / BAND) as usize)).unwrap();
             let (seconds, mebibytes) = measure(file.path());
             format!("{:.2} ns, {mebibytes} MiB", seconds * 2e9 / f64::from(width * width))

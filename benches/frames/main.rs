@@ -9,8 +9,7 @@ mod gpu;
 use half::f16;
 use shbake::gpu::primitives::{Context, ContextOptions};
 use shbake::gpu::probes::{Prefilter, PrefilterOptions, ProbeRows, SKY_SIZE, Source, SunFinder};
-use shbake::gpu::wgpu::util::{DeviceExt, TextureDataOrder};
-use shbake::gpu::wgpu::{self, Texture};
+use shbake::gpu::wgpu::Texture;
 use shbake::ibl::Quality;
 use shbake::write::Convention;
 use shbake::{Baker, ConvertOptions, Device, DeviceOptions, Environment, Layout, ReadOptions};
@@ -29,13 +28,7 @@ fn main() -> Result<()> {
     let context = Context::new(&gpu.device, &gpu.queue)?;
     let shared =
         Context::with_options(&gpu.device, &gpu.queue, ContextOptions::default().subgroups(false))?;
-    println!(
-        "{}, {} {}, {}",
-        gpu.info.name,
-        gpu.info.backend,
-        gpu.info.driver_info,
-        context.path()
-    );
+    println!("{}", gpu.heading(context.path()));
     println!("Microseconds, as medians of {RUNS} runs.\n");
 
     println!(
@@ -93,16 +86,5 @@ fn cube_of(gpu: &Gpu, map: &str, size: u32) -> Result<Texture> {
         .images;
     let texels = faces.iter().flat_map(|face| face.texels());
     let halves = Vec::from_iter(texels.flat_map(|&[r, g, b]| [r, g, b, 1.0].map(f16::from_f32)));
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: size, height: size, depth_or_array_layers: 6 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba16Float,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let (order, bytes) = (TextureDataOrder::LayerMajor, bytemuck::cast_slice(&halves));
-    Ok(gpu.device.create_texture_with_data(&gpu.queue, &descriptor, order, bytes))
+    Ok(gpu.upload_halves([size, size, 6], bytemuck::cast_slice(&halves)))
 }

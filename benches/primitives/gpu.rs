@@ -53,6 +53,31 @@ impl Gpu {
         })
     }
 
+    /// An RGBA16F texture of these samples.
+    pub fn upload_halves(
+        &self,
+        [width, height, layers]: [u32; 3],
+        samples: &[u16],
+    ) -> wgpu::Texture {
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba16Float,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        let (order, bytes) = (Default::default(), bytemuck::cast_slice(samples));
+        self.device.create_texture_with_data(&self.queue, &descriptor, order, bytes)
+    }
+
+    pub fn heading(&self, path: impl std::fmt::Display) -> String {
+        let wgpu::AdapterInfo { name, backend, driver_info, .. } = &self.info;
+        format!("{name}, {backend} {driver_info}, {path}")
+    }
+
     pub fn download<T: Pod>(&self, buffer: &Buffer) -> Result<Vec<T>> {
         let (sender, receiver) = mpsc::channel();
         DownloadBuffer::read_buffer(&self.device, &self.queue, &buffer.slice(..), move |bytes| {

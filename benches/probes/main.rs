@@ -32,13 +32,7 @@ fn main() -> Result<()> {
     let context = Context::new(&gpu.device, &gpu.queue)?;
     let no_subgroups = ContextOptions::default().subgroups(false);
     let shared = Context::with_options(&gpu.device, &gpu.queue, no_subgroups)?;
-    println!(
-        "{}, {} {}, {}",
-        gpu.info.name,
-        gpu.info.backend,
-        gpu.info.driver_info,
-        context.path()
-    );
+    println!("{}", gpu.heading(context.path()));
     println!("Medians of {RUNS} runs.\n");
     println!(
         "| Source | µs | No subgroups, µs | In a row, µs | Plain sum, µs | Share | In a row | Off the CPU by |"

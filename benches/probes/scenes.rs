@@ -2,8 +2,7 @@
 
 use half::f16;
 use shbake::gpu::probes::{ProbeRows, Source};
-use shbake::gpu::wgpu::util::{DeviceExt, TextureDataOrder};
-use shbake::gpu::wgpu::{self, Texture};
+use shbake::gpu::wgpu::Texture;
 use shbake::{BakeOptions, Baker, Device, DeviceOptions, Environment, Pixels, ReadOptions, Sh};
 
 use crate::Result;
@@ -40,18 +39,7 @@ impl Scene {
         // The light falls off along the texture, so that no coefficient averages out.
         let sample = |index: u32| f16::from_f32(rng.f32() * (count - index) as f32 / count as f32);
         let samples: Vec<u16> = (0..count).map(sample).map(f16::to_bits).collect();
-        let descriptor = wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba16Float,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        };
-        let (order, bytes) = (TextureDataOrder::LayerMajor, bytemuck::cast_slice(&samples));
-        let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, order, bytes);
+        let texture = gpu.upload_halves([width, height, layers], &samples);
 
         let mut options = DeviceOptions::default();
         options.device = Device::Cpu;
@@ -65,7 +53,7 @@ impl Scene {
                 on_cpu.push(baker.bake(&environment, &BakeOptions::default())?.sh().clone());
             }
         }
-        Ok(Self { kind, size, texture, bytes: bytes.len(), on_cpu })
+        Ok(Self { kind, size, texture, bytes: size_of_val(&samples[..]), on_cpu })
     }
 
     pub fn source(&self) -> Source<'_> {

@@ -10,8 +10,7 @@ use crate::texels::{
     Census, Clean, Floored, Holes, Kept, Meter, Repair, SampleFormat, Sink, Supply, Texels,
 };
 use crate::{
-    BadTexels, Decode, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind,
-    message,
+    BadTexels, Environment, Error, ErrorKind, Result, Setting, Warning, WarningKind, message,
 };
 
 /// With more than this share of its texels bad, a map is not mended unasked.
@@ -66,11 +65,23 @@ impl<'a> Layer<'a> {
         self.texels.source.repair.get().map(|repair| &repair.census)
     }
 
-    /// Whether a light stops at the largest half float, or has overflowed it.
+    /// Whether a light stops where the half floats or a packing end, or has overflowed that.
     pub fn is_clipped(&self) -> bool {
-        self.texels.source.repair.get().is_some_and(|Repair { census, holes }| {
-            census.stops_at_half_limit() || holes.as_ref().is_some_and(Holes::has_overflowed_light)
-        })
+        self.clipping().is_some()
+    }
+
+    /// Where the light stops, and the way out.
+    fn clipping(&self) -> Option<(String, &'static str)> {
+        let Repair { census, holes } = self.texels.source.repair.get()?;
+        if census.stops_at_half_limit() || holes.as_ref().is_some_and(Holes::has_overflowed_light) {
+            return Some((
+                "about 65504, the largest half float".into(),
+                "an original in full floats",
+            ));
+        }
+        let limit = self.texels.source.environment.options.decode?.limit()?;
+        let place = format!("{limit}, where their packing ends");
+        (census.peak >= 0.999 * limit).then_some((place, "the map that this was made from"))
     }
 
     /// What is wrong in the texels themselves.
@@ -88,20 +99,12 @@ impl<'a> Layer<'a> {
             Warning::new(WarningKind::BadTexels, format!("{found}; {fate}"))
         });
         let which = mended.which();
-        let clipped = self.is_clipped().then(|| {
+        let clipped = self.clipping().map(|(place, better)| {
             let message = format!(
-                "the brightest texels{which} are clipped at about 65504, the largest half float, so that light is too weak; use an original in full floats"
+                "the brightest texels{which} are clipped at {place}, so that light is too weak; use {better}"
             );
             Warning::new(WarningKind::Clipped, message)
         });
-        let decode = mended.environment.options.decode;
-        let reached = decode.and_then(Decode::limit).filter(|&limit| census.peak >= 0.999 * limit);
-        let clipped = clipped.or(reached.map(|limit| {
-            let message = format!(
-                "the brightest texels{which} are clipped at {limit}, where their packing ends, so that light is too weak; use the map that this was made from"
-            );
-            Warning::new(WarningKind::Clipped, message)
-        }));
         let black = (census.peak == 0.0 && census.infinite == 0).then(|| {
             let message = format!("every texel{which} is black; check that this is the right map");
             Warning::new(WarningKind::Black, message)

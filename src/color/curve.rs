@@ -9,6 +9,10 @@ const SRGB_GAMMA: f64 = 2.4;
 const SRGB_GAIN: f64 = 1.055;
 const SRGB_OFFSET: f64 = 0.055;
 
+/// HDR reference white of BT.2408, in cd/m² and as HLG's scene light.
+pub(crate) const WHITE_NITS: f64 = 203.0;
+pub(crate) const WHITE_IN_HLG: f64 = 0.26496;
+
 /// The inverse of [`Curve::SRGB`], in the precision of its argument.
 macro_rules! to_srgb {
     ($name:ident, $float:ty) => {
@@ -103,14 +107,14 @@ impl Curve {
             Self::Pq => {
                 let p = libm::pow(x.clamp(0.0, 1.0), 32.0 / 2523.0);
                 let ratio = (p - 107.0 / 128.0).max(0.0) / ((2413.0 - 2392.0 * p) / 128.0);
-                libm::pow(ratio, 8192.0 / 1305.0) * (10000.0 / 203.0)
+                libm::pow(ratio, 8192.0 / 1305.0) * (10000.0 / WHITE_NITS)
             }
             Self::Hlg => {
                 let scene = match x {
                     ..=0.5 => x * x.abs() / 3.0,
                     _ => (libm::exp((x - 0.559_910_73) / 0.178_832_77) + 0.284_668_92) / 12.0,
                 };
-                scene / 0.26496
+                scene / WHITE_IN_HLG
             }
             Self::Narrow([black, white], curve) => {
                 curve.to_linear(((x - black) / (white - black)).max(0.0))

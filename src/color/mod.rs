@@ -1,6 +1,6 @@
 //! Linear Rec.709, in which all results are, and the curves and primaries that lead there.
 
-mod curve;
+pub(crate) mod curve;
 pub(crate) mod primaries;
 
 use glam::DVec3;

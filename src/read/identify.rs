@@ -33,6 +33,7 @@ enum FileFormat {
     Bmp,
     WebP,
     JpegXl,
+    Avif,
 }
 
 const SIGNATURES: &[(&[u8], FileFormat)] = &[
@@ -57,7 +58,6 @@ const SIGNATURES: &[(&[u8], FileFormat)] = &[
 
 /// Image formats without a reader: where the signature stands, the signature, and the name.
 const OTHER_IMAGES: &[(usize, &[u8], &str)] = &[
-    (4, b"ftypavi", AVIF),
     (4, b"ftyp", "HEIF or MP4"),
     (0, b"8BPS", "Photoshop"),
     (0, b"GIF8", "GIF"),
@@ -68,8 +68,6 @@ const OTHER_IMAGES: &[(usize, &[u8], &str)] = &[
     (0, b"XPDS", "DPX"),
     (0, b"qoif", "QOI"),
 ];
-
-const AVIF: &str = "AVIF";
 
 const ARCHIVES: &[&[u8]] = &[b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ"];
 
@@ -111,6 +109,10 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
         FileFormat::JpegXl => super::jpeg_xl::open(source, options),
         #[cfg(not(feature = "jpeg-xl"))]
         FileFormat::JpegXl => Err(super::picture::left_out("JPEG XL", "jpeg-xl")),
+        #[cfg(feature = "avif")]
+        FileFormat::Avif => super::avif::open(source, options),
+        #[cfg(not(feature = "avif"))]
+        FileFormat::Avif => Err(super::picture::left_out("AVIF", "avif")),
     }?;
     match &options.layer {
         Some(number) if is_texture => texture::keep_layer(picture, number),
@@ -143,6 +145,7 @@ pub(crate) fn image_format(start: &[u8]) -> Option<&'static str> {
         FileFormat::Bmp => "BMP",
         FileFormat::WebP => "WebP",
         FileFormat::JpegXl => "JPEG XL",
+        FileFormat::Avif => "AVIF",
     };
     identify(start).ok().map(name).or_else(|| other_image(start))
 }
@@ -188,9 +191,17 @@ fn identify(start: &[u8]) -> Result<FileFormat> {
         None if start.starts_with(b"RIFF") && start.get(8..12) == Some(b"WEBP") => {
             Ok(FileFormat::WebP)
         }
+        None if lists_avif_brand(start) => Ok(FileFormat::Avif),
         None if bitmap::starts_like_tga(start) => Ok(FileFormat::Tga),
         None => Err(explain(start)),
     }
+}
+
+/// The first box of a HEIF file lists what kinds of file it is.
+fn lists_avif_brand(start: &[u8]) -> bool {
+    let [len, [b'f', b't', b'y', b'p'], brands @ ..] = start.as_chunks().0 else { return false };
+    let count = (u32::from_be_bytes(*len) as usize / 4).saturating_sub(2);
+    brands.iter().take(count).any(|brand| matches!(brand, b"avif" | b"avis"))
 }
 
 fn explain(start: &[u8]) -> Error {
@@ -201,11 +212,7 @@ fn explain(start: &[u8]) -> Error {
         return Error::truncated();
     }
     if let Some(name) = other_image(start) {
-        let convert = "AVIF files cannot be read; convert it with `avifdec map.avif map.png`";
-        return match name {
-            AVIF => Error::new(ErrorKind::Unsupported, convert),
-            _ => unsupported(format_args!("{name} files")),
-        };
+        return unsupported(format_args!("{name} files"));
     }
     let text = String::from_utf8_lossy(start).to_lowercase();
     let text = text.trim_start_matches('\u{feff}').trim_start();
@@ -221,7 +228,7 @@ fn explain(start: &[u8]) -> Error {
     } else if ARCHIVES.iter().any(|signature| start.starts_with(signature)) {
         "this is a compressed archive, not an image; unpack it first"
     } else {
-        "this is not an OpenEXR, Radiance, PNG, JPEG, JPEG XL, WebP, TIFF, TGA, BMP, PFM, DDS, KTX or .env file; export the map in one of those formats"
+        "this is not an OpenEXR, Radiance, PNG, JPEG, JPEG XL, AVIF, WebP, TIFF, TGA, BMP, PFM, DDS, KTX or .env file; export the map in one of those formats"
     };
     Error::new(ErrorKind::Unsupported, message)
 }

@@ -9,17 +9,19 @@ use jxl_oxide::{HdrType, ImageStream, JpegReconstructionStatus, JxlImage, Render
 use super::ReadOptions;
 use super::alpha::AlphaKind;
 use super::color::Stated;
+use super::gain::{Gained, Gains};
 use super::layout::PhotoSphere;
 use super::meaning::Meaning;
 use super::picture::{Picture, checked_size, unsupported};
 use super::rows::{Encoding, Scalar, Whole, zeroed};
 use super::source::FileBytes;
 use super::xmp::Xmp;
+use crate::color::LUMINANCE;
+use crate::color::curve::{WHITE_IN_HLG, WHITE_NITS};
 use crate::{Error, Result};
 
 /// The nits of 1 in XYB, the colour space of lossy files.
 const XYB_NITS: f32 = 255.0;
-const REFERENCE_WHITE_NITS: f32 = 203.0;
 
 /// Bounds what a small file can make the crate take before its size has been checked.
 const MAX_HEADER_MEMORY: usize = 64 << 20;
@@ -73,6 +75,7 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
         _ => None,
     };
 
+    let gain_map = find_gain_map(&source)?;
     let channels = 3 + metadata.ec_info.len();
     let decode = move |rows: &mut [u8]| {
         let mut image = with_room(&source, size, channels)?;
@@ -88,7 +91,63 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
     };
     let unpacker = meaning.unpacker(encoding, cfg!(target_endian = "big"));
     let texels = Box::new(Whole { size, unpacker, decode });
-    Ok(Picture { photo_sphere, ..meaning.picture("JPEG XL", vec![texels]) })
+    let mut picture = Picture { photo_sphere, ..meaning.picture("JPEG XL", vec![texels]) };
+    if let Some((gains, codestream)) = gain_map {
+        let (base, decode) = (picture.layers.remove(0), move || gain_codes(&codestream));
+        picture.layers.push(Box::new(Gained { base, gains, decode }));
+        picture.format += " with a gain map";
+    }
+    Ok(picture)
+}
+
+/// The gains and the image of a `jhgm` box, which the crate passes over.
+fn find_gain_map(source: &FileBytes) -> Result<Option<(Gains, Vec<u8>)>> {
+    let (mut at, mut buffer) = (0, Vec::new());
+    if source.bytes_at(0, 2, &mut buffer)? != [0, 0] {
+        return Ok(None);
+    }
+    let number = |at, len: usize| -> Result<u64> {
+        let mut bytes = [0; 8];
+        source.read_at(at, &mut bytes[8 - len..]).map(|()| u64::from_be_bytes(bytes))
+    };
+    while at < source.len() {
+        let (body, len) = match number(at, 4)? {
+            0 => (at + 8, source.len() - at),
+            1 => (at + 16, number(at + 8, 8)?),
+            len => (at + 8, len),
+        };
+        source.require(at, len)?;
+        let end = (at + len).max(body);
+        if source.bytes_at(at + 4, 4, &mut buffer)? == b"jhgm" {
+            // After a version come the gains, a colour encoding and a profile, each with its length.
+            let gains_len = number(body + 1, 2)?;
+            let colors = body + 3 + gains_len;
+            let profile = colors + 1 + number(colors, 1)?;
+            let image = profile + 4 + number(profile, 4)?;
+            let gains =
+                Gains::from_iso(source.bytes_at(body + 3, gains_len as usize, &mut buffer)?)?;
+            let image = source.bytes_at(image, end.saturating_sub(image) as usize, &mut buffer)?;
+            return Ok(gains.map(|gains| (gains, image.into())));
+        }
+        at = end;
+    }
+    Ok(None)
+}
+
+fn gain_codes(codestream: &[u8]) -> Result<(Vec<u8>, (u32, u32))> {
+    let source = FileBytes::Memory(codestream.into());
+    let image = start(&source, MAX_HEADER_MEMORY + 2 * codestream.len())?;
+    let size = checked_size(image.width().into(), image.height().into())?;
+    if image.num_loaded_keyframes() == 0 {
+        return Err(Error::truncated());
+    }
+    let frame = with_room(&source, size, 4)?.render_frame(0).map_err(damaged)?;
+    let mut stream = frame.stream_no_alpha();
+    let channels = stream.channels() as usize;
+    let mut codes = zeroed::<u8>(size.0 as usize * size.1 as usize * channels)?;
+    stream.write_to_buffer(&mut codes);
+    let rgb = |texel: &[u8]| [0, 1, 2].map(|channel| texel[channel % channels]);
+    Ok((codes.chunks_exact(channels).flat_map(rgb).collect(), size))
 }
 
 fn start(source: &FileBytes, memory: usize) -> Result<JxlImage> {
@@ -126,7 +185,7 @@ fn fill<T: FrameBufferSample + Pod>(
 fn from_xyb(image: &JxlImage) -> impl Fn(&mut [f32]) {
     let metadata = &image.image_header().metadata;
     let peak = metadata.tone_mapping.intensity_target;
-    let white = if image.hdr_type() == Some(HdrType::Pq) { REFERENCE_WHITE_NITS } else { peak };
+    let white = if image.hdr_type() == Some(HdrType::Pq) { WHITE_NITS as f32 } else { peak };
     let opsin = &metadata.opsin_inverse_matrix;
     let to_rgb = Mat3::from_cols_array_2d(&opsin.inv_mat).transpose() * (XYB_NITS / white);
     let bias = Vec3::from(opsin.opsin_bias);
@@ -145,10 +204,9 @@ fn from_xyb(image: &JxlImage) -> impl Fn(&mut [f32]) {
 
 /// The encoder has applied the gamma that BT.2100 gives an HLG display of so many nits.
 fn scene_light(shown: Vec3, peak: f32) -> Vec3 {
-    const REFERENCE_WHITE: f32 = 0.26496;
     let gamma = 1.2 * libm::powf(1.111, libm::log2f(peak / 1000.0));
-    let luminance = shown.dot(Vec3::new(0.2126, 0.7152, 0.0722)).max(1e-9);
-    shown * libm::powf(luminance, 1.0 / gamma - 1.0) / REFERENCE_WHITE
+    let luminance = shown.dot(LUMINANCE.as_vec3()).max(1e-9);
+    shown * libm::powf(luminance, 1.0 / gamma - 1.0) / WHITE_IN_HLG as f32
 }
 
 fn damaged(cause: Box<dyn std::error::Error + Send + Sync>) -> Error {

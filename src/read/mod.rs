@@ -2,16 +2,19 @@
 //!
 //! `identify` tells the format from the content, and that format's module returns a `Picture`.
 //! `meaning` settles its colours, `layout` where its texels lie, and `alpha` what its alpha is for.
-//! `rows`, `xmp` and `exif` hold what the formats share.
+//! `rows`, `gain`, `xmp` and `exif` hold what the formats share.
 
 mod alpha;
 pub(crate) mod astc;
+#[cfg(feature = "avif")]
+mod avif;
 mod bitmap;
 mod color;
 mod doubt;
 mod environment;
 mod exif;
 mod exr;
+mod gain;
 mod identify;
 mod jpeg;
 #[cfg(feature = "jpeg-xl")]

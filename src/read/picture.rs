@@ -13,6 +13,9 @@ use crate::{Error, ErrorKind, Layout, Result, Warning};
 pub(crate) const MAX_HEADER_BYTES: u64 = 1 << 20;
 pub(super) const MAX_FACE_SIZE: u32 = 16384;
 
+/// At best, four bytes of Zstandard stand for a block of 128 KiB.
+pub(super) const MAX_ZSTANDARD_RATIO: u64 = 32768;
+
 pub(super) type Layers<'a> = Vec<Box<dyn Texels + 'a>>;
 
 /// An opened file whose texels are not decoded yet. They come out linear.
@@ -71,7 +74,7 @@ pub(super) fn unsupported(what: impl Display) -> Error {
 }
 
 /// For a format whose reader is behind a Cargo feature.
-#[cfg(not(all(feature = "basis", feature = "jpeg-xl")))]
+#[cfg(not(all(feature = "avif", feature = "basis", feature = "jpeg-xl")))]
 pub(super) fn left_out(format: &str, feature: &str) -> Error {
     let message = format!("this build cannot read {format}; build it with the feature `{feature}`");
     Error::new(ErrorKind::Unsupported, message)

@@ -76,7 +76,7 @@ impl FileBytes<'_> {
     }
 
     /// A copy of every byte.
-    #[cfg(feature = "basis")]
+    #[cfg(any(feature = "avif", feature = "basis"))]
     pub fn whole(&self) -> Result<Vec<u8>> {
         let mut bytes = zeroed(self.len() as usize)?;
         self.read_at(0, &mut bytes).map(|()| bytes)

@@ -122,6 +122,13 @@ impl<'a> Band<'a> {
         }
     }
 
+    /// What this band holds of a rectangle, counted from its corner.
+    pub fn within(&self, (left, top): (u32, u32), (width, height): (u32, u32)) -> Option<Self> {
+        let rows = self.first_row.max(top)..self.row_range().end.min(top + height);
+        let part = (!rows.is_empty()).then(|| self.crop(left..left + width, rows))?;
+        Some(Self { first_row: part.first_row - top, ..part })
+    }
+
     /// A packed copy of the columns that `kept` gives for each row, and black elsewhere.
     pub fn copy(&self, kept: impl Fn(u32) -> Range<u32>) -> OwnedBand {
         let mut copy = OwnedBand::black(self.format(), self.row_range(), self.width);

@@ -23,6 +23,7 @@ pub(crate) mod json;
 pub(crate) mod manifest;
 pub(crate) mod output;
 mod probe_set;
+mod read_back;
 mod report;
 pub(crate) mod setup;
 mod sh9;

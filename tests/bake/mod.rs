@@ -10,6 +10,7 @@ mod jobs;
 mod lost_device;
 mod names;
 mod outputs;
+mod paths;
 mod repeatable;
 mod safety;
 mod texel_values;
@@ -28,6 +29,7 @@ pub fn all() -> Vec<Trial> {
         lost_device::all(),
         names::all(),
         outputs::all(),
+        paths::all(),
         repeatable::all(),
         safety::all(),
         texel_values::all(),

@@ -12,14 +12,14 @@ use crate::support::scene::{self, assert_close, rows};
 use crate::support::{Outcome, Trial, in_project, program, trials};
 
 /// What the cases allow a lossy format.
-const LOSSY: f64 = 0.02;
+pub const LOSSY: f64 = 0.02;
 
 pub fn all() -> Vec<Trial> {
     trials![by_libtiff, by_libjxl, jpeg_xl_keeps_what_its_original_means, by_the_ktx_tools, by_ibl]
 }
 
 /// Runs a program that writes `out`.
-fn written(scratch: &Scratch, line: &str, out: &str) -> Result<Vec<u8>, crate::support::Skip> {
+pub fn written(scratch: &Scratch, line: &str, out: &str) -> Result<Vec<u8>, crate::support::Skip> {
     let arguments = words(line);
     run(program(arguments[0])?, &scratch.path(""), &[&arguments[1..], &[out]].concat());
     Ok(scratch.read(out))

@@ -17,6 +17,7 @@ pub fn all() -> Vec<Trial> {
         prefixes_of_other_programs_files_are_errors_or_whole,
         mutated_files_never_panic,
         impostors_are_called_what_they_are,
+        an_endless_pipe_is_told_of_the_limit,
     ];
     if cfg!(target_os = "linux") {
         trials.extend(trials![large_claims_are_refused_in_little_memory]);
@@ -61,10 +62,10 @@ fn every_prefix_is_an_error_or_holds_every_texel() -> Outcome {
 }
 
 fn other_programs_files() -> impl Iterator<Item = Sample> {
-    let names = "astc.ktx2 babylon.env logluv.tif lossy.webp old_lzw.tif rgb10a2.dds srgb.jxl type_0.ktx uastc.ktx2 zlib.ktx2 zstd.tif";
+    let names = "astc.ktx2 babylon.env logluv.tif lossy.avif lossy.webp old_lzw.tif rgb10a2.dds srgb.jxl type_0.ktx uastc.ktx2 zlib.ktx2 zstd.tif";
     names.split(' ').map(|name| Sample {
         name: name.into(),
-        file: std::fs::read(in_project("tests/read/cases").join(name)).unwrap(),
+        file: case(name),
         layout: Layout::Panorama,
         rounding: 0.0,
     })
@@ -196,6 +197,31 @@ fn claims(width: u32, height: u32) -> Vec<(&'static str, Vec<u8>)> {
     ]
 }
 
+fn case(name: &str) -> Vec<u8> {
+    std::fs::read(in_project("tests/read/cases").join(name)).unwrap()
+}
+
+/// The same for formats whose length says little of their size, as a plain map shrinks to nothing.
+fn claims_of_dense_formats(width: u32, height: u32) -> Vec<(&'static str, Vec<u8>)> {
+    let avif = case("lossy.avif");
+    let extents = position(&avif, b"ispe") + 8;
+    // JPEG XL's size is bits from the lowest: not small, the height in 30 bits, and the ratio 2:1.
+    let header = 0b11 << 1 | u64::from(height - 1) << 3 | 7 << 33 | 0b11 << 36;
+    let jpeg_xl = [&b"\xff\x0a"[..], &header.to_le_bytes()[..5], &[1; 64]].concat();
+    let sides = [width / 4; 2].map(u32::to_le_bytes);
+    let mut babylon = case("babylon.env");
+    let face = position(&babylon, b"IHDR");
+    babylon = patched(babylon, face + 4, [width, height].map(u32::to_be_bytes).as_flattened());
+    let check = crc32fast::hash(&babylon[face..face + 17]).to_be_bytes();
+    vec![
+        ("avif", patched(avif, extents, [width, height].map(u32::to_be_bytes).as_flattened())),
+        ("jxl", jpeg_xl),
+        ("uastc.ktx2", patched(case("uastc.ktx2"), 20, sides.as_flattened())),
+        ("astc.ktx2", patched(case("astc.ktx2"), 20, sides.as_flattened())),
+        ("env", patched(babylon, face + 17, &check)),
+    ]
+}
+
 /// One second of processor time and 256 MiB of address space end the process with a signal.
 fn large_claims_are_refused_in_little_memory() -> Outcome {
     let scratch = Scratch::new();
@@ -215,6 +241,18 @@ fn large_claims_are_refused_in_little_memory() -> Outcome {
     for (extension, file) in claims(32768, 16384) {
         refuses(&format!("more-than-it-holds.{extension}"), file, "export the file again");
     }
+    for (extension, file) in claims_of_dense_formats(200_000, 100_000) {
+        // A JPEG XL frame's table of contents cannot be as long as this size needs.
+        let cause = if extension == "jxl" { "damaged" } else { "past the limits" };
+        refuses(&format!("past-the-limits.{extension}"), file, cause);
+    }
+    // WebP has 14 bits for a side.
+    let webp = patched(case("lossy.webp"), 26, [16382, 8191].map(u16::to_le_bytes).as_flattened());
+    for (extension, file) in
+        claims_of_dense_formats(32768, 16384).into_iter().chain([("webp", webp)])
+    {
+        refuses(&format!("more-than-fits.{extension}"), file, "export the");
+    }
     refuses("long.hdr", [&b"#?RADIANCE\n"[..], &vec![b'#'; 2 << 20]].concat(), "1 MiB");
     let array = Texture::new(Texel::Half, (1, 1), 6, 1, &[[1.0; 3]; 6]).dds(false);
     refuses("layers.dds", patched(array, 140, &[255; 4]), "layers");
@@ -231,7 +269,7 @@ fn impostors_are_called_what_they_are() -> Outcome {
         (b"\xef\xbb\xbf\n\n<!DOCTYPE html>\n<html lang=en>", &["HTML page", "download"]),
         (b"<?xml version=\"1.0\"?><Error>AccessDenied</Error>", &["XML"]),
         (b"PK\x03\x04sky.hdr", &["archive", "unpack"]),
-        (b"\0\0\0\x20ftypavif", &["AVIF", "avifdec"]),
+        (b"\0\0\0\x10ftypheic\0\0\0\0avif", &["HEIF", "export"]),
         (b"{\"error\": 404}", &["JSON", "download"]),
         (b"", &["empty"]),
         (b"hello", &["not an OpenEXR"]),
@@ -241,5 +279,15 @@ fn impostors_are_called_what_they_are() -> Outcome {
         scratch.fail(&["fake.hdr", "-o", "out.sh9"], 1, &[causes, &["fake.hdr"]].concat());
         assert!(bake(file, &ReadOptions::default()).is_err());
     }
+    Ok(())
+}
+
+fn an_endless_pipe_is_told_of_the_limit() -> Outcome {
+    let pipe = std::io::Read::chain(&b"#?RADIANCE\n"[..], std::io::repeat(0));
+    let Err(error) = shbake::Environment::from_reader(pipe, &ReadOptions::default()) else {
+        panic!("it was read")
+    };
+    assert_eq!(error.kind(), ErrorKind::TooLarge);
+    assert!(error.to_string().contains("save it as a file"), "{error}");
     Ok(())
 }

@@ -3,12 +3,14 @@
 
 mod alpha;
 mod arrangements;
+mod avif;
 mod cases;
 mod color;
 pub mod containers;
 mod converted;
 mod damage;
 mod faces;
+mod gain_boxes;
 mod images;
 mod metadata;
 mod photo_sphere;
@@ -23,11 +25,13 @@ pub fn all() -> Vec<Trial> {
     support::joined([
         alpha::all(),
         arrangements::all(),
+        avif::all(),
         cases::all(),
         color::all(),
         converted::all(),
         damage::all(),
         faces::all(),
+        gain_boxes::all(),
         metadata::all(),
         photo_sphere::all(),
         radiance::all(),

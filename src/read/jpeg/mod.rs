@@ -1,7 +1,5 @@
 //! JPEG, through `zune-jpeg`, with any gain map applied.
 
-mod gain_map;
-mod gain_metadata;
 mod segments;
 
 use std::borrow::Cow;
@@ -13,14 +11,13 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
 
-use gain_map::GainMap;
-use gain_metadata::Gains;
 use segments::Segments;
 
 use super::ReadOptions;
 use super::alpha::AlphaKind;
 use super::color::Stated;
 use super::exif::Exif;
+use super::gain::{self, GainMap, Gains};
 use super::layout::PhotoSphere;
 use super::meaning::Meaning;
 use super::picture::{Picture, checked_size, unsupported};
@@ -29,6 +26,7 @@ use super::source::FileBytes;
 use crate::texels::{SampleFormat, Sink, Texels};
 use crate::{Error, Result, Warning, WarningKind};
 
+const ISO_GAINS: &[u8] = b"urn:iso:std:iso:ts:21496:-1\0";
 const ENCODING: Encoding = Encoding::rgb(Scalar::U8, 3);
 
 type ImageDecoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
@@ -52,7 +50,7 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
 
     let mut warnings = Vec::new();
     let gain_map = find_gain_map(&bytes, base.end, &exif, &mut warnings)?;
-    if gain_map.is_none() && gain_metadata::is_announced(&segments, &xmp) {
+    if gain_map.is_none() && gain::is_announced(segments.named(ISO_GAINS).next(), &xmp) {
         return Err(Error::corrupt(
             "this Ultra HDR image has lost its gain map, and with it all bright light",
         ));
@@ -91,10 +89,10 @@ fn find_gain_map(
         at += gap;
         let (segments, is_whole) = Segments::read_as_far_as_it_goes(&bytes[at..]);
         let (image, xmp) = (at..at + segments.len, segments.xmp());
-        match Gains::read(&segments, &xmp, exif)? {
+        match Gains::read(segments.named(ISO_GAINS).next(), &xmp, exif)? {
             Some(_) if !is_whole => return Err(Error::truncated()),
             Some(gains) => return Ok(Some((image, gains))),
-            None if gain_metadata::is_apples(&xmp) => warnings.push(Warning::new(
+            None if gain::is_apples(&xmp) => warnings.push(Warning::new(
                 WarningKind::IgnoredMetadata,
                 "its gain map has lost the headroom that scales it, so only the SDR picture counts; use the camera's original",
             )),

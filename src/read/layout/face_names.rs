@@ -39,7 +39,7 @@ const EXTENSIONS: [&str; 13] =
     ["exr", "hdr", "rgbe", "pic", "png", "jpg", "jpeg", "tif", "tiff", "pfm", "dds", "ktx", "ktx2"];
 
 /// Skybox packs often have copies and thumbnails in these, beside a whole cube in another format.
-const SECOND_CHOICE: [&str; 4] = ["tga", "bmp", "webp", "jxl"];
+const SECOND_CHOICE: [&str; 5] = ["tga", "bmp", "webp", "jxl", "avif"];
 
 /// A cube's files in the order +X −X +Y −Y +Z −Z.
 pub(crate) struct FaceFiles {

@@ -45,11 +45,7 @@ impl Folded<'_> {
         self.texels.stream(&|band| {
             rims.inspect(|rims| rims.record(&band));
             for (face, ((column, row, _), turner)) in cells.iter().zip(&turners).enumerate() {
-                let (left, top) = (column * size, row * size);
-                let rows = band.first_row.max(top)..band.row_range().end.min(top + size);
-                if !rows.is_empty() {
-                    let part = band.crop(left..left + size, rows);
-                    let part = Band { first_row: part.first_row - top, ..part };
+                if let Some(part) = band.within((column * size, row * size), (size, size)) {
                     turner.take(part, &|band| sink(in_column(band, face)))?;
                 }
             }

@@ -1,7 +1,7 @@
 //! A rectangle of an image.
 
 use crate::Result;
-use crate::texels::{Band, SampleFormat, Sink, Texels};
+use crate::texels::{SampleFormat, Sink, Texels};
 
 pub(crate) struct Cropped<'a> {
     pub texels: Box<dyn Texels + 'a>,
@@ -19,14 +19,6 @@ impl Texels for Cropped<'_> {
     }
 
     fn stream(&self, sink: &Sink<'_>) -> Result<()> {
-        let ((left, top), (width, height)) = (self.corner, self.size);
-        self.texels.stream(&|band| {
-            let rows = band.first_row.max(top)..band.row_range().end.min(top + height);
-            if rows.is_empty() {
-                return Ok(());
-            }
-            let part = band.crop(left..left + width, rows);
-            sink(Band { first_row: part.first_row - top, ..part })
-        })
+        self.texels.stream(&|band| band.within(self.corner, self.size).map_or(Ok(()), sink))
     }
 }

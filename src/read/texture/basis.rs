@@ -5,9 +5,8 @@ use std::sync::Arc;
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use ktx2::{Header, LevelIndex, SupercompressionScheme};
 
-use super::compressed::MAX_RATIO;
 use crate::read::ReadOptions;
-use crate::read::picture::{Picture, checked_size};
+use crate::read::picture::{MAX_ZSTANDARD_RATIO, Picture, checked_size};
 use crate::read::rows::{Encoding, Scalar, Whole, zeroed};
 use crate::read::source::FileBytes;
 use crate::texels::{Stack, Texels};
@@ -26,7 +25,7 @@ pub(super) fn open<'a>(
     }
     source.require(level.byte_offset, level.byte_length)?;
     // The crate takes this much on the file's word, and cannot fail gently if it is not free.
-    source.require(0, level.uncompressed_byte_length / MAX_RATIO)?;
+    source.require(0, level.uncompressed_byte_length / MAX_ZSTANDARD_RATIO)?;
     zeroed::<u8>(level.uncompressed_byte_length as usize)?;
 
     let file = Arc::new(source.whole()?);

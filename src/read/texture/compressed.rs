@@ -5,13 +5,11 @@ use std::io::{self, Read, Seek, SeekFrom};
 use flate2::read::ZlibDecoder;
 use zrip::FrameDecoder;
 
+use crate::read::picture::MAX_ZSTANDARD_RATIO;
 use crate::read::rows::{Unpacker, stream_in_order, zeroed};
 use crate::read::source::FileBytes;
 use crate::texels::{SampleFormat, Sink, Texels};
 use crate::{Error, Result};
-
-/// At best, four bytes of Zstandard stand for a block of 128 KiB.
-pub(super) const MAX_RATIO: u64 = 32768;
 
 pub(super) struct CompressedLevel<'a> {
     source: FileBytes<'a>,
@@ -29,7 +27,7 @@ impl<'a> CompressedLevel<'a> {
         decoded_len: u64,
         is_zlib: bool,
     ) -> Result<Self> {
-        if decoded_len / MAX_RATIO > len {
+        if decoded_len / MAX_ZSTANDARD_RATIO > len {
             return Err(Error::truncated());
         }
         Ok(Self { source, offset, len, decoded_len, is_zlib })

@@ -9,12 +9,11 @@ use super::bands::Photometric;
 use super::codecs::ZSTANDARD;
 use super::{explain, number};
 use crate::Result;
-use crate::read::picture::{MAX_HEADER_BYTES, checked_size, header_too_long};
+use crate::read::picture::{MAX_HEADER_BYTES, MAX_ZSTANDARD_RATIO, checked_size, header_too_long};
 use crate::read::source::FileBytes;
 
 /// Only Zstandard shrinks anything by more than this.
 const MAX_RATIO: u64 = 4096;
-const MAX_ZSTANDARD_RATIO: u64 = 32768;
 
 /// Checks that no tag of the first image counts more values than the file has bytes.
 pub(super) fn check_tags(source: &FileBytes) -> Result<Photometric> {

@@ -1,8 +1,11 @@
 //! Applies a gain map in full, which restores the HDR image that it was made from.
 
-use super::gain_metadata::Gains;
+mod metadata;
+
+pub(super) use metadata::{Gains, is_announced, is_apples};
+
 use crate::Result;
-use crate::texels::{Band, Samples, Sink};
+use crate::texels::{Band, SampleFormat, Samples, Sink};
 
 /// Gains are tabulated at this many steps from one code to the next, for filtered codes.
 const STEPS: f32 = 32.0;
@@ -58,7 +61,10 @@ impl GainMap {
 
     /// Gives `sink` the HDR version of a band of the linear base image.
     pub fn apply(&self, band: Band<'_>, sink: &Sink<'_>) -> Result<()> {
-        let Samples::Float(base) = band.samples else { unreachable!("JPEG unpacks to floats") };
+        let (Samples::Float(base) | Samples::FloatAlpha(base)) = band.samples else {
+            unreachable!("formats with gain maps unpack to floats")
+        };
+        let has_alpha = band.format() == SampleFormat::FloatAlpha;
         let texels: &[[u8; 3]] = self.codes.as_chunks().0;
         let width = self.size.0 as usize;
         let mut samples = Vec::with_capacity(base.len());
@@ -74,7 +80,40 @@ impl GainMap {
                     (sdr + sdr_offset) * gain - hdr_offset
                 }));
             }
+            if has_alpha {
+                samples.extend(&base[band.indices(3, y, 0..band.width)]);
+            }
         }
-        sink(Band::packed(band.first_row, band.width, Samples::Float(&samples)))
+        let samples = Samples::from_bytes(band.format(), bytemuck::cast_slice(&samples));
+        sink(Band::packed(band.first_row, band.width, samples))
+    }
+}
+
+/// A linear image with its gain map, which is decoded each time that it is streamed.
+#[cfg(any(feature = "avif", feature = "jpeg-xl"))]
+pub(super) struct Gained<'a, F> {
+    pub base: Box<dyn crate::texels::Texels + 'a>,
+    pub gains: Gains,
+    /// Gives interleaved RGB codes, and their size.
+    pub decode: F,
+}
+
+#[cfg(any(feature = "avif", feature = "jpeg-xl"))]
+impl<F> crate::texels::Texels for Gained<'_, F>
+where
+    F: Fn() -> Result<(Vec<u8>, (u32, u32))> + Send + Sync,
+{
+    fn size(&self) -> (u32, u32) {
+        self.base.size()
+    }
+
+    fn format(&self) -> SampleFormat {
+        self.base.format()
+    }
+
+    fn stream(&self, sink: &Sink<'_>) -> Result<()> {
+        let (codes, size) = (self.decode)()?;
+        let gain_map = GainMap::new(codes, size, self.size(), &self.gains);
+        self.base.stream(&|band| gain_map.apply(band, sink))
     }
 }

@@ -1,19 +1,17 @@
 //! How a gain map's codes become gains, as Adobe's XMP, ISO 21496-1 or Apple states it.
 
-use super::segments::Segments;
 use crate::color::Curve;
 use crate::read::exif::Exif;
 use crate::read::picture::unsupported;
 use crate::read::xmp::Xmp;
 use crate::{Error, Result};
 
-const ISO: &[u8] = b"urn:iso:std:iso:ts:21496:-1\0";
 const ADOBE: &str = "http://ns.adobe.com/hdr-gain-map/1.0/";
 const APPLE: &str = "http://ns.apple.com/HDRGainMap/1.0/";
 const APPLE_IMAGE_KIND: (&str, &str) =
     ("http://ns.apple.com/pixeldatainfo/1.0/", "AuxiliaryImageType");
 
-pub(super) enum Gains {
+pub(crate) enum Gains {
     /// For R, G and B.
     Ranges([Gain; 3]),
     /// Apple's: HDR = SDR · (1 + (headroom − 1) · code), after the code's Rec.709 curve.
@@ -22,7 +20,7 @@ pub(super) enum Gains {
 
 /// HDR = (SDR + `sdr_offset`) · 2^mix(`min`, `max`, code^(1/`gamma`)) − `hdr_offset`.
 #[derive(Clone, Copy)]
-pub(super) struct Gain {
+pub(crate) struct Gain {
     min: f64,
     max: f64,
     gamma: f64,
@@ -31,20 +29,19 @@ pub(super) struct Gain {
 }
 
 /// Whether a base image says that a gain map follows it. Apple's do not.
-pub(super) fn is_announced(base: &Segments, xmp: &Xmp) -> bool {
-    base.named(ISO).next().is_some() || xmp.value(ADOBE, "Version").is_some()
+pub(crate) fn is_announced(iso_record: Option<&[u8]>, xmp: &Xmp) -> bool {
+    iso_record.is_some() || xmp.value(ADOBE, "Version").is_some()
 }
 
-pub(super) fn is_apples(xmp: &Xmp) -> bool {
+pub(crate) fn is_apples(xmp: &Xmp) -> bool {
     let kind = xmp.value(APPLE_IMAGE_KIND.0, APPLE_IMAGE_KIND.1).unwrap_or_default();
     kind.ends_with(":hdrgainmap") || xmp.value(APPLE, "HDRGainMapVersion").is_some()
 }
 
 impl Gains {
     /// The gains that an image states, if it is a gain map. `base` is its base image's Exif.
-    pub fn read(image: &Segments, xmp: &Xmp, base: &Exif) -> Result<Option<Self>> {
-        let damaged = || Error::corrupt("the gain map's metadata is damaged");
-        let stated = match (xmp.value(ADOBE, "GainMapMax"), image.named(ISO).next()) {
+    pub fn read(iso_record: Option<&[u8]>, xmp: &Xmp, base: &Exif) -> Result<Option<Self>> {
+        let stated = match (xmp.value(ADOBE, "GainMapMax"), iso_record) {
             (Some(_), _) => from_xmp(xmp),
             (None, Some(record)) => from_iso(record),
             (None, None) if is_apples(xmp) => {
@@ -57,13 +54,24 @@ impl Gains {
             }
             (None, None) => return Ok(None),
         };
+        let refusal = || unsupported("a gain map whose base image is the HDR one");
+        Self::checked(stated)?.ok_or_else(refusal).map(Some)
+    }
+
+    /// `None` if the base image is the HDR one already.
+    #[cfg(any(feature = "avif", feature = "jpeg-xl"))]
+    pub fn from_iso(record: &[u8]) -> Result<Option<Self>> {
+        Self::checked(from_iso(record))
+    }
+
+    fn checked(stated: Option<([Gain; 3], bool)>) -> Result<Option<Self>> {
         let is_sound = |gain: &Gain| {
             let Gain { min, max, gamma, sdr_offset, hdr_offset } = *gain;
             gamma > 0.0
                 && [min, max, sdr_offset, hdr_offset].iter().all(|value| value.abs() < 100.0)
         };
         match stated {
-            Some((_, true)) => Err(unsupported("a gain map whose base image is the HDR one")),
+            Some((_, true)) => Ok(None),
             Some((gains, _)) if gains.iter().all(is_sound) => Ok(Some(Self::Ranges(gains))),
             _ => Err(damaged()),
         }
@@ -87,6 +95,10 @@ impl Gains {
             Self::Headroom(_) => [0.0; 2],
         }
     }
+}
+
+fn damaged() -> Error {
+    Error::corrupt("the gain map's metadata is damaged")
 }
 
 /// Older iPhones store two figures, which Apple's "Applying Apple HDR effect to your photos" turns
