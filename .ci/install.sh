@@ -33,6 +33,16 @@ install_python_packages() {
     PATH="$tools/python/bin:$PATH"
 }
 
+# conda-forge has Rust's standard library for other targets, where rustup may be out of reach.
+conda_rust=1.96.0
+
+# Takes the packages that a script needs beside that Rust.
+install_from_conda() {
+    local verb=create
+    [ ! -d "$tools/conda/conda-meta" ] || verb=install
+    micromamba $verb --yes --quiet --prefix "$tools/conda" --channel conda-forge "rust=$conda_rust" "$@"
+}
+
 install() {
     step "Install"
     install_system_packages "$@"

@@ -20,7 +20,7 @@
 //! | `build` | Bakes a project from its `shbake.toml` |
 //! | `gpu` | Projects textures on your wgpu device; reduce, scan and sort |
 //!
-//! The features `gpu`, `build`, `cli`, `basis` and `jpeg-xl` are on by default, and `capi` adds the C API.
+//! The features `gpu`, `build`, `cli`, `avif`, `basis` and `jpeg-xl` are on by default, and `capi` adds the C API.
 
 mod adapter;
 mod bake;

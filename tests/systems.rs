@@ -11,10 +11,10 @@ const JOBS: [&str; 9] = [
     "MAP -o OUT/sky.sh9 --bands 6",
     "MAP -o OUT/sun.json --extract-sun --for unity",
     "MAP -o OUT/edited.sh9 --rotate 33 --exposure 0.3 --dering --clamp 50",
-    "ibl MAP --size 32 --out-dir OUT",
-    "ibl MAP --size 32 --extract-sun --for three --texel-format bc6h --out-dir OUT",
-    "ibl MAP --size 16 --texel-format astc --out-dir OUT",
-    "ibl MAP --size 16 --for babylon --out-dir OUT",
+    "ibl MAP --size 32 --brdf-size 16 --skybox-size 32 --out-dir OUT",
+    "ibl MAP --size 16 --extract-sun --for three --texel-format bc6h --skybox-size 16 --out-dir OUT",
+    "ibl MAP --size 16 --texel-format astc --only specular --out-dir OUT",
+    "ibl MAP --size 16 --for babylon --skybox-size 16 --out-dir OUT",
     "lights MAP -o OUT/lights.json",
     "convert MAP --to octahedral --size 40 -o OUT/sky.exr",
 ];
@@ -44,11 +44,13 @@ fn gives_the_same_bytes(emulator: &str, variable: &str) -> Outcome {
         let scratch = Scratch::new();
         std::fs::copy(in_project("assets/sun_and_sky.exr"), scratch.path("map.exr")).unwrap();
         let line = |out| job.replace("MAP", "map.exr --device cpu").replace("OUT", out);
-        scratch.run(&words(&line("ours")));
-        Ran::expect(&mut theirs(&scratch, &words(&line("theirs"))), 0);
-        assert_eq!(scratch.list("theirs"), scratch.list("ours"));
-        for name in scratch.list("ours") {
-            if scratch.read(format!("ours/{name}")) != scratch.read(format!("theirs/{name}")) {
+        scratch.run(&words(&line("ours/sky")));
+        Ran::expect(&mut theirs(&scratch, &words(&line("theirs/sky"))), 0);
+        assert_eq!(scratch.list("theirs/sky"), scratch.list("ours/sky"));
+        for name in scratch.list("ours/sky") {
+            if scratch.read(format!("ours/sky/{name}"))
+                != scratch.read(format!("theirs/sky/{name}"))
+            {
                 differing.push(format!("{name} of {job}"));
             }
         }

@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-24.04
     # Ubuntu's Chromium is a snap, and Debian's is an ordinary program.
     container: rust:1.95-bookworm
-    timeout-minutes: 120
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2

@@ -23,6 +23,7 @@ mod one_map;
 mod pack;
 mod preview;
 mod shading;
+mod wildcards;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -99,7 +100,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     interrupt::clean_up_on_interrupt();
-    let cli = Cli::parse_from(command_first(wild::args_os().collect()));
+    let cli = Cli::parse_from(command_first(wildcards::arguments()));
     let console = Console::new(match (cli.quiet, cli.verbose) {
         (true, _) => Verbosity::Quiet,
         (_, true) => Verbosity::Verbose,

@@ -81,6 +81,8 @@ fn wildcards_are_expanded_without_a_shell() -> Outcome {
     scratch.write("[1].hdr", scratch.read("sky.hdr"));
     scratch.write("1.hdr", "no map");
     scratch.run(&["[1].hdr"]);
+    scratch.write("my [old] maps/c.hdr", scratch.read("sky.hdr"));
+    scratch.run(&["my [old] maps/?.hdr"]);
     scratch.fail(&["none/*.hdr"], 1, &["*.hdr"]);
     Ok(())
 }

@@ -6,14 +6,14 @@ use crate::support::command::{Ran, Scratch, words};
 use crate::support::{Outcome, Trial, maps, trials};
 
 pub fn all() -> Vec<Trial> {
-    let mut all = trials![
+    let all = trials![
         an_image_is_replaced_only_by_its_own_kind,
         an_output_that_is_any_input_is_a_wrong_call,
         a_late_disk_error_leaves_the_old_file,
         an_input_that_changes_is_an_error,
     ];
     #[cfg(unix)]
-    all.extend(unix::all());
+    let all = crate::support::joined([all, unix::all()]);
     all
 }
 

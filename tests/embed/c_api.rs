@@ -71,8 +71,9 @@ fn the_example_matches_the_command_line() -> Outcome {
 
 fn the_documented_command_builds_both_libraries() -> Outcome {
     only_on_linux()?;
-    let build = ["rustc", "--locked", "--lib", "--features=capi", "--crate-type=staticlib,cdylib"];
-    run(cargo(&in_project("")).args(build));
+    let build = ["rustc", "--locked", "--lib", "--crate-type=staticlib,cdylib"];
+    let features = ["--no-default-features", "--features=basis,capi,gpu,jpeg-xl"];
+    run(cargo(&in_project("")).args(build).args(features));
     let (libraries, scratch) = (kept("target/debug"), tempfile::tempdir().unwrap());
     for link in [Link::Shared, Link::Static] {
         let mut program = compile_against(&libraries, "examples/c/bake.c", link, scratch.path())?;

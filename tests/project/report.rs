@@ -54,7 +54,7 @@ fn every_command_reports_and_denies() -> Outcome {
         let clean = report_of(&scratch, &format!("{line} sky.hdr --deny-warnings"), 0);
         assert_eq!(
             (&clean["version"], &clean["inputs"][0]["outputs"][0]),
-            (&json!(1), &json!(output))
+            (&json!(1), &json!(output.replace('/', std::path::MAIN_SEPARATOR_STR)))
         );
         assert!(inputs_with(&clean, "baked") == ["sky.hdr"] && scratch.path(output).is_file());
         scratch.fail(&words(&format!("{line} sky.hdr --report=sky.hdr")), 2, &["also an input"]);

@@ -12,7 +12,7 @@ use same_file::Handle;
 
 use super::draft::{Draft, finish_all};
 use super::place::resolve;
-use super::staged::Litter;
+use super::staged::{Litter, patiently};
 use super::{Output, Replace, cannot_write, image_in};
 use crate::write::manifest::{MANIFEST, Manifest};
 use crate::{Error, Result, Setting, message};
@@ -161,7 +161,7 @@ fn temporary_for(target: &Path) -> PathBuf {
 }
 
 fn remove(file: &Path) -> io::Result<()> {
-    match fs::remove_file(file) {
+    match patiently(|| fs::remove_file(file)) {
         Err(error) if error.kind() != io::ErrorKind::NotFound && !file.is_dir() => Err(error),
         _ => Ok(()),
     }

@@ -204,10 +204,8 @@ pub fn write_all(outputs: &[(&Output, impl AsRef<[u8]>)]) -> Result<()> {
 }
 
 pub(crate) fn cannot_write(path: &Path, error: io::Error) -> Error {
-    // Windows has these codes for a file that another program holds open.
-    let may_be_open = cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33 | 1224));
     let remedy = match error.kind() {
-        _ if may_be_open => "if another program has the file open, close it there",
+        _ if staged::may_be_open(&error) => "if another program has the file open, close it there",
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space",
         _ => "choose another output, or fix this one",
     };

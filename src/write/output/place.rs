@@ -84,5 +84,5 @@ fn may_write(file: &Path) -> io::Result<()> {
 
 #[cfg(not(unix))]
 fn may_write(file: &Path) -> io::Result<()> {
-    fs::OpenOptions::new().write(true).open(file).map(drop)
+    super::staged::patiently(|| fs::OpenOptions::new().write(true).open(file).map(drop))
 }

@@ -5,6 +5,7 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
 use crate::locks::lock;
 
@@ -83,7 +84,9 @@ impl Staged {
     }
 
     pub fn commit(&self, litter: &mut Litter) -> io::Result<()> {
-        fs::rename(&self.temporary, &self.target).map(|()| litter.keep(&self.temporary))
+        patiently(|| fs::rename(&self.temporary, &self.target))?;
+        litter.keep(&self.temporary);
+        Ok(())
     }
 
     /// With the permissions of any new file, where `tempfile`'s own are private.
@@ -109,6 +112,22 @@ impl Drop for Staged {
     fn drop(&mut self) {
         Litter::lock().remove(&self.temporary);
     }
+}
+
+/// Windows has these codes for a file that another program holds open.
+pub(super) fn may_be_open(error: &io::Error) -> bool {
+    cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33 | 1224))
+}
+
+/// Tries for two seconds, as a virus scanner or an engine's importer soon lets go of a file.
+pub(super) fn patiently(attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    for _ in 0..400 {
+        match attempt() {
+            Err(error) if may_be_open(&error) => std::thread::sleep(Duration::from_millis(5)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }
 
 fn folder_of(file: &Path) -> &Path {
