@@ -7,15 +7,15 @@ use serde_json::{Map, Value};
 use crate::support::command::{Ran, Scratch, words};
 use crate::support::{Outcome, Skip, Trial, in_project, program, trials};
 
-const JOBS: [&str; 9] = [
+const JOBS: [&str; 8] = [
     "MAP -o OUT/sky.sh9 --bands 6",
     "MAP -o OUT/sun.json --extract-sun --for unity",
     "MAP -o OUT/edited.sh9 --rotate 33 --exposure 0.3 --dering --clamp 50",
-    "ibl MAP --size 32 --brdf-size 16 --skybox-size 32 --out-dir OUT",
-    "ibl MAP --size 16 --extract-sun --for three --texel-format bc6h --skybox-size 16 --out-dir OUT",
-    "ibl MAP --size 16 --texel-format astc --only specular --out-dir OUT",
-    "ibl MAP --size 16 --for babylon --skybox-size 16 --out-dir OUT",
-    "lights MAP -o OUT/lights.json",
+    // Each cubemap that is filtered takes qemu most of a minute.
+    "ibl MAP --size 16 --extract-sun --brdf-size 16 --diffuse-size 8 --skybox-size 32 --out-dir OUT",
+    "ibl MAP --only skybox --skybox-size 16 --texel-format bc6h --out-dir OUT",
+    "ibl MAP --only skybox --skybox-size 16 --texel-format astc --out-dir OUT",
+    "lights MAP --count 16 -o OUT/lights.json",
     "convert MAP --to octahedral --size 40 -o OUT/sky.exr",
 ];
 

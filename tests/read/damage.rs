@@ -208,7 +208,11 @@ fn claims_of_dense_formats(width: u32, height: u32) -> Vec<(&'static str, Vec<u8
     // JPEG XL's size is bits from the lowest: not small, the height in 30 bits, and the ratio 2:1.
     let header = 0b11 << 1 | u64::from(height - 1) << 3 | 7 << 33 | 0b11 << 36;
     let jpeg_xl = [&b"\xff\x0a"[..], &header.to_le_bytes()[..5], &[1; 64]].concat();
-    let sides = [width / 4; 2].map(u32::to_le_bytes);
+    let texture = |name| {
+        let file = case(name);
+        let sides = if file[36] == 6 { [width / 4; 2] } else { [width, height] };
+        (name, patched(file, 20, sides.map(u32::to_le_bytes).as_flattened()))
+    };
     let mut babylon = case("babylon.env");
     let face = position(&babylon, b"IHDR");
     babylon = patched(babylon, face + 4, [width, height].map(u32::to_be_bytes).as_flattened());
@@ -216,8 +220,8 @@ fn claims_of_dense_formats(width: u32, height: u32) -> Vec<(&'static str, Vec<u8
     vec![
         ("avif", patched(avif, extents, [width, height].map(u32::to_be_bytes).as_flattened())),
         ("jxl", jpeg_xl),
-        ("uastc.ktx2", patched(case("uastc.ktx2"), 20, sides.as_flattened())),
-        ("astc.ktx2", patched(case("astc.ktx2"), 20, sides.as_flattened())),
+        texture("uastc.ktx2"),
+        texture("astc.ktx2"),
         ("env", patched(babylon, face + 17, &check)),
     ]
 }
