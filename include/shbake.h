@@ -7,7 +7,7 @@
 //   `ShbakeOptions options = {sizeof options};`. NULL in place of the struct gives all defaults.
 //   A program works with any later library, and with an earlier one if it sets no newer member.
 // - Strings are UTF-8 and end with a NUL. Names are those of the command line.
-// - Pointers are NULL or valid, and none is kept after the call.
+// - Pointers are NULL or valid, and none is kept after the call, but for a progress callback's.
 // - A function with `out`, `capacity` and `length` writes the needed length, unless `length` is
 //   NULL, and then fills `out`, unless that is NULL. It fails if the capacity is too small.
 
@@ -41,13 +41,21 @@ typedef enum ShbakeStatus {
   SHBAKE_STATUS_DEVICE = 9,
   // A fault in shbake itself.
   SHBAKE_STATUS_INTERNAL = 10,
+  // The job was stopped by shbake_cancel.
+  SHBAKE_STATUS_CANCELLED = 11,
 } ShbakeStatus;
 
 // Keeps threads and a GPU between bakes. Several threads may use one at once.
 typedef struct ShbakeBaker ShbakeBaker;
 
+// A switch that stops jobs. Once cancelled, it stays so.
+typedef struct ShbakeCancellation ShbakeCancellation;
+
 // The light of one map, or of each cube of an array. Several threads may read one at once.
 typedef struct ShbakeLighting ShbakeLighting;
+
+// A job's files, images, lights and warnings. What it gives out lives as long as it does.
+typedef struct ShbakeResult ShbakeResult;
 
 // Where a baker works.
 typedef struct ShbakeDeviceOptions {
@@ -134,6 +142,52 @@ typedef struct ShbakePixels {
   uint32_t bits;
 } ShbakePixels;
 
+// A map. Set one of `path`, `bytes` and `pixels`.
+typedef struct ShbakeMap {
+  // sizeof(ShbakeMap)
+  size_t size;
+  // An image, or a folder of six faces.
+  const char * path;
+  // The content of an image file.
+  const void *bytes;
+  // The number of those bytes.
+  size_t length;
+  // Texels in memory.
+  const struct ShbakePixels *pixels;
+} ShbakeMap;
+
+// The files of image-based lighting, as the flags of `shbake ibl` choose them.
+typedef struct ShbakeIblOptions {
+  // sizeof(ShbakeIblOptions)
+  size_t size;
+  // The folder to write to. Without one, the result holds the files' bytes.
+  const char * out_dir;
+  // Without `out_dir`, the name of the folder that the files are for. The default is "sky".
+  const char * name;
+  // Such as "linear" or "glossy".
+  const char * roughness_curve;
+  // Such as "rgba16f" or "bc6h".
+  const char * texel_format;
+  // "ktx2", "dds" or "exr".
+  const char * container;
+  // The parts to make, such as "specular,sh".
+  const char * only;
+  // The flag `size`. The default is 256.
+  uint32_t specular_size;
+  // The number of specular mips.
+  uint32_t mips;
+  // The default is 32.
+  uint32_t diffuse_size;
+  // The default is 128.
+  uint32_t brdf_size;
+  // The default is as fine as the map, up to 2048.
+  uint32_t skybox_size;
+  // A roughness from 0 to 1.
+  float skybox_blur;
+  // Not 0 to replace files that no manifest of shbake's lists.
+  size_t force;
+} ShbakeIblOptions;
+
 // The meaning of numbers and directions: an engine's, or the other three members'. The default is
 // radiance in a right-handed frame with +Y up.
 typedef struct ShbakeConvention {
@@ -148,6 +202,28 @@ typedef struct ShbakeConvention {
   // Not 0 to negate the coefficients of odd order.
   size_t condon_shortley;
 } ShbakeConvention;
+
+// A map's new layout, as the flags of `shbake convert` choose it.
+typedef struct ShbakeConvertOptions {
+  // sizeof(ShbakeConvertOptions)
+  size_t size;
+  // "panorama", "faces", "cross", "strip" or "octahedral". DDS and KTX2 need none.
+  const char * to;
+  // The file to write, or for faces the folder. Without one, the result holds the texels.
+  const char * output;
+  // Such as "exr" or "png". The default is that of the extension, and for faces "exr".
+  const char * format;
+  // For PNG and JPEG: "shoulder", "reinhard" or "clip".
+  const char * tone_map;
+  // Turns the map so that this engine shows it as it shows the input.
+  const char * engine;
+  // The flag `size`: the width of a panorama or of one face.
+  uint32_t width;
+  // Not 0 for a cross of 3:4 or a strip of 1:6.
+  uint32_t vertical;
+  // Not 0 to replace an image that shbake did not write.
+  size_t force;
+} ShbakeConvertOptions;
 
 // A sun, in a convention's axes and units. Without a sun, every member but `size` is 0.
 typedef struct ShbakeSun {
@@ -166,6 +242,10 @@ typedef struct ShbakeSun {
   // The intensity for the engine's directional light.
   float intensity;
 } ShbakeSun;
+
+// Gets the share of a job that is done, which grows to 1. It is called from the job's threads, one at
+// a time. It must return, and must not start a job.
+typedef void (*ShbakeProgress)(float share, void *user);
 
 #ifdef __cplusplus
 extern "C" {
@@ -200,6 +280,29 @@ enum ShbakeStatus shbake_bake_pixels(const struct ShbakeBaker *baker,
                                      const struct ShbakePixels *pixels,
                                      const struct ShbakeOptions *options,
                                      struct ShbakeLighting **out);
+
+// Bakes reflections, a skybox and harmonics, as the files that the convention's engine loads.
+enum ShbakeStatus shbake_ibl(const struct ShbakeBaker *baker,
+                             const struct ShbakeMap *map,
+                             const struct ShbakeOptions *options,
+                             const struct ShbakeIblOptions *ibl_options,
+                             const struct ShbakeConvention *convention,
+                             struct ShbakeResult **out);
+
+// Gives a map another layout or size, in memory or as files. Of `options`, those for harmonics do not count.
+enum ShbakeStatus shbake_convert(const struct ShbakeBaker *baker,
+                                 const struct ShbakeMap *map,
+                                 const struct ShbakeOptions *options,
+                                 const struct ShbakeConvertOptions *convert_options,
+                                 struct ShbakeResult **out);
+
+// Cuts a map into `count` directional lights, from 1 to 4096. Of `options`, those for harmonics do not count.
+enum ShbakeStatus shbake_lights(const struct ShbakeBaker *baker,
+                                const struct ShbakeMap *map,
+                                const struct ShbakeOptions *options,
+                                uint32_t count,
+                                const struct ShbakeConvention *convention,
+                                struct ShbakeResult **out);
 
 // Reads the content of a .sh9 file.
 enum ShbakeStatus shbake_lighting_load(const void *bytes,
@@ -240,6 +343,11 @@ enum ShbakeStatus shbake_lighting_nth_sun(const struct ShbakeLighting *lighting,
                                           const struct ShbakeConvention *convention,
                                           struct ShbakeSun *out);
 
+// A copy of lighting with the options' edits, bands, window and deringing. Those that need texels fail.
+enum ShbakeStatus shbake_lighting_edit(const struct ShbakeLighting *lighting,
+                                       const struct ShbakeOptions *options,
+                                       struct ShbakeLighting **out);
+
 // The RGB irradiance E on a surface, without an extracted sun. A diffuse surface shows
 // albedo * E / pi. `normal` and `out` are three floats each. Only the convention's axes count.
 enum ShbakeStatus shbake_lighting_irradiance(const struct ShbakeLighting *lighting,
@@ -265,9 +373,52 @@ enum ShbakeStatus shbake_lighting_export(const struct ShbakeLighting *lighting,
                                          size_t capacity,
                                          size_t *length);
 
+// Frees a result, or does nothing with NULL.
+void shbake_result_free(struct ShbakeResult *result);
+
+// One of the job's warnings, or NULL past the last.
+const char *shbake_result_warning(const struct ShbakeResult *result, size_t index);
+
+// The path of a file that was written or the name of one that is held, or NULL past the last.
+const char *shbake_result_file_name(const struct ShbakeResult *result, size_t index);
+
+// The bytes of a file that is held, and otherwise NULL with a length of 0.
+const void *shbake_result_file_bytes(const struct ShbakeResult *result,
+                                     size_t index,
+                                     size_t *length);
+
+// An image's linear RGB in rows from the top, or NULL past the last. Faces are six, from +X to -Z.
+const float *shbake_result_image(const struct ShbakeResult *result,
+                                 size_t index,
+                                 uint32_t *width,
+                                 uint32_t *height);
+
+// One of the suns that were taken out, and after those one of shbake_lights's. Past the last, none is found.
+enum ShbakeStatus shbake_result_light(const struct ShbakeResult *result,
+                                      size_t index,
+                                      struct ShbakeSun *out);
+
 // Why this thread's last failed call failed, or "" before any did. The text stays valid until
 // another call fails on the thread.
 const char *shbake_last_error(void);
+
+// Makes a switch.
+enum ShbakeStatus shbake_cancellation_new(struct ShbakeCancellation **out);
+
+// Ends the jobs of every baker that has this switch, with SHBAKE_STATUS_CANCELLED. Any thread may
+// call it, and so may a progress callback.
+void shbake_cancel(const struct ShbakeCancellation *cancellation);
+
+// Frees a switch, or does nothing with NULL. Its bakers stay valid.
+void shbake_cancellation_free(struct ShbakeCancellation *cancellation);
+
+// Makes a baker for one job, with its own progress and cancellation. It is cheap, as it shares
+// the threads and the GPU of `baker`. Each of the first four arguments may be NULL.
+enum ShbakeStatus shbake_baker_watched(const struct ShbakeBaker *baker,
+                                       ShbakeProgress progress,
+                                       void *user,
+                                       const struct ShbakeCancellation *cancellation,
+                                       struct ShbakeBaker **out);
 
 #ifdef __cplusplus
 }  // extern "C"

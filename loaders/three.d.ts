@@ -26,4 +26,4 @@ export interface Environment {
 export const baked: Baked;
 
 /** Sets the scene's environment and background, and adds any suns that were extracted. */
-export function loadEnvironment(renderer: Renderer, scene: Scene): Promise<Environment>;
+export function loadEnvironment(renderer: Renderer, scene: Scene, from?: Baked): Promise<Environment>;

@@ -13,24 +13,24 @@ export const baked = { specular: null, skybox: null, intensity: 1, suns: [] };
 // </baked>
 
 /** @type {typeof import("./three.js").loadEnvironment} */
-export async function loadEnvironment(renderer, scene) {
+export async function loadEnvironment(renderer, scene, from = baked) {
   if ("init" in renderer) await renderer.init();
   const loader = loaderFor(renderer);
   /** @param {URL | null} url */
   const load = async (url) => url && toCube(await loader.loadAsync(url.href));
-  const [specular, skybox] = await Promise.all([load(baked.specular), load(baked.skybox)]);
+  const [specular, skybox] = await Promise.all([load(from.specular), load(from.skybox)]);
 
   if (specular) {
     // Its mips are filtered already.
     specular.isPMREMTexture = true;
     scene.environment = specular;
-    scene.environmentIntensity = baked.intensity;
+    scene.environmentIntensity = from.intensity;
   }
   if (skybox) {
     scene.background = skybox;
-    scene.backgroundIntensity = baked.intensity;
+    scene.backgroundIntensity = from.intensity;
   }
-  const suns = baked.suns.map(({ color, intensity, direction }) => {
+  const suns = from.suns.map(({ color, intensity, direction }) => {
     const sun = new THREE.DirectionalLight(new THREE.Color(...color), intensity);
     sun.position.fromArray(direction);
     scene.add(sun);

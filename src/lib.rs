@@ -17,10 +17,15 @@
 //! | [`ibl`] | Prefiltered cubemaps and the BRDF table |
 //! | [`preview`] | Pictures of a map, of its light and of its reflections |
 //! | [`wgsl`] | Shaders for an engine of your own |
+//! | [`keywords`] | A job's options by the names of its flags, for bindings |
 //! | `build` | Bakes a project from its `shbake.toml` |
 //! | `gpu` | Projects textures on your wgpu device; reduce, scan and sort |
 //!
 //! The features `gpu`, `build`, `cli`, `avif`, `basis` and `jpeg-xl` are on by default, and `capi` adds the C API.
+
+// The command uses the library as any other program would.
+#[cfg(feature = "cli")]
+extern crate self as shbake;
 
 mod adapter;
 mod bake;
@@ -29,12 +34,17 @@ pub mod build;
 mod cancellation;
 #[cfg(feature = "capi")]
 mod capi;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+#[expect(clippy::field_reassign_with_default, reason = "it builds options as other crates must")]
+pub mod cli;
 mod color;
 mod engine;
 mod error;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod kernels;
+pub mod keywords;
 mod lighting;
 mod locks;
 mod memory;
@@ -53,7 +63,8 @@ pub mod write;
 pub use adapter::Adapter;
 pub use bake::{
     Backend, BakeOptions, Baked, Baker, ConvertOptions, Converted, ConvertedFiles, Device,
-    DeviceOptions, EditRecord, Edits, Image, Report, bake, ibl, lights, preview, run_batch,
+    DeviceOptions, EditRecord, Edits, Image, Report, Written, bake, ibl, lights, preview,
+    run_batch,
 };
 pub use cancellation::Cancellation;
 pub use error::{Error, ErrorKind, Remedy, Result, Setting, Wording};

@@ -1,7 +1,5 @@
-//! The `shbake` command. It uses the library's public API alone.
-
-mod cli;
+//! The `shbake` command.
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    shbake::cli::main(std::env::args_os().collect()).into()
 }

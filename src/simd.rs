@@ -40,6 +40,9 @@ pub(crate) fn level_name() -> &'static str {
         Level::Avx512(_) => "avx512",
         #[cfg(target_arch = "aarch64")]
         Level::Neon(_) => "neon",
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        Level::WasmSimd128(_) => "simd128",
+        #[allow(unreachable_patterns, reason = "some targets have no other level")]
         _ => "scalar",
     }
 }

@@ -22,6 +22,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup component add clippy rustfmt
       - run: .ci/run
 

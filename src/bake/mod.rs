@@ -16,6 +16,7 @@ mod pass;
 pub mod preview;
 mod run;
 mod workload;
+mod written;
 
 pub use baker::Baker;
 pub use batch::run_batch;
@@ -23,3 +24,4 @@ pub use convert::{ConvertOptions, Converted, ConvertedFiles, Image};
 pub use device::{Backend, Device, DeviceOptions, Report};
 pub use edits::{EditRecord, Edits};
 pub use harmonics::{BakeOptions, Baked, bake};
+pub use written::Written;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
-use super::settings::wrong_at;
+use crate::keywords::wrong_at;
 use crate::{Environment, Error, Result};
 
 /// Letter case is ignored as on Windows, and hidden files such as macOS's `._sky.exr` are left out.

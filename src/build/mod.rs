@@ -74,6 +74,5 @@ impl Baker {
 
 /// How messages name a setting in a project.
 fn as_key(setting: Setting, value: Option<&str>) -> String {
-    let key = setting.flag();
-    value.map_or(format!("`{key}`"), |value| format!("`{key}` = {value}"))
+    crate::keywords::Spelling::Toml.with_value(&setting.flag(), value)
 }

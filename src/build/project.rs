@@ -9,9 +9,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::inputs::{InputPattern, tidy};
-use super::keys::{self, JobKind};
+use super::keys;
 use super::recipe::Recipe;
-use super::settings::{KeyValue, Settings, wrong_at};
+use crate::keywords::{JobKind, KeyValue, Keywords, wrong_at};
 use crate::{Device, DeviceOptions, Error, ErrorKind, Result};
 
 /// Far more than any project, so that a map given as one is refused at once.
@@ -29,7 +29,7 @@ pub struct Project {
     pub(super) deny_warnings: bool,
     pub(super) jobs: Vec<ProjectJob>,
     /// By their tidy paths, each with its line.
-    pub(super) maps: BTreeMap<String, (usize, Settings)>,
+    pub(super) maps: BTreeMap<String, (usize, Keywords)>,
     pub(super) device: DeviceOptions,
 }
 
@@ -39,7 +39,7 @@ pub(super) struct ProjectJob {
     pub kind: JobKind,
     pub inputs: Vec<InputPattern>,
     pub exclude: Vec<InputPattern>,
-    pub settings: Settings,
+    pub settings: Keywords,
 }
 
 impl Project {
@@ -60,7 +60,7 @@ impl Project {
                 let message = "this is not TOML in UTF-8, of up to 4 MiB; save it as UTF-8";
                 return Err(Error::new(ErrorKind::InvalidArgument, message));
             }
-            ProjectText { text: &text, device: Settings::default() }.project(&path)
+            ProjectText { text: &text, device: Keywords::default() }.project(&path)
         };
         open().map_err(|error| error.in_file(&path))
     }
@@ -89,7 +89,7 @@ impl Project {
 struct ProjectText<'a> {
     text: &'a str,
     /// The keys of the device, from all tables so far.
-    device: Settings,
+    device: Keywords,
 }
 
 impl ProjectText<'_> {
@@ -129,13 +129,7 @@ impl ProjectText<'_> {
             deny_warnings: settings.switch("deny-warnings")?,
             jobs,
             maps: maps.map(|maps| self.maps(&maps)).transpose()?.unwrap_or_default(),
-            device: DeviceOptions {
-                device: self.device.parsed("device")?.unwrap_or_default(),
-                adapter: self.device.text("adapter")?,
-                no_subgroups: self.device.switch("no-subgroups")?,
-                threads: self.device.count("threads")?,
-                time_kernels: false,
-            },
+            device: self.device.device_options()?,
         })
     }
 
@@ -168,12 +162,12 @@ impl ProjectText<'_> {
                 r#"this job has no inputs; add inputs = ["skies/*.exr"], say"#,
             ));
         }
-        settings.0.retain(|key, _| !keys::JOB.contains(&key.as_str()));
+        settings.values.retain(|key, _| !keys::JOB.contains(&key.as_str()));
         let job = ProjectJob { line, kind, inputs, exclude, settings };
         Recipe::all(&job, &job.settings).map(|_| job)
     }
 
-    fn maps(&mut self, maps: &Spanned<DeValue<'_>>) -> Result<BTreeMap<String, (usize, Settings)>> {
+    fn maps(&mut self, maps: &Spanned<DeValue<'_>>) -> Result<BTreeMap<String, (usize, Keywords)>> {
         const FORM: &str =
             r#"start a map's keys with its path in quotes, as in [map."skies/noon.exr"]"#;
         let mut all = BTreeMap::new();
@@ -199,8 +193,8 @@ impl ProjectText<'_> {
     }
 
     /// `owner` is what the table is of, for a message.
-    fn settings(&mut self, table: &DeTable<'_>, known: &[&str], owner: &str) -> Result<Settings> {
-        let mut settings = Settings::default();
+    fn settings(&mut self, table: &DeTable<'_>, known: &[&str], owner: &str) -> Result<Keywords> {
+        let mut settings = Keywords::default();
         for (key, value) in table {
             let (line, key) = (self.line(key), key.get_ref().as_ref());
             if !known.contains(&key) {
@@ -216,7 +210,7 @@ impl ProjectText<'_> {
             let is_device = keys::DEVICE.contains(&key);
             let place = if is_device { &mut self.device } else { &mut settings };
             if let Some((other, _)) =
-                place.0.insert(key.into(), (line, value.clone())).filter(|old| old.1 != value)
+                place.values.insert(key.into(), (line, value.clone())).filter(|old| old.1 != value)
             {
                 let cause = format!(
                     "`{key}` differs from line {other}, and a build has one device; keep one"

@@ -2,18 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::keys::JobKind;
 use super::project::ProjectJob;
-use super::settings::{KeyValue, Settings, wrong_at};
 use crate::ibl::IblOptions;
-use crate::lights::{Clamp, CutOptions, TableOptions};
+use crate::keywords::{JobKind, KeyValue, Keywords, wrong_at};
+use crate::lights::{CutOptions, TableOptions};
 use crate::preview::PreviewOptions;
 use crate::write::{
     Convention, Engine, Export, Format, MapFormat, Output, OutputFolder, Replace, write_all,
 };
 use crate::{
-    Adjustments, BakeOptions, Baker, ConvertOptions, Edits, Environment, Layout, ReadOptions,
-    Result, Warning,
+    Adjustments, BakeOptions, Baker, ConvertOptions, Environment, Layout, ReadOptions, Result,
+    Warning,
 };
 
 /// What is done with one input, for one engine.
@@ -30,7 +29,7 @@ pub(super) struct Recipe {
 }
 
 enum Product {
-    Harmonics(Vec<(Format, Export)>),
+    Harmonics(Vec<Export>),
     Ibl(Box<IblOptions>),
     Lights(u32, Format),
     Tables(Option<u32>),
@@ -48,7 +47,7 @@ pub(super) struct Destination<'a> {
 
 impl Recipe {
     /// One for each engine. `settings` are the job's, with any of a map's own.
-    pub fn all(job: &ProjectJob, settings: &Settings) -> Result<Vec<Self>> {
+    pub fn all(job: &ProjectJob, settings: &Keywords) -> Result<Vec<Self>> {
         let has_folders = matches!(settings.value("for"), Some(KeyValue::List(_)));
         let engines = match has_folders {
             true => settings.list::<Engine>("for")?.into_iter().flatten().map(Some).collect(),
@@ -56,11 +55,11 @@ impl Recipe {
         };
         let recipe = |engine: Option<Engine>| {
             let mut own = settings.clone();
-            if let (Some(engine), Some((_, value))) = (engine, own.0.get_mut("for")) {
+            if let (Some(engine), Some((_, value))) = (engine, own.values.get_mut("for")) {
                 *value = KeyValue::Text(engine.name().into());
             }
             let folder = engine.filter(|_| has_folders).map_or("", Engine::name);
-            let recipe = Self::new(job, &own, engine, folder)?;
+            let recipe = Self::new(job, &own, folder)?;
             recipe.check().map(|()| recipe).map_err(|error| {
                 let key = error.settings().find_map(|setting| settings.line_of(&setting.flag()));
                 wrong_at(key.unwrap_or(job.line), error.worded(super::as_key))
@@ -69,63 +68,26 @@ impl Recipe {
         engines.into_iter().map(recipe).collect()
     }
 
-    fn new(
-        job: &ProjectJob,
-        keys: &Settings,
-        engine: Option<Engine>,
-        folder: &'static str,
-    ) -> Result<Self> {
-        let bands = keys.count("bands")?.unwrap_or(BakeOptions::default().bands);
-        let light = BakeOptions { bands, edits: edits(keys)? };
-        let (dering, window) = (keys.switch("dering")?, keys.parsed("window")?);
-        let adjustments = Adjustments { dering, window, ..Adjustments::default() };
-        let custom = Convention::custom(
-            keys.parsed("axes")?.unwrap_or_default(),
-            keys.parsed("quantity")?.unwrap_or_default(),
-            keys.switch("condon-shortley")?,
-        );
-        let convention = engine.map_or(custom, Convention::from);
+    fn new(job: &ProjectJob, keys: &Keywords, folder: &'static str) -> Result<Self> {
+        let (light, adjustments) = (keys.light()?, keys.adjustments()?);
+        let convention = keys.convention()?;
         let needs = |key: &str| wrong_at(job.line, format_args!("this job needs `{key}`; add it"));
         let product = match job.kind {
-            JobKind::Bake => Product::Harmonics(exports(keys, convention)?),
-            JobKind::Ibl => {
-                let light = light.clone();
-                Product::Ibl(
-                    IblOptions { light, adjustments, convention, ..textures(keys)? }.into(),
-                )
-            }
+            JobKind::Bake => Product::Harmonics(keys.exports()?),
+            JobKind::Ibl => Product::Ibl(keys.textures()?.into()),
             JobKind::Lights => Product::Lights(
                 keys.count("count")?.ok_or_else(|| needs("count"))?,
                 keys.parsed("format")?.unwrap_or(Format::Json),
             ),
             JobKind::Cdf => Product::Tables(keys.count("size")?),
             JobKind::Convert => {
-                let is_jpeg = keys.text("format")?.is_some_and(|name| name == "jpeg");
-                let format = if is_jpeg { Some(MapFormat::Jpeg) } else { keys.parsed("format")? };
-                let format = format.unwrap_or(MapFormat::Exr);
-                let layout = keys.parsed("to")?.or(format.is_texture().then_some(Layout::Cube));
-                let options = ConvertOptions {
-                    layout: layout.ok_or_else(|| needs("to"))?,
-                    size: keys.count("size")?,
-                    vertical: keys.switch("vertical")?,
-                    engine,
-                    tone_map: keys.parsed("tone-map")?,
-                    edits: light.edits,
-                };
-                Product::Map(options, format)
+                let format = keys.map_format()?.unwrap_or(MapFormat::Exr);
+                Product::Map(keys.conversion(format)?.ok_or_else(|| needs("to"))?, format)
             }
             JobKind::Preview => Product::Preview,
         };
-        let read = ReadOptions {
-            layout: keys.parsed("layout")?,
-            color_space: keys.parsed("color-space")?,
-            decode: keys.parsed("decode")?,
-            layer: keys.text("layer")?,
-            bad_texels: keys.parsed("bad-texels")?,
-            strict: keys.switch("strict")?,
-            ..ReadOptions::default()
-        };
-        let canonical = format!("{};{}", job.kind, keys.canonical());
+        let (read, canonical) =
+            (keys.read_options()?, format!("{};{}", job.kind, keys.canonical()));
         Ok(Self { folder, read, canonical, light, adjustments, convention, product })
     }
 
@@ -133,7 +95,7 @@ impl Recipe {
         let bands = self.light.bands;
         self.light.check().and_then(|()| self.adjustments.check(bands))?;
         match &self.product {
-            Product::Harmonics(exports) => exports.iter().try_for_each(|(_, it)| it.check(bands)),
+            Product::Harmonics(exports) => exports.iter().try_for_each(|it| it.check(bands)),
             Product::Ibl(options) => options.check(),
             Product::Lights(count, format) => {
                 let shape = crate::Shape::new(Layout::Panorama, 2, 1);
@@ -151,7 +113,7 @@ impl Recipe {
         let inside = |file: &str| format!("/{file}");
         match &self.product {
             Product::Harmonics(exports) => {
-                exports.iter().map(|(format, _)| format!(".{}", format.extension())).collect()
+                exports.iter().map(|it| format!(".{}", it.format().extension())).collect()
             }
             Product::Ibl(options) => options.file_names(name).iter().map(|it| inside(it)).collect(),
             Product::Lights(_, format) => vec![format!(".lights.{}", format.extension())],
@@ -206,8 +168,7 @@ impl Recipe {
             product => {
                 let mut baked = baker.bake(map, &self.light)?;
                 self.adjustments.apply(&mut baked.lighting)?;
-                let export =
-                    |(_, it): &(_, Export)| it.clone().source_name(name).to_bytes(&baked.lighting);
+                let export = |it: &Export| it.clone().source_name(name).to_bytes(&baked.lighting);
                 let contents = match product {
                     Product::Harmonics(exports) => {
                         exports.iter().map(export).collect::<Result<_>>()?
@@ -224,50 +185,4 @@ impl Recipe {
         approve(&report.warnings)?;
         write_all(&Vec::from_iter(outputs.iter().zip(contents)))
     }
-}
-
-fn edits(keys: &Settings) -> Result<Edits> {
-    let percentile = keys.number("clamp-percentile")?.map(Clamp::Percentile);
-    Ok(Edits {
-        extract_sun: keys.switch("extract-sun")?,
-        suns: keys.count("suns")?,
-        sun_near: keys.numbers("sun-near", None)?,
-        clamp: keys.number("clamp")?.map(Clamp::Luminance).or(percentile),
-        rotate: keys.numbers("rotate", Some(|yaw| [yaw, 0.0, 0.0]))?.unwrap_or_default(),
-        sun_azimuth: keys.number("sun-azimuth")?,
-        tint: keys.numbers("tint", None)?,
-        ground: keys.numbers("ground", Some(|grey| [grey; 3]))?,
-        normalize: keys.number("normalize")?,
-        exposure: keys.number("exposure")?.unwrap_or_default(),
-    })
-}
-
-fn exports(keys: &Settings, convention: Convention) -> Result<Vec<(Format, Export)>> {
-    let (formats, symbol) =
-        (keys.list("format")?.unwrap_or(vec![Format::Sh9]), keys.text("symbol")?);
-    if symbol.is_some() && !formats.iter().any(|format| format.is_source()) {
-        return Err(keys.wrong("symbol", "it names source code, and no `format` is any; drop it"));
-    }
-    let export = |format| {
-        let export = Export::new(format).convention(convention);
-        (format, symbol.iter().fold(export, |export, symbol| export.symbol(symbol)))
-    };
-    Ok(formats.into_iter().map(export).collect())
-}
-
-fn textures(keys: &Settings) -> Result<IblOptions> {
-    let usual = IblOptions::default();
-    Ok(IblOptions {
-        size: keys.count("size")?.unwrap_or(usual.size),
-        roughness_curve: keys.parsed("roughness-curve")?,
-        mips: keys.count("mips")?,
-        diffuse_size: keys.count("diffuse-size")?,
-        brdf_size: keys.count("brdf-size")?,
-        skybox_size: keys.count("skybox-size")?,
-        skybox_blur: keys.number("skybox-blur")?.unwrap_or_default(),
-        parts: keys.list("only")?,
-        container: keys.parsed("container")?,
-        texel_format: keys.parsed("texel-format")?,
-        ..usual
-    })
 }

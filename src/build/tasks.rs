@@ -7,7 +7,7 @@ use super::inputs::{joined, on_disk, tidy};
 use super::keys::nearest;
 use super::project::{Project, ProjectJob};
 use super::recipe::Recipe;
-use super::settings::Settings;
+use crate::keywords::Keywords;
 use crate::write::{Finding, Plan};
 use crate::{Environment, Result, WarningKind};
 
@@ -47,10 +47,10 @@ impl Tasks {
                 let own = project.maps.get(&input).map(|(_, own)| own);
                 let taken = own
                     .iter()
-                    .flat_map(|own| own.0.keys())
+                    .flat_map(|own| own.values.keys())
                     .filter(|key| keys.contains(&key.as_str()));
                 used_keys.extend(taken.map(|key| (input.clone(), key)));
-                let settings = job.settings.overridden(own.unwrap_or(&Settings::default()), &keys);
+                let settings = job.settings.overridden(own.unwrap_or(&Keywords::default()), &keys);
                 tasks
                     .add(project, job, &input, &settings, out_dir)
                     .map_err(|error| error.in_file(&project.path))?;
@@ -66,7 +66,7 @@ impl Tasks {
                 continue;
             }
             for (key, (line, _)) in
-                own.0.iter().filter(|(key, _)| !used_keys.contains(&(path.clone(), key)))
+                own.values.iter().filter(|(key, _)| !used_keys.contains(&(path.clone(), key)))
             {
                 let cause = format!("`{key}` has no effect, as no job of this map takes it");
                 tasks.warn(project, WarningKind::UnusedOption, *line, &cause);
@@ -113,7 +113,7 @@ impl Tasks {
         project: &Project,
         job: &ProjectJob,
         input: &str,
-        settings: &Settings,
+        settings: &Keywords,
         out_dir: &str,
     ) -> Result<()> {
         let path = on_disk(&project.root, input);

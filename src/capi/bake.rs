@@ -6,11 +6,11 @@ use std::path::Path;
 use super::arguments::{Text, free, growable, hand_over, items, required};
 use super::lighting::ShbakeLighting;
 use super::options::{ShbakeDeviceOptions, ShbakeOptions, ShbakePixels};
-use super::status::{ShbakeStatus, c_text};
+use super::status::{ShbakeStatus, c_warnings};
 use crate::{Baker, Environment, ReadOptions, Result};
 
 /// Keeps threads and a GPU between bakes. Several threads may use one at once.
-pub struct ShbakeBaker(Baker);
+pub struct ShbakeBaker(pub(super) Baker);
 
 /// Makes a baker. No GPU is opened until a bake needs one.
 #[unsafe(no_mangle)]
@@ -94,17 +94,16 @@ fn bake<'a>(
     let baker = baker.map_or(&default, |baker| &baker.0);
     let mut baked = baker.bake(&open(&options.read()?)?, &bake_options)?;
     adjustments.apply(&mut baked.lighting)?;
-    let warnings = baked.report.warnings.iter().map(|warning| c_text(&warning.to_string()));
-    Ok(ShbakeLighting { warnings: warnings.collect(), lighting: baked.lighting })
+    Ok(ShbakeLighting { warnings: c_warnings(&baked.report.warnings), lighting: baked.lighting })
 }
 
 #[cfg(unix)]
-fn as_path(path: &Text) -> Result<&Path> {
+pub(super) fn as_path(path: &Text) -> Result<&Path> {
     use std::os::unix::ffi::OsStrExt;
     Ok(std::ffi::OsStr::from_bytes(required(path.bytes(), "path")?).as_ref())
 }
 
 #[cfg(not(unix))]
-fn as_path(path: &Text) -> Result<&Path> {
+pub(super) fn as_path(path: &Text) -> Result<&Path> {
     Ok(required(path.get("path")?, "path")?.as_ref())
 }

@@ -7,8 +7,8 @@ use glam::Vec3;
 use super::arguments::{
     Growable, Text, check_size, copy_out, free, growable, hand_over, items, required,
 };
-use super::options::ShbakeConvention;
-use super::status::{ShbakeStatus, guard};
+use super::options::{ShbakeConvention, ShbakeOptions};
+use super::status::{ShbakeStatus, c_warnings, guard};
 use crate::write::{Convention, Export, ExportedLight};
 use crate::{Error, Layout, Lighting, Probe, Result, Sh};
 
@@ -39,6 +39,24 @@ pub struct ShbakeSun {
 }
 
 impl Growable for ShbakeSun {}
+
+impl ShbakeSun {
+    pub(super) fn fill(out: Option<&mut Self>, light: Option<ExportedLight>) -> Result<()> {
+        let out = required(out, "out")?;
+        let size = out.size;
+        check_size::<Self>(size, "out")?;
+        *out = light.map_or(Self { size, ..Default::default() }, |light| Self {
+            size,
+            found: 1,
+            direction: light.direction,
+            irradiance: light.irradiance,
+            angular_radius_degrees: light.angular_radius_degrees,
+            color: light.color,
+            intensity: light.intensity,
+        });
+        Ok(())
+    }
+}
 
 /// Reads the content of a .sh9 file.
 #[unsafe(no_mangle)]
@@ -124,29 +142,26 @@ pub unsafe extern "C" fn shbake_lighting_nth_sun(
     guard(|| {
         // SAFETY: the header's rules.
         let (probe, convention, layout) = unsafe { choose(lighting, probe, convention) }?;
-        let out = required(out, "out")?;
-        let size = out.size;
-        check_size::<ShbakeSun>(size, "out")?;
-        *out = probe.suns().nth(index).map_or(ShbakeSun { size, ..Default::default() }, |sun| {
-            let ExportedLight {
-                direction,
-                irradiance,
-                angular_radius_degrees,
-                color,
-                intensity,
-                ..
-            } = convention.light(&sun, layout);
-            ShbakeSun {
-                size,
-                found: 1,
-                direction,
-                irradiance,
-                angular_radius_degrees,
-                color,
-                intensity,
-            }
-        });
-        Ok(())
+        ShbakeSun::fill(out, probe.suns().nth(index).map(|sun| convention.light(&sun, layout)))
+    })
+}
+
+/// A copy of lighting with the options' edits, bands, window and deringing. Those that need texels fail.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shbake_lighting_edit(
+    lighting: Option<&ShbakeLighting>,
+    options: *const ShbakeOptions,
+    out: Option<&mut *mut ShbakeLighting>,
+) -> ShbakeStatus {
+    hand_over(out, || {
+        // SAFETY: the header's rules.
+        let options = unsafe { growable(options, "options") }?;
+        let mut lighting = required(lighting, "lighting")?.lighting.clone();
+        if options.bands != 0 {
+            lighting.truncate_bands(options.bands as usize)?;
+        }
+        let warnings = c_warnings(&options.bake()?.apply_to_lighting(&mut lighting)?);
+        options.adjustments()?.apply(&mut lighting).map(|_| ShbakeLighting { lighting, warnings })
     })
 }
 

@@ -3,9 +3,13 @@
 
 mod arguments;
 mod bake;
+mod job_options;
+mod jobs;
 mod lighting;
 mod options;
+mod result;
 mod status;
+mod watch;
 
 use std::ffi::c_char;
 

@@ -201,8 +201,8 @@ impl ShbakeConvention {
 
 impl ShbakePixels {
     /// # Safety
-    /// `data` is NULL or holds the rows that the other members describe.
-    pub(super) unsafe fn pixels(&self) -> Result<Pixels<'_>> {
+    /// `data` is NULL or holds the rows that the other members describe, for `'a`.
+    pub(super) unsafe fn pixels<'a>(&self) -> Result<Pixels<'a>> {
         let Self { width, height, channels, bits, .. } = *self;
         if !matches!((channels, bits), (3 | 4, 16 | 32)) {
             return Err(Error::invalid(format!(

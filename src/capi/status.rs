@@ -32,6 +32,8 @@ pub enum ShbakeStatus {
     Device = 9,
     /// A fault in shbake itself.
     Internal = 10,
+    /// The job was stopped by shbake_cancel.
+    Cancelled = 11,
 }
 
 impl From<ErrorKind> for ShbakeStatus {
@@ -46,8 +48,9 @@ impl From<ErrorKind> for ShbakeStatus {
             ErrorKind::NotFinite => Self::NotFinite,
             ErrorKind::InvalidArgument => Self::InvalidArgument,
             ErrorKind::Device => Self::Device,
-            // Nothing in the C API cancels a job or denies a warning.
-            ErrorKind::Cancelled | ErrorKind::DeniedWarning => Self::Internal,
+            ErrorKind::Cancelled => Self::Cancelled,
+            // Nothing in the C API denies a warning.
+            ErrorKind::DeniedWarning => Self::Internal,
         }
     }
 }
@@ -82,6 +85,10 @@ pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> ShbakeStatus {
 /// Messages quote files, which may hold a NUL.
 pub(super) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+}
+
+pub(super) fn c_warnings(warnings: &[crate::Warning]) -> Vec<CString> {
+    warnings.iter().map(|warning| c_text(&warning.to_string())).collect()
 }
 
 #[cfg(test)]

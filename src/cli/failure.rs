@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use shbake::ErrorKind;
 use shbake::write::Finding;
@@ -58,8 +57,8 @@ impl Failure {
         self.message.strip_prefix(&name.unwrap_or_default()).unwrap_or(&self.message)
     }
 
-    pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if self.kind == ErrorKind::InvalidArgument { 2 } else { 1 })
+    pub fn exit_code(&self) -> u8 {
+        if self.kind == ErrorKind::InvalidArgument { 2 } else { 1 }
     }
 }
 

@@ -13,7 +13,7 @@ use super::depfile::Rule;
 use super::failure::Outcome;
 use super::files::{FileFlags, Files, PlannedJob};
 use super::flags::{DeviceFlags, LightFlags, NumberFlags, ReadFlags, note_clamp, one_of};
-use super::input::{Input, Paths, folder_name};
+use super::input::{Input, Paths};
 
 #[derive(clap::Args)]
 pub struct IblArgs {
@@ -105,7 +105,13 @@ impl IblArgs {
     }
 
     fn job<'a>(&self, input: &'a Input, folder: &Path) -> PlannedJob<'a> {
-        (input, OutputFolder::touched(folder, &self.options().file_names(&name_of(folder))))
+        (
+            input,
+            OutputFolder::touched(
+                folder,
+                &self.options().file_names(&OutputFolder::name_of(folder)),
+            ),
+        )
     }
 }
 
@@ -143,7 +149,7 @@ fn bake(
     files: &Files,
     console: &Console,
 ) -> Outcome<Rule> {
-    let (options, name) = (args.options(), name_of(path));
+    let (options, name) = (args.options(), OutputFolder::name_of(path));
     let folder = OutputFolder::prepare(path, &options.file_names(&name), files.force)?;
     let environment = input.open_map(&args.read.options())?;
     let rule = files.rule(folder.outputs(), environment.files())?;
@@ -166,9 +172,4 @@ fn bake(
         console.hint(path, steps);
     }
     Ok(rule)
-}
-
-/// cmgen names its files after their folder.
-fn name_of(folder: &Path) -> String {
-    folder_name(folder).map_or("environment".into(), |name| name.to_string_lossy().into())
 }

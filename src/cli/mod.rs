@@ -26,7 +26,6 @@ mod shading;
 mod wildcards;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
@@ -98,9 +97,16 @@ enum Command {
     Man(manual::ManArgs),
 }
 
-pub fn main() -> ExitCode {
+/// Runs the command, whose own name comes first, and returns its exit status.
+pub fn main(arguments: Vec<OsString>) -> u8 {
     interrupt::clean_up_on_interrupt();
-    let cli = Cli::parse_from(command_first(wildcards::arguments()));
+    let cli = match wildcards::expanded(arguments) {
+        Ok(arguments) => Cli::parse_from(command_first(arguments)),
+        Err(failure) => {
+            Console::new(Verbosity::Quiet).error(&failure);
+            return failure.exit_code();
+        }
+    };
     let console = Console::new(match (cli.quiet, cli.verbose) {
         (true, _) => Verbosity::Quiet,
         (_, true) => Verbosity::Verbose,
@@ -113,7 +119,7 @@ pub fn main() -> ExitCode {
     let reported = console.ledger().write(outcome.as_ref().err());
     let failures = Vec::from_iter([outcome, reported].into_iter().filter_map(Result::err));
     failures.iter().for_each(|failure| console.error(failure));
-    failures.first().map_or(ExitCode::SUCCESS, |failure| failure.exit_code())
+    failures.first().map_or(0, |failure| failure.exit_code())
 }
 
 impl Command {

@@ -168,7 +168,8 @@ impl Error {
     }
 
     /// Names the file, unless a more specific one, such as a cube's face, is named already.
-    pub(crate) fn in_file(mut self, path: impl AsRef<Path>) -> Self {
+    #[must_use]
+    pub fn in_file(mut self, path: impl AsRef<Path>) -> Self {
         self.path.get_or_insert_with(|| path.as_ref().to_owned());
         self
     }

@@ -117,9 +117,8 @@ impl Environment<'static> {
     }
 
     fn from_faces(files: FaceFiles, options: &ReadOptions) -> Result<Self> {
-        let faces = layout::open_faces(&files.paths, options)?;
-        let faces = Picture { faces_are_upside_down: files.are_upside_down, ..faces };
-        Ok(Self { files: files.paths.into(), ..Self::new(faces, options)? })
+        let cube = Self::cube(&files, options, &identify::open_file)?;
+        Ok(Self { files: files.paths.into(), ..cube })
     }
 }
 
@@ -127,6 +126,40 @@ impl<'a> Environment<'a> {
     /// Opens the content of an image file, borrowed or owned.
     pub fn from_bytes(bytes: impl Into<Cow<'a, [u8]>>, options: &ReadOptions) -> Result<Self> {
         Self::new(identify::open(FileBytes::Memory(bytes.into()), options)?, options)
+    }
+
+    /// Opens the contents of one image or of six faces, each with the name that it would have as a file.
+    pub fn from_files(
+        files: &'a [(impl AsRef<Path>, impl AsRef<[u8]>)],
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let names = Vec::from_iter(files.iter().map(|(name, _)| name.as_ref()));
+        if let ([name], [(_, bytes)]) = (&names[..], files) {
+            let environment = Self::from_bytes(bytes.as_ref(), options);
+            let name = (!name.as_os_str().is_empty()).then(|| name.to_path_buf());
+            let named = |error| name.iter().fold(error, Error::in_file);
+            return environment.map_err(named).map(|opened| Self { name, ..opened });
+        }
+        let faces = face_names::order(&names, options.layout == Some(Layout::Faces))?;
+        if let Some((_, name)) =
+            (1..).zip(&names).find(|(next, name)| names[*next..].contains(name))
+        {
+            return Err(Error::invalid("two faces have this name; give each its own").in_file(name));
+        }
+        let open = |path: &Path, options: &ReadOptions| {
+            let index = names.iter().position(|name| *name == path).unwrap_or_default();
+            identify::open(FileBytes::Memory(files[index].1.as_ref().into()), options)
+        };
+        Self::cube(&faces, options, &open)
+    }
+
+    fn cube(
+        files: &FaceFiles,
+        options: &ReadOptions,
+        open: layout::Opener<'_, 'a>,
+    ) -> Result<Self> {
+        let faces = layout::open_faces(&files.paths, options, open)?;
+        Self::new(Picture { faces_are_upside_down: files.are_upside_down, ..faces }, options)
     }
 
     /// Opens texels that are already in memory, without copying them.

@@ -110,15 +110,15 @@ fn find_gain_map(source: &FileBytes) -> Result<Option<(Gains, Vec<u8>)>> {
         let mut bytes = [0; 8];
         source.read_at(at, &mut bytes[8 - len..]).map(|()| u64::from_be_bytes(bytes))
     };
-    while at < source.len() {
+    while at <= source.len().saturating_sub(8) {
         let (body, len) = match number(at, 4)? {
             0 => (at + 8, source.len() - at),
             1 => (at + 16, number(at + 8, 8)?),
             len => (at + 8, len),
         };
-        source.require(at, len)?;
-        let end = (at + len).max(body);
+        let end = at.saturating_add(len).max(body);
         if source.bytes_at(at + 4, 4, &mut buffer)? == b"jhgm" {
+            source.require(at, len)?;
             // After a version come the gains, a colour encoding and a profile, each with its length.
             let gains_len = number(body + 1, 2)?;
             let colors = body + 3 + gains_len;

@@ -107,6 +107,8 @@ impl Read for Cursor<'_> {
             FileBytes::File { file, .. } => {
                 std::os::windows::fs::FileExt::seek_read(&**file, buffer, self.position)?
             }
+            #[cfg(not(any(unix, windows)))]
+            FileBytes::File { .. } => Err(io::ErrorKind::Unsupported)?,
             FileBytes::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
         };
         if let FileBytes::File { tap: Some(ReadTap(tap)), .. } = self.source {

@@ -45,6 +45,13 @@ impl Format {
         })
     }
 
+    /// The format that a file's name stands for.
+    pub fn of_file(path: &std::path::Path) -> crate::Result<Self> {
+        let format = path.extension().and_then(|it| Self::from_extension(it.to_str()?));
+        let advice = "the extension names no format; use .sh9 or .json, say, or name the format";
+        format.ok_or_else(|| crate::Error::invalid(advice).in_file(path))
+    }
+
     /// The usual file extension, without a dot.
     pub fn extension(self) -> &'static str {
         match self {

@@ -83,6 +83,6 @@ fn wildcards_are_expanded_without_a_shell() -> Outcome {
     scratch.run(&["[1].hdr"]);
     scratch.write("my [old] maps/c.hdr", scratch.read("sky.hdr"));
     scratch.run(&["my [old] maps/?.hdr"]);
-    scratch.fail(&["none/*.hdr"], 1, &["*.hdr"]);
+    scratch.fail(&["none/*.hdr"], 1, &["*.hdr", "no file matches"]);
     Ok(())
 }

@@ -5,14 +5,16 @@ use std::process::Command;
 
 use super::library;
 use super::tools::{assert_prints_bake, cargo, kept, run};
-use crate::support::command::binary;
+use crate::support::command::{Scratch, binary, words};
 use crate::support::{self, Outcome, Skip, Trial, in_project, trials};
 
 pub fn all() -> Vec<Trial> {
     trials![
         the_header_is_current,
         the_example_matches_the_command_line,
-        every_function_works_from_c,
+        harmonics_work_from_c,
+        the_other_jobs_work_from_c,
+        programs_of_the_released_header_still_run,
         threads_share_a_static_library_from_cpp,
         the_documented_command_builds_both_libraries,
     ]
@@ -83,7 +85,7 @@ fn the_documented_command_builds_both_libraries() -> Outcome {
 }
 
 /// The program checks closed forms and errors, and then writes files to compare.
-fn every_function_works_from_c() -> Outcome {
+fn harmonics_work_from_c() -> Outcome {
     let scratch = tempfile::tempdir().unwrap();
     let printed = run(&mut compile("tests/embed/api.c", Link::Shared, scratch.path())?);
     assert_eq!(printed.trim(), env!("CARGO_PKG_VERSION"));
@@ -106,6 +108,29 @@ fn every_function_works_from_c() -> Outcome {
         let read = |folder| std::fs::read(scratch.path().join(folder).join(file)).unwrap();
         assert!(read("") == read("cli"), "{file}");
     }
+    Ok(())
+}
+
+fn the_other_jobs_work_from_c() -> Outcome {
+    let scratch = Scratch::new();
+    run(&mut compile("tests/embed/jobs.c", Link::Shared, &scratch.path(""))?);
+    std::fs::copy(in_project("assets/sun_and_sky.exr"), scratch.path("map.exr")).unwrap();
+    let ibl = "ibl --for=three --size=16 --only=specular,skybox,sh --out-dir=cli/sky";
+    for job in [ibl, "convert --to=cross -o cli/cross.hdr"] {
+        scratch.run(&words(&format!("{job} map.exr --extract-sun --device=cpu")));
+    }
+    let baked = scratch.list("cli/sky").into_iter().map(|name| format!("sky/{name}"));
+    for file in baked.chain(["cross.hdr".into()]) {
+        assert!(scratch.read(format!("c/{file}")) == scratch.read(format!("cli/{file}")), "{file}");
+    }
+    Ok(())
+}
+
+/// `released/` has the header and the example of the first release, which includes it by its path.
+fn programs_of_the_released_header_still_run() -> Outcome {
+    let scratch = tempfile::tempdir().unwrap();
+    let printed = run(&mut compile("tests/embed/released/bake.c", Link::Shared, scratch.path())?);
+    assert_prints_bake(&printed, &["--for=unity", "--dering"]);
     Ok(())
 }
 

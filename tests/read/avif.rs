@@ -3,12 +3,12 @@
 use shbake::{Decode, ReadOptions};
 
 use super::converted::{LOSSY, written};
-use super::images::with_chunk;
+use super::images::{png_of, with_chunk};
 use super::samples::{self, assert_is_the_scene, bake};
 use super::variants::SAMPLING;
 use crate::support::command::Scratch;
 use crate::support::scene::{assert_close, rows};
-use crate::support::{Outcome, Trial, in_project, trials};
+use crate::support::{Outcome, Trial, trials};
 
 /// libavif rounds its colours to 8 bits, by a matrix of fewer.
 const ROUNDING: f64 = 5e-3;
@@ -26,6 +26,7 @@ fn every_coding_gives_what_libavif_reads() -> Outcome {
         ("-y 422 -d 10 -r limited --cicp 1/13/1 odd.png", true),
         ("-y 444 -d 12 --cicp 1/13/9 in.png", true),
         ("-y 444 -d 10 --cicp 1/13/8 in.png", true),
+        ("-y 444 -d 10 --cicp 1/13/12 in.png", true),
         ("--lossless in.png", true),
         ("-y 420 --grid 2x2 in.png", true),
         ("in.png in.png", true),
@@ -76,7 +77,10 @@ fn turns_and_crops_are_applied() -> Outcome {
 fn alpha_is_read() -> Outcome {
     let (scratch, mut over_black) = (Scratch::new(), ReadOptions::default());
     over_black.decode = Some(Decode::OverBlack);
-    let png = std::fs::read(in_project("tests/read/cases/transparent_ground.png")).unwrap();
+    let colors = samples::panorama(64).srgb8();
+    let with_alpha = |(index, &[r, g, b]): (usize, &[u8; 3])| [r, g, b, 64 + (index / 64) as u8];
+    let codes = Vec::from_iter(colors.as_chunks().0.iter().enumerate().flat_map(with_alpha));
+    let png = png_of(128, png::ColorType::Rgba, &codes);
     scratch.write("in.png", &png);
     for flags in ["-d 8", "-d 10 -r limited", "--premultiply"] {
         let file =

@@ -60,6 +60,7 @@ fn a_gain_map_counts_unless_the_base_is_the_hdr_image() -> Outcome {
         for file in [avif(&avifs[0], &avifs[1], &record), jpeg_xl(&jxls[0], &jxls[1], &record)] {
             let baked = bake(&file, &ReadOptions::default()).unwrap();
             assert_close(&rows(baked.sh()), &expected, SAMPLING, &format!("a gain of {gain}"));
+            assert!(bake(&[&file[..], b"\n"].concat(), &ReadOptions::default()).is_ok());
             assert!(bake(&file[..file.len() - 3], &ReadOptions::default()).is_err());
         }
     }

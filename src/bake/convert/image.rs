@@ -31,6 +31,11 @@ impl Image {
         &self.texels
     }
 
+    /// The same, without a copy.
+    pub fn into_texels(self) -> Vec<[f32; 3]> {
+        self.texels
+    }
+
     /// A ZIP-compressed OpenEXR file: of halves if the source had halves, and of floats otherwise.
     pub fn to_exr(&self) -> Result<Vec<u8>> {
         Ok(exr::encode(self.width, &self.texels, self.precision, &self.comment))

@@ -40,16 +40,26 @@ struct Rav1d {
 impl Rav1d {
     fn picture(&self, stream: Vec<u8>) -> Result<Picture, Rav1dError> {
         let mut settings = Settings::new();
-        // Damage can make it panic, which on a thread of its own would leave this one waiting.
-        settings.set_n_threads(1);
-        settings.set_max_frame_delay(1);
+        // With one frame at a time, it panics where it should report damage. WebAssembly has no choice.
+        let threads = if cfg!(target_family = "wasm") {
+            1
+        } else {
+            rayon::current_num_threads().clamp(2, 16)
+        };
+        settings.set_n_threads(threads as u32);
+        settings.set_max_frame_delay(2);
         settings.set_all_layers(false);
         settings.set_apply_grain(false);
         settings.set_frame_size_limit(self.most_texels);
         let mut decoder = Decoder::with_settings(&settings)?;
         match decoder.send_data(stream.into(), None, None, None) {
-            Ok(()) | Err(Rav1dError::TryAgain) => decoder.get_picture(),
-            Err(error) => Err(error),
+            Ok(()) | Err(Rav1dError::TryAgain) => {}
+            Err(error) => return Err(error),
+        }
+        // Only a second call waits for the frame.
+        match decoder.get_picture() {
+            Err(Rav1dError::TryAgain) => decoder.get_picture(),
+            picture => picture,
         }
     }
 }

@@ -35,15 +35,12 @@ pub(super) fn open<'a>(source: FileBytes<'a>, options: &ReadOptions) -> Result<P
     let stated = (item.icc_profile())
         .map_or_else(|| Stated::from_cicp(code(gamut), code(curve)), Stated::from_icc);
     let encoding = Encoding::rgb(Scalar::U16, 3 + usize::from(alpha.is_some()));
-    let alpha_kind = match file.is_premultiplied(item.id()) {
-        true => AlphaKind::Premultiplied,
-        false => AlphaKind::Straight,
-    };
-    let meaning = Meaning::of(encoding, alpha_kind, &stated, options)?;
+    let meaning = Meaning::of(encoding, AlphaKind::Straight, &stated, options)?;
+    let is_premultiplied = file.is_premultiplied(item.id());
     let unpacker = meaning.unpacker(encoding, cfg!(target_endian = "big"));
 
     let (mut texels, mut format): (Box<dyn Texels>, _) =
-        (Box::new(Avif { color, alpha, unpacker }), "AVIF");
+        (Box::new(Avif { color, alpha, is_premultiplied, unpacker }), "AVIF");
     if let Some((gains, map)) = gain_map {
         let decode = move || map.rgb8();
         (texels, format) =
@@ -151,6 +148,8 @@ impl Coded {
 struct Avif {
     color: Coded,
     alpha: Option<Coded>,
+    /// In its codes, and not in linear light.
+    is_premultiplied: bool,
     unpacker: Unpacker,
 }
 
@@ -175,7 +174,7 @@ impl Texels for Avif {
                 samples.resize(rows as usize * row_len, 0);
                 for (y, row) in (first as usize..).zip(samples.chunks_exact_mut(row_len)) {
                     color.colors(y, row, channels);
-                    alpha.iter().for_each(|alpha| alpha.as_alpha(y, row));
+                    alpha.iter().for_each(|alpha| alpha.as_alpha(y, row, self.is_premultiplied));
                 }
                 let bytes = bytemuck::cast_slice(samples);
                 sink(self.unpacker.unpack(bytes, 2 * row_len, first, (width, rows), buffer))

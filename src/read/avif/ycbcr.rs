@@ -23,7 +23,12 @@ impl Frame {
             let of_blue = Vec3::new(0.0, -to_blue * blue / green, to_blue);
             Mat3::from_cols(Vec3::ONE, of_blue, Vec3::new(to_red, -to_red * red / green, 0.0))
         };
-        let matrix = codes.matrix_coefficients;
+        // 12 is the matrix of the image's own primaries.
+        let matrix = match (codes.matrix_coefficients, codes.colour_primaries) {
+            (12, 1 | 2) => 1,
+            (12, 9) => 9,
+            (matrix, _) => matrix,
+        };
         let to_rgb = match matrix {
             _ if planes.chroma() == ChromaFormat::Monochrome => {
                 Mat3::from_cols(Vec3::ONE, Vec3::ZERO, Vec3::ZERO)
@@ -35,6 +40,7 @@ impl Frame {
             7 => luma(0.212, 0.087),
             8 => Mat3::from_cols(Vec3::ONE, Vec3::new(-1.0, 1.0, -1.0), Vec3::new(1.0, 0.0, -1.0)),
             9 => luma(0.2627, 0.0593),
+            12 if codes.colour_primaries == 12 => luma(0.228_975, 0.079_287),
             _ => return Err(unsupported(format_args!("AVIF with the colour matrix {matrix}"))),
         };
         let step = f32::from(1_u16 << (planes.bit_depth() - 8));
@@ -68,10 +74,14 @@ impl Frame {
         }
     }
 
-    /// Fills the fourth channel of row `y` with this frame's luma.
-    pub fn as_alpha(&self, y: usize, row: &mut [u16]) {
+    /// Fills the fourth channel of row `y` with this frame's luma, and divides premultiplied colours by it.
+    pub fn as_alpha(&self, y: usize, row: &mut [u16], is_premultiplied: bool) {
         for (texel, &code) in row.as_chunks_mut::<4>().0.iter_mut().zip(self.luma(y)) {
-            texel[3] = ((f32::from(code) - self.zero.x) / self.range.x * 65535.0 + 0.5) as u16;
+            let alpha = ((f32::from(code) - self.zero.x) / self.range.x).min(1.0);
+            if is_premultiplied && alpha > 0.0 {
+                *texel = texel.map(|code| (f32::from(code) / alpha + 0.5) as u16);
+            }
+            texel[3] = (alpha * 65535.0 + 0.5) as u16;
         }
     }
 

@@ -15,12 +15,19 @@ use crate::read::{ReadOptions, identify};
 use crate::texels::{Band, SampleFormat, Sink, Texels};
 use crate::{Layout, Result, Setting, message};
 
+/// Opens one face by its name, from the disk or from memory.
+pub(crate) type Opener<'o, 'a> = &'o dyn Fn(&Path, &ReadOptions) -> Result<Picture<'a>>;
+
 /// Opens the files for +X −X +Y −Y +Z −Z as one column.
-pub(crate) fn open_faces(files: &[PathBuf; 6], options: &ReadOptions) -> Result<Picture<'static>> {
-    let mut pictures = open_each(files, options)?;
+pub(crate) fn open_faces<'a>(
+    files: &[PathBuf; 6],
+    options: &ReadOptions,
+    open: Opener<'_, 'a>,
+) -> Result<Picture<'a>> {
+    let mut pictures = open_each(files, options, open)?;
     let with_alpha = pictures.iter().filter(|picture| picture.has_alpha).count();
     if options.decode.is_some() && (1..6).contains(&with_alpha) {
-        pictures = open_each(files, &ReadOptions { implies_alpha: true, ..options.clone() })?;
+        pictures = open_each(files, &ReadOptions { implies_alpha: true, ..options.clone() }, open)?;
     }
 
     let formats = Vec::from_iter(pictures.iter().map(|picture| picture.layers[0].format()));
@@ -58,11 +65,15 @@ pub(crate) fn open_faces(files: &[PathBuf; 6], options: &ReadOptions) -> Result<
     })
 }
 
-fn open_each(files: &[PathBuf; 6], options: &ReadOptions) -> Result<Vec<Picture<'static>>> {
+fn open_each<'a>(
+    files: &[PathBuf; 6],
+    options: &ReadOptions,
+    open: Opener<'_, 'a>,
+) -> Result<Vec<Picture<'a>>> {
     let mut pictures: Vec<Picture> = Vec::new();
     for file in files {
         let open = || -> Result<_> {
-            let picture = identify::open_file(file, options)?;
+            let picture = open(file, options)?;
             check(&picture, pictures.first().unwrap_or(&picture), &files[0])?;
             Ok(picture)
         };
@@ -111,12 +122,12 @@ fn check(face: &Picture, first: &Picture, first_file: &Path) -> Result<()> {
     Ok(())
 }
 
-struct Faces {
-    faces: Vec<Box<dyn Texels>>,
+struct Faces<'a> {
+    faces: Vec<Box<dyn Texels + 'a>>,
     files: [PathBuf; 6],
 }
 
-impl Texels for Faces {
+impl Texels for Faces<'_> {
     fn size(&self) -> (u32, u32) {
         let (size, _) = self.faces[0].size();
         (size, 6 * size)

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use glam::DMat3;
 
-pub(super) use faces::{are_whole_maps, open_faces};
+pub(super) use faces::{Opener, are_whole_maps, open_faces};
 use net::Net;
 pub(super) use photo_sphere::PhotoSphere;
 pub(super) use unfolded::Arrangement;

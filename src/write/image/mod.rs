@@ -47,6 +47,13 @@ impl MapFormat {
         extension.to_ascii_lowercase().replace("jpeg", "jpg").parse().ok()
     }
 
+    /// The format that a file's name stands for.
+    pub fn of_file(path: &std::path::Path) -> crate::Result<Self> {
+        let format = path.extension().and_then(|it| Self::from_extension(it.to_str()?));
+        let advice = "the extension names no map format; use .exr, .hdr, .png, .jpg, .dds or .ktx2";
+        format.ok_or_else(|| crate::Error::invalid(advice).in_file(path))
+    }
+
     /// Whether it holds a [`Layout::Cube`](crate::Layout::Cube), and no other layout.
     pub fn is_texture(self) -> bool {
         matches!(self, Self::Dds | Self::Ktx2)

@@ -51,6 +51,13 @@ impl OutputFolder {
         Ok(prepared)
     }
 
+    /// What some engines' files are called after, as cmgen's are.
+    pub fn name_of(folder: &Path) -> String {
+        let real = fs::canonicalize(Path::new(".").join(folder)).unwrap_or_default();
+        let name = folder.file_name().or(real.file_name());
+        name.map_or("environment".into(), |name| name.to_string_lossy().into())
+    }
+
     /// The files that a bake with these names would replace or remove.
     pub fn touched(folder: impl AsRef<Path>, names: &[String]) -> Vec<PathBuf> {
         let folder = folder.as_ref();

@@ -49,6 +49,13 @@ pub enum Replace {
 }
 
 impl Replace {
+    /// The name of a file's image format, from its path and its first 32 bytes.
+    pub fn image_format(file: &Path, start: &[u8]) -> Option<&'static str> {
+        // TGA has no signature.
+        let is_tga = file.extension().is_some_and(|it| it.eq_ignore_ascii_case("tga"));
+        image_format(&start[..start.len().min(32)]).or(is_tga.then_some("TGA"))
+    }
+
     /// The kind of image that a file holds, if it has to be kept.
     fn protects(self, file: &Path) -> Option<&'static str> {
         if self == Self::Anything {
@@ -89,9 +96,7 @@ pub(crate) fn holds(bytes: &[u8], text: &str) -> bool {
 /// The format of a file that is an image, and its first bytes.
 fn image_in(file: &Path) -> Option<(&'static str, Vec<u8>)> {
     let start = start_of(file).ok()?;
-    // TGA has no signature.
-    let is_tga = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-    Some((image_format(&start[..start.len().min(32)]).or(is_tga.then_some("TGA"))?, start))
+    Some((Replace::image_format(file, &start)?, start))
 }
 
 /// A destination that was found writable before any work began.

@@ -1,0 +1,17 @@
+"""The `shbake` command."""
+
+import signal
+import sys
+
+from . import _native
+
+
+def main() -> None:
+    # The command cleans up after an interrupt by itself.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(_native.command(["shbake", *sys.argv[1:]]))
+
+
+if __name__ == "__main__":
+    main()
