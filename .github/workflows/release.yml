@@ -1,5 +1,5 @@
-# Builds the command and the C libraries for each system. A tag such as v1.2.3 also gets a draft
-# release with the archives.
+# Builds the command, the C libraries and the wheel for each system, and the npm package and the page.
+# A tag such as v1.2.3 also gets a draft release with them. Nothing goes to a registry.
 name: Release
 
 on:
@@ -35,7 +35,8 @@ jobs:
       - name: Furnish the container
         if: matrix.container
         run: |
-          dnf install -y gcc git
+          dnf install -y gcc git python3.11-pip
+          alternatives --set python3 /usr/bin/python3.11
           curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - name: Keep the line ends of scripts and shaders
@@ -43,20 +44,54 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
+        with:
+          python-version: "3.11"
       - name: Install Rust
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET"
           rustup default stable
       - run: scripts/package "$TARGET"
+      - name: Build the wheel
+        run: |
+          python3 -m pip install --constraint .ci/requirements.txt maturin
+          own=bindings/python/python/shbake
+          cp LICENSE-APACHE "$own/LICENSE-APACHE.txt"
+          cp LICENSE-MIT "$own/LICENSE-MIT.txt"
+          scripts/notices "$own/THIRD-PARTY-NOTICES.txt" --manifest-path bindings/python/Cargo.toml --target "$TARGET"
+          maturin build --locked --release --manifest-path bindings/python/Cargo.toml --out target/package
+          python3 -m pip install target/package/*.whl
+          python3 -c 'import shbake; print(shbake.bake("assets/sun_and_sky.exr", device="cpu"))'
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: target/package/*.tar.gz
+          path: |
+            target/package/*.tar.gz
+            target/package/*.whl
+          if-no-files-found: error
+
+  web:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: SHBAKE_NOTICES=1 scripts/build-web
+      - run: tar -czf target/web/shbake-page.tar.gz -C target/web page
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: target/web/shbake-*
           if-no-files-found: error
 
   release:
     if: github.ref_type == 'tag'
-    needs: package
+    needs: [package, web]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -64,12 +99,12 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - name: Check that the tag is the crate's version
-        run: ls "shbake-${GITHUB_REF_NAME#v}"-*.tar.gz
+      - name: Check that the tag is each package's version
+        run: ls "shbake-${GITHUB_REF_NAME#v}"{-*.tar.gz,-*.whl,.tgz}
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum shbake-*.tar.gz >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --generate-notes shbake-*.tar.gz SHA256SUMS
+          sha256sum shbake-* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --generate-notes shbake-* SHA256SUMS
