@@ -108,7 +108,11 @@ impl Read for Cursor<'_> {
                 std::os::windows::fs::FileExt::seek_read(&**file, buffer, self.position)?
             }
             #[cfg(not(any(unix, windows)))]
-            FileBytes::File { .. } => Err(io::ErrorKind::Unsupported)?,
+            FileBytes::File { file, .. } => {
+                // WebAssembly has one thread, so the file's own position will do.
+                (&**file).seek(SeekFrom::Start(self.position))?;
+                (&**file).read(buffer)?
+            }
             FileBytes::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
         };
         if let FileBytes::File { tap: Some(ReadTap(tap)), .. } = self.source {

@@ -26,6 +26,7 @@ impl Lighting {
 
     /// Whether a file that starts with these bytes is for [`Self::from_sh9`]: a `.sh9` file, or JSON.
     pub fn is_stored(start: &[u8]) -> bool {
+        let start = &start[..start.len().min(512)];
         Self::is_sh9(start) || encoding_rs::UTF_8.decode(start).0.trim_start().starts_with('{')
     }
 

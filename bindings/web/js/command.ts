@@ -9,7 +9,7 @@ import { type ParseArgsConfig, parseArgs } from "node:util";
 import { apiOver } from "./api.js";
 import { inThread } from "./in-thread.js";
 import { load, translated } from "./modules.js";
-import { isFile, ownedIn, refuse, refuseInputs, startOf, writeAll } from "./outputs.js";
+import { isFile, ownedIn, refuse, refuseInputs, removeFrom, startOf, writeAll } from "./outputs.js";
 import { type Format, type Remarks, ShbakeError } from "./types.js";
 
 const USAGE = `Usage:
@@ -112,7 +112,7 @@ async function iblOne(call: Call, input: string, files: string[]): Promise<void>
   tell(call, input, baked);
   writeAll(names.map((name) => [within(name), baked.files[name]]));
   const kept = names.map((name) => name.toLowerCase());
-  for (const name of owned) if (!kept.includes(name.toLowerCase())) fs.rmSync(within(name), { force: true });
+  owned.filter((name) => !kept.includes(name.toLowerCase())).forEach((name) => removeFrom(folder, name));
   if (baked.howToLoad && !call.quiet) console.error(`${folder}: ${baked.howToLoad}`);
 }
 

@@ -1,7 +1,7 @@
 // Files on the disk for `npx shbake`: each is the old one or the whole new one, and no map is replaced.
 
 import * as fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 
 import { type Manifest, ShbakeError } from "./types.js";
 
@@ -30,16 +30,26 @@ export function refuseInputs(outputs: string[], inputs: string[]): void {
   if (clash) refuse(clash, "this output is also an input; choose another");
 }
 
-/** The plain names that a folder's manifest lists, with its own. */
+/** The files that a folder's manifest lists, with its own. */
 export function ownedIn(folder: string): string[] {
   try {
     const manifest = JSON.parse(fs.readFileSync(join(folder, "manifest.json"), "utf8")) as Manifest;
     const names = Object.values(manifest).flatMap((part) => (part?.files ?? []) as string[]);
-    const isInside = (name: string) => !/(^|[/\\])\.\.?([/\\]|$)|^[/\\]|:/.test(name);
+    // Neither `..` nor a link may lead out of the folder.
+    const inside = join(fs.realpathSync(folder), sep);
+    const isInside = (name: string) =>
+      isFile(join(folder, name)) && join(fs.realpathSync(dirname(join(folder, name))), sep).startsWith(inside);
     return manifest.convention && "source" in manifest ? [...names.filter(isInside), "manifest.json"] : [];
   } catch {
     return [];
   }
+}
+
+/** With its own folder, once that is empty. */
+export function removeFrom(folder: string, name: string): void {
+  fs.rmSync(join(folder, name), { force: true });
+  const parent = join(folder, dirname(name));
+  if (fs.readdirSync(parent).length === 0) fs.rmdirSync(parent);
 }
 
 /** No file is replaced until all are on the disk, and then in the order given. */

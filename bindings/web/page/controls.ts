@@ -86,6 +86,7 @@ export function onFiles(listener: (files: File[]) => void): void {
 
 async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
   const entries = await new Promise<FileSystemEntry[]>((resolve) => folder.createReader().readEntries(resolve));
-  const files = entries.filter(({ isFile, name }) => isFile && !name.startsWith(".")) as FileSystemFileEntry[];
+  const isLitter = (name: string) => /^\.|\.(txt|md|html?|pdf|json|url|meta|import|shader|db|ini)$/i.test(name);
+  const files = entries.filter(({ isFile, name }) => isFile && !isLitter(name)) as FileSystemFileEntry[];
   return Promise.all(files.map((entry) => new Promise<File>((resolve, reject) => entry.file(resolve, reject))));
 }

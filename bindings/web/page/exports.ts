@@ -34,11 +34,11 @@ export function titleOf(engine: Engine): string {
   return sectionOf(engine).title;
 }
 
-/** The code of the engine's recipe in the manual, or else its steps. */
-export function recipeOf(engine: Engine): { text: string; isCode: boolean } {
+/** The engine's recipe in the manual: its steps in words, and any code. */
+export function recipeOf(engine: Engine): { steps: string; code?: string } {
   const [, , steps, code] = sectionOf(engine).body.split(/^```.*\n/m);
-  const plain = steps.replace(/\*\*|`/g, "").replace(/(?<!\n)\n(?!\n)/g, " ");
-  return { text: (code ?? plain).trim(), isCode: code !== undefined };
+  const plain = steps.replace(/\*\*|`|\[|\]\(.*?\)/g, "").replace(/(?<!\n)\n(?!\n)/g, " ");
+  return { steps: plain.trim(), code: code?.trim() };
 }
 
 /** Most textures are compressed already. It pauses often, so that the page keeps answering. */

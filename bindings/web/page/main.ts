@@ -1,6 +1,6 @@
 // The page: a map is baked once, and each edit is then applied to its stored light and drawn.
 
-import { type Light, type Remarks, type Triple, bake, ibl, planIbl } from "shbake";
+import { type Light, type Remarks, type Triple, bake, ibl } from "shbake";
 
 import sample from "../../../assets/sun_and_sky.exr?url";
 import { chosenEdits, chosenEngine, chosenReading, onEdit, onFiles, readForm } from "./controls";
@@ -58,18 +58,20 @@ async function show(map: BakedMap): Promise<void> {
   const stored = map.stored[Number(extractSun)];
   const lighting = await bake(stored, { ...edits, quantity: "polynomial" });
   const { files } = await bake(stored, { ...edits, for: engine, format: "json" });
-  const { howToLoad } = await planIbl({ ...chosen, for: engine, name: FOLDER });
 
   const gain = (edits.tint ?? [1, 1, 1]).map((factor) => factor * 2 ** (edits.exposure ?? 0)) as Triple;
-  const [yaw, recipe] = [edits.rotate ?? 0, recipeOf(engine)];
+  const [yaw, { steps, code }] = [edits.rotate ?? 0, recipeOf(engine)];
   const error = (100 * errorOf(map, yaw, gain, lighting)).toFixed(1);
   const advice = map.lighting.sun && !extractSun ? " Take out the sun to get closer." : "";
   element("agreement").textContent = `The harmonics are ${error}% off the true irradiance (RMS).${advice}`;
   element("harmonics").textContent = lighting.sun ? "Harmonics and sun" : "Harmonics";
-  element("command").textContent = commandLines(map.files, { ...map.read, for: engine, ...chosen });
+  // A browser would break a line at the dashes of a flag.
+  const unbroken = (word: string) => (word.trim() ? Object.assign(document.createElement("span"), { textContent: word }) : word);
+  const commands = commandLines(map.files, { ...map.read, for: engine, ...chosen });
+  element("command").replaceChildren(...commands.split(/(\s)/).map(unbroken));
   element("coefficients").textContent = new TextDecoder().decode(files.json);
-  element("steps").textContent = howToLoad;
-  Object.assign(element("recipe"), { textContent: recipe.text, className: recipe.isCode ? "" : "prose" });
+  element("steps").textContent = code ? steps : "";
+  Object.assign(element("recipe"), { textContent: code ?? steps, className: code ? "" : "prose" });
   mark(map.lighting.sun, yaw);
   draw(map, { yaw, gain, lighting });
 }

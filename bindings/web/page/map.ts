@@ -8,7 +8,7 @@ export interface BakedMap {
   skybox: Mip;
   diffuse: Mip;
   specular: Mip[];
-  sunless: Mip[];
+  sunless: { specular: Mip[]; diffuse: Mip };
   /** With the sun taken out, if there is one. */
   lighting: Lighting;
   /** `.sh9` files with the sun left in, and taken out. */
@@ -29,14 +29,14 @@ export async function bakeMap(files: File[], read: MapOptions, { signal, onProgr
     },
   });
   const whole = await cubes(files, { ...common(0), skyboxSize: 256, only: ["specular", "diffuse", "skybox", "sh"] });
-  const rest = await cubes(files, { ...common(1), extractSun: true, only: ["specular", "sh"] });
+  const rest = await cubes(files, { ...common(1), extractSun: true, only: ["specular", "diffuse", "sh"] });
   return {
     files,
     read,
     skybox: whole.skybox as Mip,
     diffuse: whole.diffuse as Mip,
     specular: whole.specular,
-    sunless: rest.specular,
+    sunless: { specular: rest.specular, diffuse: rest.diffuse as Mip },
     lighting: rest.lighting,
     stored: [whole.lighting.files.sh9, rest.lighting.files.sh9],
     level: Math.max(...whole.lighting.coefficients[0]) / Math.sqrt(4 * Math.PI) || 1,

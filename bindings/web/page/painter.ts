@@ -52,6 +52,7 @@ export class Painter {
     gl.uniform1i(at("sky"), 0);
     gl.uniform1i(at("diffuse"), 1);
     gl.uniform1i(at("specular"), sun ? 3 : 2);
+    gl.uniform1i(at("roughest"), sun ? 4 : 1);
     gl.uniform1f(at("lastMip"), map.specular.length - 1);
     gl.uniform1f(at("yaw"), (yaw * Math.PI) / 180);
     gl.uniform3fv(at("gain"), gain.map((factor) => factor * map.level));
@@ -90,7 +91,8 @@ export class Painter {
       });
       return texture;
     };
+    const { sunless } = map;
     this.shown?.textures.forEach((texture) => gl.deleteTexture(texture));
-    this.shown = { map, textures: [[map.skybox], [map.diffuse], map.specular, map.sunless].map(cube) };
+    this.shown = { map, textures: [[map.skybox], [map.diffuse], map.specular, sunless.specular, [sunless.diffuse]].map(cube) };
   }
 }

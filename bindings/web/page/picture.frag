@@ -3,7 +3,7 @@
 precision highp float;
 
 const float PI = 3.14159265;
-const float ALBEDO = 0.5;
+const float ALBEDO = 0.25, REFLECTANCE = 0.6;
 const int SKY = 0, METAL = 1, HARMONICS = 2, TRUTH = 3;
 
 uniform int view;
@@ -11,7 +11,7 @@ uniform float size, roughness, lastMip;
 // The cubes hold the map as it is stored. These two edit it.
 uniform float yaw;
 uniform vec3 gain;
-uniform samplerCube sky, specular, diffuse;
+uniform samplerCube sky, specular, roughest, diffuse;
 // The library has edited these. A sun that is left in has no irradiance here.
 uniform vec3 rows[9], towardSun, sunIrradiance;
 uniform float sunRadius;
@@ -53,7 +53,9 @@ void main() {
   vec2 p = 2.0 * gl_FragCoord.xy / size - 1.0;
   vec3 n = normalize(vec3(sqrt(max(1.0 - dot(p, p), 0.0)), p.y, -p.x));
   vec3 reflected = reflect(vec3(-1.0, 0.0, 0.0), n), truth = edited(diffuse, n, 0.0);
-  vec3 light = view == METAL ? edited(specular, reflected, roughness * lastMip) + highlight(reflected)
+  // At a roughness of 1 the lobe is the cosine, which a diffuse cube holds in more texels than the last mip.
+  vec3 metal = roughness < 1.0 ? edited(specular, reflected, roughness * lastMip) : edited(roughest, reflected, 0.0);
+  vec3 light = view == METAL ? REFLECTANCE * (metal + highlight(reflected))
     : ALBEDO * (view == HARMONICS ? harmonics(n) : view == TRUTH ? truth : 4.0 * abs(harmonics(n) - truth));
   color = vec4(shown(light), 1.0) * clamp((1.0 - length(p)) * size / 2.0, 0.0, 1.0);
 }

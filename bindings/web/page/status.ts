@@ -16,6 +16,7 @@ export function showError(error: unknown): void {
   const isChoice = code === "ambiguous" || code === "layout";
   element("error").textContent = isChoice ? `${message}. The choices are under “How the map is read”.` : message;
   element("error").hidden = false;
+  element("error").scrollIntoView({ block: "nearest" });
   if (isChoice) element<HTMLDetailsElement>("reading").open = true;
 }
 

@@ -147,7 +147,6 @@ test("a dropped map is changed, downloaded, and lights three.js", () =>
 test("the sun's mark is on the sun, and the harmonics' sphere is the true one", () =>
   onPage(async (page) => {
     await page.getByLabel("Turn").fill("-100");
-    await page.getByLabel("Exposure").fill("-2");
     await page.getByLabel("Take out the sun").check();
     await page.locator("#command", { hasText: "--extract-sun" }).waitFor();
     const [marked, differing, lit] = await page.evaluate(`{
@@ -189,7 +188,7 @@ test("an 8k map loads while the page keeps answering, and can be cancelled", () 
     const map = join(support.scratch(), "8k.hdr");
     fs.writeFileSync(map, support.noisyMap(8192));
     await page.setInputFiles("#files", map);
-    await page.waitForFunction("document.querySelector('progress').value > 0");
+    await page.locator("progress[value]").waitFor();
     await page.getByLabel("Turn").fill("45");
     await page.locator("#command", { hasText: "sun_and_sky.exr --for three --rotate 45" }).waitFor();
     await page.getByRole("button", { name: "Cancel" }).click();

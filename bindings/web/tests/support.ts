@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -45,8 +46,12 @@ export function assertClose(found: number[][], expected: number[][], tolerance: 
   assert.ok(ours.length === theirs.length && error <= tolerance, `${name} is off by ${error}`);
 }
 
-export function filesIn(folder: string): Record<string, Buffer> {
-  return Object.fromEntries(fs.readdirSync(folder).map((name) => [name, fs.readFileSync(join(folder, name))]));
+/** A digest of each. */
+export function filesIn(folder: string): Record<string, string> {
+  const digest = (name: string) => createHash("sha256").update(fs.readFileSync(join(folder, name))).digest("hex");
+  const isFile = (name: string) => fs.statSync(join(folder, name)).isFile();
+  const names = fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return Object.fromEntries(names.map((name) => [name, isFile(name) ? digest(name) : "a folder"]));
 }
 
 /** A Radiance panorama with a photograph's noise, and so without long runs. */
