@@ -98,7 +98,8 @@ fn texture(texel: Texel, band: &Picture, repeats: usize) -> Texture {
 fn measure(file: &Path) -> (f64, u64) {
     let run = |_| {
         let mut command = Command::new("time");
-        command.args(["-f", "%M", env!("CARGO_BIN_EXE_shbake"), "-q", "--device", "cpu"]).arg(file);
+        let binary = env::var_os("SHBAKE_BIN").unwrap_or(env!("CARGO_BIN_EXE_shbake").into());
+        command.args(["-f", "%M"]).arg(binary).args(["-q", "--device", "cpu"]).arg(file);
         let start = Instant::now();
         let output = command.output().expect("GNU time is installed");
         let stderr = String::from_utf8_lossy(&output.stderr);
