@@ -141,6 +141,10 @@ impl ShbakeIblOptions {
 
 impl ShbakeConvertOptions {
     pub(super) fn convert(&self, options: &ShbakeOptions) -> Result<(ConvertOptions, MapFormat)> {
+        let is_for_a_file = self.format.bytes().or(self.tone_map.bytes()).is_some();
+        if is_for_a_file && self.output.bytes().is_none() {
+            return Err(Error::invalid("`format` and `tone_map` are for a file; set `output` too"));
+        }
         let to = self.to.parse("to")?;
         let format = match self.format.parse("format")? {
             Some(format) => format,

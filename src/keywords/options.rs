@@ -78,11 +78,12 @@ impl Keywords {
 
     /// For a conversion to memory or to a path, whose extension is the default `format`.
     pub fn convert_options(&self, path: Option<&Path>) -> Result<(ConvertOptions, MapFormat)> {
+        let of_files = ["format", "tone-map"].into_iter().find(|key| self.is_set(key));
+        if let (Some(key), None) = (of_files, path) {
+            return Err(self.wrong(key, "it is for a file; give an output, or drop it"));
+        }
         let is_folder = self.parsed("to")? == Some(Layout::Faces);
         let format = match (self.map_format()?, path) {
-            (Some(_), None) => {
-                return Err(self.wrong("format", "it is that of a file; give one, or drop it"));
-            }
             (Some(format), _) => format,
             (None, Some(path)) if !is_folder => MapFormat::of_file(path)?,
             _ => MapFormat::Exr,

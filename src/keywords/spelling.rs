@@ -1,7 +1,7 @@
 //! How each language writes a flag's name.
 
-use crate::Wording;
 use crate::names::named_enum;
+use crate::{Setting, Wording};
 
 named_enum! {
     /// How keywords are written, in a call and in its messages.
@@ -23,9 +23,11 @@ impl Spelling {
         match self {
             Self::Toml => |setting, value| Self::Toml.with_value(&setting.flag(), value),
             Self::Python => |setting, value| Self::Python.with_value(&setting.flag(), value),
-            Self::JavaScript => {
-                |setting, value| Self::JavaScript.with_value(&setting.flag(), value)
-            }
+            Self::JavaScript => |setting, value| match setting {
+                // It has no folders, and so no batches.
+                Setting::Folder => "a call for each".into(),
+                _ => Self::JavaScript.with_value(&setting.flag(), value),
+            },
             Self::Flag => |setting, value| Self::Flag.with_value(&setting.flag(), value),
         }
     }

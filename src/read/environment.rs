@@ -103,6 +103,11 @@ impl Environment<'static> {
             && !layout::are_whole_maps(paths, options)
     }
 
+    /// The six of a folder's images that are a cube's faces, by their names. No file is opened.
+    pub fn faces_among(images: &[impl AsRef<Path>]) -> Result<[PathBuf; 6]> {
+        Ok(face_names::pick(&Vec::from_iter(images.iter().map(AsRef::as_ref)))?.paths)
+    }
+
     /// The files that [`Self::open`] would read for a path, found without decoding any.
     pub fn files_at(path: impl AsRef<Path>) -> Vec<PathBuf> {
         let path = path.as_ref();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use shbake::keywords::{JobKind, Keywords, Spelling};
-use shbake::write::{Output, Replace};
+use shbake::write::{Export, Format, Output, Replace};
 
 use crate::errors::{Remarks, exception, of_warnings, raised};
 
@@ -27,13 +27,22 @@ impl Lighting {
     fn export(&self, format: &str, symbol: Option<&str>, name: &str) -> PyResult<Vec<u8>> {
         let export = format.parse().and_then(|format| self.keywords.export(format));
         let export = export.map_err(raised)?.source_name(name);
+        if symbol.is_some() && !export.format().is_source() {
+            let cause = format!("`symbol` names source code, and {format} is none; drop it");
+            return Err(exception("invalid-argument", cause));
+        }
         let export = symbol.into_iter().fold(export, |export, symbol| export.symbol(symbol));
         export.to_bytes(&self.lighting).map_err(raised)
     }
 
+    /// In shbake's own convention, which loses nothing.
+    fn stored(&self) -> PyResult<Vec<u8>> {
+        Export::new(Format::Sh9).to_bytes(&self.lighting).map_err(raised)
+    }
+
     #[staticmethod]
     fn format_of(path: PathBuf) -> PyResult<&'static str> {
-        Ok(shbake::write::Format::of_file(&path).map_err(raised)?.name())
+        Ok(Format::of_file(&path).map_err(raised)?.name())
     }
 
     #[staticmethod]

@@ -25,6 +25,7 @@ pub fn watched<T: Send>(
         reported.fetch_max(done.to_bits(), Relaxed);
     });
     let tell = |done: f32| progress.map_or(Ok(()), |it| it.call1(py, (done,)).map(drop));
+    tell(0.0)?;
     // The global pool's threads would be missing in a process that `multiprocessing` has forked.
     let pool = rayon::ThreadPoolBuilder::new().build();
     let pool = pool.map_err(|error| exception("io", format!("cannot start threads: {error}")))?;

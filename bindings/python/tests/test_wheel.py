@@ -1,5 +1,6 @@
 """The installed wheel, against closed forms and against the command that Cargo built."""
 
+import functools
 import json
 import math
 import multiprocessing
@@ -108,7 +109,7 @@ def test_conversions_come_as_arrays_or_files(tmp_path: Path) -> None:
     paths = shbake.convert(SAMPLE, tmp_path / "ours", to="faces", size=16, device="cpu")
     command("convert --to=faces --size=16 -o", tmp_path / "theirs", SAMPLE)
     assert files_in(tmp_path / "ours") == files_in(tmp_path / "theirs")
-    assert shbake.bake(paths[::-1]).export() == command("--format=sh9", tmp_path / "theirs")
+    assert shbake.bake(paths[::-1]).export("c") == command("--format=c", tmp_path / "ours")
     with pytest.raises(shbake.ArgumentError, match="input"):
         shbake.convert(paths[0], paths[0], to="cross", layout="octahedral")
 
@@ -164,10 +165,11 @@ def test_a_project_is_built_once(tmp_path: Path) -> None:
         (np.ones((0, 0, 3)), {}, "invalid-argument", "cover nothing"),
         (SAMPLE, {"extractsun": True}, "invalid-argument", "`extract_sun`"),
         (SAMPLE, {"for_": "unity", "axes": "x,y,z"}, "invalid-argument", "`for_`"),
+        (SAMPLE, {"format": "json"}, "invalid-argument", "`export`"),
         (SAMPLE, {"exposure": math.nan}, "invalid-argument", "finite"),
         (SAMPLE, {"tint": [1, 2]}, "invalid-argument", "`tint`: give a list of 3"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_errors_are_exceptions(source: Any, keywords: Any, code: str, words: str) -> None:
     with pytest.raises(shbake.Error, match=words) as failure:
@@ -206,15 +208,12 @@ def test_two_threads_bake_at_once() -> None:
     assert [type(job.exception()) for job in jobs] == [InterruptedError] * 2
 
 
-def baked_sample() -> bytes:
-    return shbake.bake(SAMPLE).export()
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
 def test_a_forked_process_bakes() -> None:
-    expected = baked_sample()
+    bake = functools.partial(shbake.bake, SAMPLE, for_="godot", extract_sun=True, rotate=10)
+    expected = bake().export("glsl")
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(baked_sample).get(timeout=60) == expected
+        assert pool.apply_async(bake).get(timeout=60).export("glsl") == expected
 
 
 def test_the_wheel_installs_the_command() -> None:

@@ -26,7 +26,7 @@ function lightingOf(facts: types.Lighting, files: Reply["files"]): types.Lightin
 }
 
 export function apiOver(run: Runner, spelling: Request["spelling"] = "javascript") {
-  async function call(job: Request["job"], source: types.Source, options: types.IblOptions) {
+  async function call(job: Request["job"], source: types.Source, options: types.IblOptions & types.BakeOptions) {
     const { onProgress, signal, name, ...keywords } = options;
     signal?.throwIfAborted();
     const inputs = inputsOf(source);
@@ -40,8 +40,8 @@ export function apiOver(run: Runner, spelling: Request["spelling"] = "javascript
       keywords: JSON.stringify(keywords, kept),
       name: name ?? (job === "bake" ? stem || "environment" : "sky"),
     };
-    const { json, files } = await run(request, { onProgress, signal });
-    return { facts: JSON.parse(json), files };
+    const { json, files, inputs: read } = await run(request, { onProgress, signal });
+    return { facts: { ...JSON.parse(json), inputs: read }, files };
   }
 
   /** Projects a map to spherical harmonics. A `.sh9` file or its JSON is edited and exported again. */
@@ -72,9 +72,11 @@ export function apiOver(run: Runner, spelling: Request["spelling"] = "javascript
     const { facts, files } = await call("cubes", source, options);
     const { mips, ...rest } = facts as types.Lighting & { mips: (types.Mip & { part: types.Part })[] };
     const of = (wanted: types.Part) =>
-      mips.flatMap(({ part, size, roughness }, index) =>
-        part === wanted ? [{ size, roughness, texels: new Float32Array(files[index][1].buffer) }] : [],
-      );
+      mips.flatMap(({ part, size, roughness }, index): types.Mip[] => {
+        const texels = new Float32Array(files[index][1].buffer);
+        const layout = part === "brdf" ? "table" : texels.length === 18 * size * size ? "cube" : "panorama";
+        return part === wanted ? [{ layout, size, roughness, texels }] : [];
+      });
     const [[diffuse], [skybox], [brdf]] = [of("diffuse"), of("skybox"), of("brdf")];
     return { specular: of("specular"), diffuse, skybox, brdf, lighting: lightingOf(rest, files.slice(mips.length)) };
   }

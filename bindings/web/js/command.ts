@@ -3,68 +3,37 @@
 
 import * as fs from "node:fs";
 import { readFile } from "node:fs/promises";
-import { basename, join, parse, resolve } from "node:path";
-import { type ParseArgsConfig, parseArgs } from "node:util";
+import { basename, dirname, join, parse, resolve } from "node:path";
 
 import { apiOver } from "./api.js";
+import { type Call, USAGE, callOf, wrong } from "./arguments.js";
 import { inThread } from "./in-thread.js";
 import { load, translated } from "./modules.js";
 import { isFile, ownedIn, refuse, refuseInputs, removeFrom, startOf, writeAll } from "./outputs.js";
 import { type Format, type Remarks, ShbakeError } from "./types.js";
-
-const USAGE = `Usage:
-  shbake MAP [-o FILE]...          harmonics, in each file's format or as a table
-  shbake MAP... --out-dir DIR      those of many maps, as DIR/<stem>.sh9
-  shbake ibl MAP... --out-dir DIR  reflections and a skybox; of several maps, in DIR/<stem>
-
-A map is an image, or a folder of six faces. The native command has more jobs, and is faster.`;
 
 const OTHER_COMMANDS = ["build", "info", "lights", "cdf", "preview", "convert", "pack", "shading", "devices"];
 
 const wasm = await load("bake", readFile);
 const { bake, ibl, planIbl } = apiOver(inThread, "flag");
 
-interface Call {
-  inputs: string[];
-  output: string[];
-  folder?: string;
-  force: boolean;
-  quiet: boolean;
-  keywords: { format?: Format[] };
-}
-
-function wrong(message: string): never {
-  throw new ShbakeError("invalid-argument", message);
-}
-
-function callOf(kind: string, words: string[]): Call | undefined {
-  const flags = JSON.parse(wasm.flags(kind)) as [boolean, string][];
-  const options: NonNullable<ParseArgsConfig["options"]> = {
-    ...Object.fromEntries(flags.map(([isSwitch, name]) => [name, { type: isSwitch ? "boolean" : "string" }])),
-    ...(kind === "bake" && {
-      output: { type: "string", short: "o", multiple: true },
-      format: { type: "string", multiple: true },
-    }),
-    "out-dir": { type: "string" },
-    force: { type: "boolean" },
-    quiet: { type: "boolean", short: "q" },
-    help: { type: "boolean", short: "h" },
-  };
-  // `parseArgs` would take the number of `--exposure -1` for a flag.
-  const args = words.join("\0").replace(/(^|\0)(--[a-z-]+)\0(?=-[\d.])/g, "$1$2=").split("\0").filter(Boolean);
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const { output = [], "out-dir": folder, force = false, quiet = false, help, ...keywords } = values;
-  if (help) return void console.log(`${USAGE}\n\nFlags of ${kind}: --${Object.keys(options).join(" --")}`);
-  if (positionals.length === 0) wrong(`there is no input\n\n${USAGE}`);
-  return { inputs: positionals, output, folder, force, quiet, keywords } as Call;
+interface Job {
+  input: string;
+  files: string[];
+  /** Those of every job, which no output may be. */
+  allFiles: string[];
 }
 
 function filesOf(input: string): string[] {
   if (!fs.existsSync(input)) throw new ShbakeError("io", `${input}: no such file; check the path`);
   if (!fs.statSync(input).isDirectory()) return [input];
-  const files = fs.readdirSync(input).filter((name) => !name.startsWith(".")).map((name) => join(input, name));
-  const images = files.filter((file) => isFile(file) && wasm.is_image(file, startOf(file)));
-  return images.length > 1 ? images : refuse(input, "this folder holds no cube; give a map, or a folder of six faces");
+  const isImage = (name: string) => isFile(join(input, name)) && wasm.is_image(name, startOf(join(input, name)));
+  const images = fs.readdirSync(input).filter((name) => !name.startsWith(".") && isImage(name));
+  try {
+    return translated(() => wasm.faces_among(images, "flag")).map((name) => join(input, name));
+  } catch (error) {
+    throw new ShbakeError("layout", `${input}: ${(error as Error).message}`);
+  }
 }
 
 const read = (files: string[]) => files.map((name) => ({ name, bytes: fs.readFileSync(name) }));
@@ -76,36 +45,41 @@ function tell(call: Call, input: string, { warnings, notes }: Remarks): void {
   for (const note of notes) console.error(`note: ${input}: ${note}`);
 }
 
-async function bakeOne(call: Call, input: string, files: string[]): Promise<void> {
-  const { output, folder, keywords } = call;
-  const given = keywords.format ?? [];
-  const formats = given.length > 0 ? given : output.map((file) => translated(() => wasm.format_of(file)) as Format);
-  if (formats.length === 0) formats.push(folder ? "sh9" : "table");
-  if (output.length > 0 && formats.length !== output.length) wrong("give one --format for each -o, or none");
-  const format = [...new Set(formats)];
-  const lighting = await bake(read(files), { ...keywords, format });
-  tell(call, input, lighting);
-  const made = Object.entries(lighting.files);
-  if (made.length < format.length) wrong("two of these formats share an extension; bake each on its own");
-  if (!folder && output.length === 0) return made.forEach(([, bytes]) => process.stdout.write(bytes));
-  const outputs = formats.map((each, index): [string, Uint8Array] => {
-    const [extension, bytes] = made[format.indexOf(each)];
-    return [folder ? join(folder, `${stemOf(input)}.${extension}`) : output[index], bytes];
-  });
-  const paths = outputs.map(([path]) => path);
-  refuseInputs(paths, call.inputs.flatMap(filesOf));
-  const image = !call.force && paths.find((path) => isFile(path) && wasm.is_image(path, startOf(path)));
-  if (image) refuse(image, "this is an image; choose another name, or pass --force to replace it");
-  writeAll(outputs);
+/** As many formats as outputs pair up in order. Otherwise extensions decide, or a lone format does. */
+function targetsOf({ outputs, formats, folder }: Call, stem: string): [string, Format][] {
+  const named = (format: Format) => `${stem}.${translated(() => wasm.extension_of(format))}`;
+  if (folder !== undefined) {
+    return (formats.length > 0 ? formats : (["sh9"] as const)).map((it) => [join(folder, named(it)), it]);
+  }
+  const paths = outputs.length > 0 ? outputs : ["-"];
+  if (formats.length === paths.length) return paths.map((path, index) => [path, formats[index]]);
+  if (formats.length > 1) wrong("the formats do not pair up with the outputs; give one --format for each -o");
+  const formatOf = (path: string) =>
+    formats[0] && !parse(path).ext ? formats[0] : path === "-" ? "table" : translated(() => wasm.format_of(path));
+  return paths.map((path) => [path, formatOf(path) as Format]);
 }
 
-async function iblOne(call: Call, input: string, files: string[]): Promise<void> {
+async function bakeOne(call: Call, { input, files, allFiles }: Job): Promise<void> {
+  const targets = targetsOf(call, stemOf(input));
+  const paths = targets.map(([path]) => path).filter((path) => path !== "-");
+  refuseInputs(paths, allFiles);
+  const image = !call.force && paths.find((path) => isFile(path) && wasm.is_image(path, startOf(path)));
+  if (image) refuse(image, "this is an image; choose another name, or pass --force to replace it");
+  const format = targets.map(([, format]) => format);
+  const lighting = await bake(read(files), { ...call.keywords, format, name: stemOf(input) });
+  tell(call, input, lighting);
+  const bytesOf = (format: Format) => lighting.files[format] ?? wrong(`${format} is not one format; repeat --format`);
+  writeAll(targets.flatMap(([path, format]) => (path === "-" ? [] : [[path, bytesOf(format)]])));
+  for (const [path, format] of targets) if (path === "-") process.stdout.write(bytesOf(format));
+}
+
+async function iblOne(call: Call, { input, files, allFiles }: Job): Promise<void> {
   const top = call.folder ?? wrong("the folder is missing; add --out-dir DIR");
   const folder = call.inputs.length === 1 ? top : join(top, stemOf(input));
-  const options = { ...(call.keywords as object), name: basename(resolve(folder)) };
+  const options = { ...call.keywords, name: basename(resolve(folder)) };
   const [{ names }, owned] = [await planIbl(options), ownedIn(folder)];
   const within = (name: string) => join(folder, name);
-  refuseInputs([...names, ...owned].map(within), call.inputs.flatMap(filesOf));
+  refuseInputs([...names, ...owned].map(within), allFiles);
   const stranger = !call.force && names.find((name) => !owned.includes(name) && fs.existsSync(within(name)));
   if (stranger) refuse(within(stranger), "no manifest of shbake's lists this file; choose another --out-dir, or pass --force");
   const baked = await ibl(read(files), options);
@@ -116,22 +90,34 @@ async function iblOne(call: Call, input: string, files: string[]): Promise<void>
   if (baked.howToLoad && !call.quiet) console.error(`${folder}: ${baked.howToLoad}`);
 }
 
-async function main([first, ...rest]: string[]): Promise<void> {
+async function main(words: string[]): Promise<void> {
+  const [first] = words;
   if (OTHER_COMMANDS.includes(first)) wrong(`${first} needs the native command, or the Python package`);
+  if (first === "help") return console.log(USAGE);
+  if (first === "--version" || first === "-V") {
+    return console.log(`shbake ${JSON.parse(fs.readFileSync(new URL("../package.json", import.meta.url), "utf8")).version}`);
+  }
   const kind = first === "ibl" ? "ibl" : "bake";
-  const call = callOf(kind, first === kind ? rest : process.argv.slice(2));
-  if (!call) return;
-  const { inputs, folder, output } = call;
-  if (folder && output.length > 0) wrong("-o cannot go with --out-dir; keep one");
-  const one = kind === "ibl" ? iblOne : bakeOne;
-  if (inputs.length === 1 || !folder) return one(call, inputs[0], inputs.flatMap(filesOf));
+  const call = callOf(words.slice(Number(first === kind)), JSON.parse(wasm.flags(kind)));
+  if (typeof call === "string") return console.log(call);
+  const [{ inputs, folder }, one] = [call, kind === "ibl" ? iblOne : bakeOne];
+  if (inputs.length === 1 || folder === undefined) {
+    const files = inputs.flatMap(filesOf);
+    if (inputs.length > 1 && files.length > 6) wrong("these are more than one map; add --out-dir to bake each on its own");
+    return one(call, { input: inputs.length > 1 ? dirname(inputs[0]) : inputs[0], files, allFiles: files });
+  }
   const stems = inputs.map((input) => stemOf(input).toLowerCase());
   const twin = inputs.find((_, index) => stems.indexOf(stems[index]) < index);
   if (twin) refuse(twin, "another input has this name, so their outputs would clash; rename one");
-  for (const input of inputs) await one(call, input, filesOf(input)).catch(fail);
+  // An input that fails does not stop the others.
+  const found = await Promise.all(inputs.map((input) => (async () => filesOf(input))().catch(fail)));
+  const allFiles = found.flatMap((files) => files ?? []);
+  for (const [index, files] of found.entries()) {
+    if (files) await one(call, { input: inputs[index], files, allFiles }).catch(fail);
+  }
 }
 
-function fail({ code = "", message }: ShbakeError): void {
+function fail({ code = "", message }: ShbakeError): undefined {
   console.error(`error: ${message}`);
   process.exitCode = code === "invalid-argument" || code.startsWith("ERR_PARSE_ARGS") ? 2 : 1;
 }

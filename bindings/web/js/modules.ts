@@ -19,6 +19,7 @@ export interface Request {
 export interface Reply {
   json: string;
   files: [string, Bytes][];
+  inputs: string[];
 }
 
 /** `progress` returns true to cancel. */
@@ -58,17 +59,24 @@ export async function run(request: Request, fetch: Fetch, progress: Progress): P
     const bytes = content instanceof Blob ? new Uint8Array(await content.arrayBuffer().catch(unreadable)) : content;
     return { name, bytes };
   };
-  const files = await Promise.all(request.files.map(read));
+  let files = await Promise.all(request.files.map(read));
+  const imagesFor = (module: Name) =>
+    files.filter(({ name, bytes }) => MODULES[module].glue.is_image(name, bytes.subarray(0, 32)));
   const runIn = async (name: Name): Promise<Reply> => {
-    const { Job } = await load(name, fetch);
+    const { Job, faces_among } = await load(name, fetch);
     const { job: method, keywords, spelling, pixels } = request;
     return translated(() => {
+      // More than a cube are the files of its folder.
+      if (files.length > 6) {
+        const faces = faces_among(imagesFor(name).map((file) => file.name), spelling);
+        files = files.filter((file) => faces.includes(file.name));
+      }
       const job = new Job(method === "bake" ? "bake" : "ibl", keywords, spelling, progress);
       try {
         for (const { name, bytes } of files) job.add_file(name, bytes);
         if (pixels) job.set_pixels(pixels.width, pixels.height, pixels.data);
         const outcome = job[method](request.name);
-        const reply = { json: outcome.json(), files: outcome.files() };
+        const reply = { json: outcome.json(), files: outcome.files(), inputs: files.map((file) => file.name) };
         outcome.free();
         return reply;
       } finally {
@@ -80,8 +88,7 @@ export async function run(request: Request, fetch: Fetch, progress: Progress): P
   if (request.job === "bake" || request.job === "plan") fitting.push("bake");
   const first = fitting.find((name) => started.has(name)) ?? fitting[fitting.length - 1];
   return runIn(first).catch((error) => {
-    const isImage = ({ name, bytes }: (typeof files)[number]) => MODULES[first].glue.is_image(name, bytes.subarray(0, 32));
-    if (error.code === "unsupported" && first !== "formats" && files.some(isImage)) return runIn("formats");
+    if (error.code === "unsupported" && first !== "formats" && imagesFor(first).length > 0) return runIn("formats");
     throw error;
   });
 }

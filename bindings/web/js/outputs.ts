@@ -1,7 +1,7 @@
 // Files on the disk for `npx shbake`: each is the old one or the whole new one, and no map is replaced.
 
 import * as fs from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 
 import { type Manifest, ShbakeError } from "./types.js";
 
@@ -52,21 +52,46 @@ export function removeFrom(folder: string, name: string): void {
   if (fs.readdirSync(parent).length === 0) fs.rmdirSync(parent);
 }
 
-/** No file is replaced until all are on the disk, and then in the order given. */
+/** Where a path's links lead, whether or not a file is there yet. */
+function targetOf(path: string): string {
+  if (fs.existsSync(path)) return fs.realpathSync(path);
+  const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? targetOf(resolve(dirname(path), fs.readlinkSync(path))) : resolve(path);
+}
+
+/** Renaming would get round a file's own permissions, and would replace a device. */
+function oldFileAt(path: string): fs.Stats | undefined {
+  const old = fs.statSync(path, { throwIfNoEntry: false });
+  if (old && !old.isFile()) refuse(path, "this is not a file; choose another output");
+  if (old && !(old.mode & 0o222)) throw new ShbakeError("io", `${path}: cannot write: it is read-only; make it writable`);
+  if (old) fs.accessSync(path, fs.constants.W_OK);
+  return old;
+}
+
+/** No file is replaced until all are on the disk, and then in the order given. Each keeps its mode. */
 export function writeAll(files: [string, Uint8Array][]): void {
-  const staged: [string, string][] = [];
+  const staged = new Map<string, string>();
   try {
     for (const [path, bytes] of files) {
-      if (fs.existsSync(path) && !isFile(path)) refuse(path, "this is not a file; choose another output");
-      const target = isFile(path) ? fs.realpathSync(path) : path;
+      const [old, target] = [oldFileAt(path), targetOf(path)];
+      if (staged.has(target)) refuse(path, "this output is named twice; keep one");
       const temporary = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
       fs.mkdirSync(dirname(target), { recursive: true });
-      staged.push([temporary, target]);
-      const mode = isFile(target) ? fs.statSync(target).mode : undefined;
-      fs.writeFileSync(temporary, bytes, { mode, flush: true });
+      staged.set(target, temporary);
+      fs.writeFileSync(temporary, bytes, { mode: old?.mode, flush: true });
+      if (old) takeOver(temporary, old);
     }
-    for (const [temporary, target] of staged) fs.renameSync(temporary, target);
+    for (const [target, temporary] of staged) fs.renameSync(temporary, target);
   } finally {
-    for (const [temporary] of staged) fs.rmSync(temporary, { force: true });
+    for (const temporary of staged.values()) fs.rmSync(temporary, { force: true });
+  }
+}
+
+function takeOver(file: string, { uid, gid, mode }: fs.Stats): void {
+  try {
+    fs.chownSync(file, process.getuid?.() === 0 ? uid : -1, gid);
+    fs.chmodSync(file, mode);
+  } catch {
+    // Only its members can give a file to a group. Another group gets no more than the umask allows.
   }
 }

@@ -30,7 +30,7 @@ export interface Pixels {
   data: Float32Array;
 }
 
-/** One map, or the six faces of a cube in any order. */
+/** One map, or a cube's six faces in any order, alone or among the other files of their folder. */
 export type Source = FileSource | readonly FileSource[] | Pixels;
 
 /** How a map is read, and what is done to its light. */
@@ -77,6 +77,8 @@ export interface BakeOptions extends HarmonicsOptions {
   /** Those of the result's `files`. By default `sh9`. */
   format?: Format | Format[];
   symbol?: string;
+  /** What a symbol is made from, where none is given. By default the file's name. */
+  name?: string;
 }
 
 export interface IblOptions extends HarmonicsOptions {
@@ -95,6 +97,8 @@ export interface IblOptions extends HarmonicsOptions {
 }
 
 export interface Remarks {
+  /** The names of the files that were read. */
+  inputs: string[];
   warnings: { code: string; message: string }[];
   /** How the map was read, where that is not simply as it is stored. */
   notes: string[];
@@ -129,7 +133,7 @@ export interface Lighting extends Probe, Remarks {
   source: { layout: string; width: number; height: number };
   /** One, but for a cube array. */
   probes: Probe[];
-  /** Each format's file, by its extension. */
+  /** Each format's file, by the format's name. */
   files: Record<string, Bytes>;
 }
 
@@ -153,6 +157,9 @@ export interface Ibl extends Omit<Plan, "names"> {
 }
 
 export interface Mip {
+  /** The skybox of an engine that loads a panorama is one. */
+  layout: "cube" | "panorama" | "table";
+  /** The width of a face, or of the whole image. */
   size: number;
   roughness: number;
   /** Linear RGB in rows from the top. A cube's faces follow one another, from +X to −Z. */
@@ -160,7 +167,7 @@ export interface Mip {
 }
 
 export interface Cubes {
-  /** From a mirror to a roughness of 1. */
+  /** From a mirror to a roughness of 1. An engine that filters its own sky has none. */
   specular: Mip[];
   /** E/π: what a white diffuse surface shows. */
   diffuse?: Mip;

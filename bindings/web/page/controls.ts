@@ -29,6 +29,11 @@ export function chosenReading(): MapOptions {
   return Object.fromEntries([...new FormData(readForm)].filter(([, value]) => value !== ""));
 }
 
+export function showReading(read: MapOptions): void {
+  readForm.reset();
+  for (const [name, value] of Object.entries(read)) (readForm.elements.namedItem(name) as HTMLInputElement).value = value;
+}
+
 /** What is at its default is left out, so that the command line stays short. */
 export function chosenEdits(): HarmonicsOptions & { rotate?: number } {
   const tint = ["red", "green", "blue"].map((name) => input(name).valueAsNumber) as Triple;
@@ -86,7 +91,6 @@ export function onFiles(listener: (files: File[]) => void): void {
 
 async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
   const entries = await new Promise<FileSystemEntry[]>((resolve) => folder.createReader().readEntries(resolve));
-  const isLitter = (name: string) => /^\.|\.(txt|md|html?|pdf|json|url|meta|import|shader|db|ini)$/i.test(name);
-  const files = entries.filter(({ isFile, name }) => isFile && !isLitter(name)) as FileSystemFileEntry[];
+  const files = entries.filter(({ isFile, name }) => isFile && !name.startsWith(".")) as FileSystemFileEntry[];
   return Promise.all(files.map((entry) => new Promise<File>((resolve, reject) => entry.file(resolve, reject))));
 }

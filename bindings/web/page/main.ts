@@ -1,27 +1,38 @@
 // The page: a map is baked once, and each edit is then applied to its stored light and drawn.
 
-import { type Light, type Remarks, type Triple, bake, ibl } from "shbake";
+import { type Light, type MapOptions, type Remarks, type Triple, bake, ibl } from "shbake";
 
 import sample from "../../../assets/sun_and_sky.exr?url";
-import { chosenEdits, chosenEngine, chosenReading, onEdit, onFiles, readForm } from "./controls";
+import { chosenEdits, chosenEngine, chosenReading, onEdit, onFiles, readForm, showReading } from "./controls";
 import { FOLDER, commandLines, recipeOf, zipped } from "./exports";
 import { type BakedMap, bakeMap, errorOf } from "./map";
 import { type Look, Painter } from "./painter";
-import { element, showError, work } from "./status";
+import { element, needsChoice, showError, work } from "./status";
 
 const canvases = document.querySelectorAll("canvas");
 let painter: Painter | undefined;
 let map: BakedMap | undefined;
 /** The last that were given, which may have failed for want of a choice. */
 let given: File[] = [];
+let latest: MapOptions | undefined;
 let [isStale, isRefreshing] = [false, false];
 
 const nameOf = (files: File[]) => files.map(({ name }) => name).join(", ");
 
 function open(files: File[]): Promise<void> {
+  const read = (latest = chosenReading());
   given = files;
   return work(`Reading ${files.length > 1 ? `${files.length} files` : nameOf(files)}`, async (watch) => {
-    map = await bakeMap(files, chosenReading(), watch);
+    try {
+      map = await bakeMap(files, read, watch);
+    } catch (error) {
+      // Unless a choice can mend it, the form goes back to the map that is still shown.
+      if (map && latest === read && !needsChoice(error)) {
+        given = map.files;
+        showReading(map.read);
+      }
+      throw error;
+    }
     describe(map);
     await refresh();
   });
@@ -35,7 +46,7 @@ function describe({ files, lighting }: BakedMap): void {
   list(lighting);
 }
 
-function list({ warnings, notes }: Remarks): void {
+function list({ warnings, notes }: Omit<Remarks, "inputs">): void {
   const item = (textContent: string) => Object.assign(document.createElement("li"), { textContent });
   element("warnings").replaceChildren(...[...warnings.map(({ message }) => message), ...notes].map(item));
 }

@@ -31,7 +31,7 @@ export async function bakeMap(files: File[], read: MapOptions, { signal, onProgr
   const whole = await cubes(files, { ...common(0), skyboxSize: 256, only: ["specular", "diffuse", "skybox", "sh"] });
   const rest = await cubes(files, { ...common(1), extractSun: true, only: ["specular", "diffuse", "sh"] });
   return {
-    files,
+    files: files.filter(({ name }) => whole.lighting.inputs.includes(name)),
     read,
     skybox: whole.skybox as Mip,
     diffuse: whole.diffuse as Mip,

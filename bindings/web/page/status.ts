@@ -11,9 +11,13 @@ let running: AbortController | undefined;
 element("cancel").onclick = () => running?.abort();
 addEventListener("keydown", ({ key }) => key === "Escape" && running?.abort());
 
+/** Whether the message asks for an option of reading. */
+export function needsChoice(error: unknown): boolean {
+  return /`(layout|colorSpace|decode|badTexels|layer)`/.test((error as Error).message);
+}
+
 export function showError(error: unknown): void {
-  const { code, message } = error as { code?: string; message: string };
-  const isChoice = code === "ambiguous" || code === "layout";
+  const [{ message }, isChoice] = [error as Error, needsChoice(error)];
   element("error").textContent = isChoice ? `${message}. The choices are under “How the map is read”.` : message;
   element("error").hidden = false;
   element("error").scrollIntoView({ block: "nearest" });

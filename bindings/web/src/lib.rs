@@ -107,8 +107,7 @@ impl Job {
     /// Adds the JSON export, and a file for each format.
     fn lit(&self, lighting: &Lighting, name: &str, mut outcome: Outcome) -> Result<Outcome> {
         for export in self.keywords.exports()? {
-            let extension = export.format().extension();
-            outcome.add(extension, &export.source_name(name).to_bytes(lighting)?);
+            outcome.add(export.format().name(), &export.source_name(name).to_bytes(lighting)?);
         }
         let document = self.keywords.export(Format::Json)?.to_bytes(lighting)?;
         Ok(outcome.with(serde_json::from_slice(&document).unwrap_or_default()))
@@ -127,6 +126,20 @@ pub fn flags(kind: &str) -> Result<String, JsValue> {
 #[wasm_bindgen]
 pub fn format_of(file: &str) -> Result<String, JsValue> {
     Ok(Format::of_file(file.as_ref()).map_err(thrown(Spelling::Flag))?.name().into())
+}
+
+/// The usual extension of a format.
+#[wasm_bindgen]
+pub fn extension_of(format: &str) -> Result<String, JsValue> {
+    Ok(format.parse::<Format>().map_err(thrown(Spelling::Flag))?.extension().into())
+}
+
+/// The six of these images that are a cube's faces.
+#[wasm_bindgen]
+pub fn faces_among(images: Vec<String>, spelling: &str) -> Result<Vec<String>, JsValue> {
+    let faces = Environment::faces_among(&images);
+    let faces = faces.map_err(thrown(spelling.parse().unwrap_or(Spelling::JavaScript)))?;
+    Ok(faces.iter().map(|face| face.to_string_lossy().into()).collect())
 }
 
 /// From a file's name and its first bytes.

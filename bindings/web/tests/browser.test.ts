@@ -168,6 +168,7 @@ test("bad files get the library's message, and the page goes on", () =>
     await shown(page, "transparent_ground.png");
     const faces = support.scratch();
     support.native("convert", SAMPLE, "--to=faces", "-o", faces);
+    fs.writeFileSync(join(faces, "readme.txt"), "A sky.");
     await page.setInputFiles("#files", fs.readdirSync(faces).map((name) => join(faces, name)));
     await shown(page, "px.exr");
     const buffer = Buffer.concat([Buffer.from("PF\n4 2\n-1\n"), Buffer.alloc(96)]);
@@ -196,6 +197,11 @@ test("an 8k map loads while the page keeps answering, and can be cancelled", () 
     await page.setInputFiles("#files", map);
     await shown(page, "8k.hdr");
     assert.match(await page.innerText("#facts"), /8192 × 4096/);
+    await page.getByText("How the map is read").click();
+    await page.getByLabel("Colour space").selectOption("acescg");
+    await page.keyboard.press("Escape");
+    await shown(page, "8k.hdr");
+    assert.equal(await page.getByLabel("Colour space").inputValue(), "");
   }));
 
 test("the package works in a Vite build, and loads only what a job needs", async () => {

@@ -16,7 +16,7 @@ const sample = fs.readFileSync(SAMPLE);
 
 function sourceOf(path: string) {
   const paths = fs.statSync(path).isDirectory() ? fs.readdirSync(path).map((name) => join(path, name)) : [path];
-  return paths.filter((name) => !name.endsWith(".txt")).map((name) => ({ name, bytes: fs.readFileSync(name) }));
+  return paths.map((name) => ({ name, bytes: fs.readFileSync(name) }));
 }
 
 function npx(line: string, status = 0) {
@@ -48,7 +48,7 @@ test("options do what flags do", async () => {
   const flags = [SAMPLE, "--for=unity", "--extract-sun", "--rotate=10,20,30", "--tint=1,0.5,2", "--dering"];
   const edits = { for: "unity", rotate: [10, 20, 30], tint: [1, 0.5, 2] } satisfies import("shbake").MapOptions;
   const lighting = await shbake.bake(sourceOf(SAMPLE), { ...edits, extractSun: true, dering: true, format: "csharp" });
-  assert.deepEqual(Buffer.from(lighting.files.cs), native(...flags, "--format=csharp"));
+  assert.deepEqual(Buffer.from(lighting.files.csharp), native(...flags, "--format=csharp"));
   assert.deepEqual(await shbake.suns(new Blob([sample]), edits), nativeJson(...flags).suns);
   const { files } = await shbake.bake(sample);
   assertClose((await shbake.bake(files.sh9, { exposure: 1 })).coefficients, nativeJson(SAMPLE, "--exposure=1").coefficients, 1e-6);
@@ -100,7 +100,7 @@ test("the command writes what the native one does, and costs no file", () => {
     assert.deepEqual(filesIn(join(project, "a/sky")), filesIn(join(project, "b/sky")));
   }
   fs.copyFileSync(SAMPLE, join(project, "other.exr"));
-  npx("my.exr other.exr --out-dir many --format json");
+  npx("my.exr none.exr other.exr --out-dir many --format json", 1);
   assert.deepEqual(fs.readdirSync(join(project, "many")), ["my.json", "other.json"]);
   assert.match(npx("my.exr --format sh9 -o other.exr", 2).stderr, /--force/);
   assert.match(npx("my.exr --format sh9 -o my.exr --force", 2).stderr, /also an input/);
@@ -109,6 +109,21 @@ test("the command writes what the native one does, and costs no file", () => {
   assert.match(npx("ibl my.exr --out-dir many", 2).stderr, /manifest.json: .*--force/);
   assert.match(npx("none.exr", 1).stderr, /no such file/);
   assert.deepEqual(fs.readFileSync(join(project, "other.exr")), sample);
+});
+
+test("the command reads its words as the native one does", () => {
+  fs.copyFileSync(SAMPLE, join(project, "my.exr"));
+  native("convert", SAMPLE, "--to=faces", "--size=8", "-o", join(project, "night"));
+  fs.copyFileSync(SAMPLE, join(project, "night/preview.exr"));
+  const flags = "--axes -x,y,z --format glsl -o -";
+  assert.equal(npx(`night ${flags}`).stdout, native(join(project, "night"), ...flags.split(" ")).toString());
+  npx("ibl my.exr --only sh --only brdf --brdf-size 16 --out-dir parts");
+  assert.deepEqual(fs.readdirSync(join(project, "parts")), ["brdf.ktx2", "env.sh9", "manifest.json"]);
+  for (const flags of ["--rotate 1 --rotate 2", "--format json,c --out-dir o", "--format json --format c", "-o a.h -o a.h"]) {
+    npx(`my.exr ${flags}`, 2);
+  }
+  fs.writeFileSync(join(project, "locked.json"), "old", { mode: 0o444 });
+  assert.match(npx("my.exr -o locked.json", 1).stderr, /read-only/);
 });
 
 test("a plain bake's module is at most 1 MiB after Brotli", () => {

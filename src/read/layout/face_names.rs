@@ -136,7 +136,7 @@ pub(crate) fn suggest_cube(paths: &[impl AsRef<Path>]) -> bool {
     coverage(found) == 6 || all_take_part && coverage(found) >= enough
 }
 
-fn pick(paths: &[&Path]) -> Result<FaceFiles> {
+pub(crate) fn pick(paths: &[&Path]) -> Result<FaceFiles> {
     let best = best_match(paths);
     check(&best, paths)?;
     if best.is_terse() {

@@ -62,30 +62,34 @@ def bake(source: Source, **keywords: Unpack[BakeKeywords]) -> Lighting:
     """Projects a map to spherical harmonics, by default SH9 of radiance with +Y up."""
     native, (found, notes) = _calls.job("bake", source, keywords).bake()
     _calls.warn(found, source)
-    return Lighting(native, _calls.name_of(source), notes)
+    return Lighting(native, _calls.name_of(source), notes, keywords)
 
 
 def load(source: StrPath | bytes, **keywords: Unpack[BakeKeywords]) -> Lighting:
     """Reads a `.sh9` file or its JSON. Of the keywords, it takes those that need no texels."""
+    _calls.refuse_formats(keywords)
+    keywords.pop("progress", None)
+    is_content = isinstance(source, (bytes, bytearray, memoryview))
     try:
-        content = source if isinstance(source, bytes) else Path(source).read_bytes()
-    except OSError as error:
-        raise error_for("io", str(error)) from error
-    try:
+        content = (
+            bytes(source)
+            if isinstance(source, (bytes, bytearray, memoryview))
+            else Path(source).read_bytes()
+        )
         native, (found, notes) = _native.Lighting.load(content, _calls.encoded(keywords))
     except Error as error:
-        if isinstance(source, bytes):
-            raise
-        raise error_for(error.code, f"{source}: {error}") from None
+        raise error_for(error.code, str(error) if is_content else f"{source!s}: {error}") from None
+    except OSError as error:
+        raise error_for("io", str(error)) from error
     _calls.warn(found, source)
-    return Lighting(native, _calls.name_of(source), notes)
+    return Lighting(native, _calls.name_of(source), notes, keywords)
 
 
 def suns(source: Source, **keywords: Unpack[LightsKeywords]) -> list[Light]:
     """The map's sun if it has one, or with `suns=N` up to so many compact lights."""
     native, (found, notes) = _calls.job("bake", source, {"extract_sun": True, **keywords}).bake()
     _calls.warn(found, source)
-    return Lighting(native, "", notes).suns
+    return Lighting(native, "", notes, keywords).suns
 
 
 def lights(source: Source, count: int, **keywords: Unpack[LightsKeywords]) -> list[Light]:
@@ -116,7 +120,7 @@ def ibl(
     out_dir: StrPath | None = None,
     *,
     force: bool = False,
-    name: str = "sky",
+    name: str | None = None,
     **keywords: Unpack[IblKeywords],
 ) -> Ibl[Any]:
     """Bakes reflections, a skybox and harmonics, as the files that the engine in `for_` loads.
@@ -126,9 +130,11 @@ def ibl(
     """
     job = _calls.job("ibl", source, keywords)
     if out_dir is None:
-        (files, how_to_load), (found, _) = job.ibl(name)
+        (files, how_to_load), (found, _) = job.ibl(name or "sky")
         _calls.warn(found, source)
         return Ibl(dict(files), json.loads(files[-1][1]), how_to_load)
+    if name is not None:
+        raise error_for("invalid-argument", "`out_dir` names the files; drop `name`")
     (paths, how_to_load), (found, _) = job.ibl_to(Path(out_dir), force)
     _calls.warn(found, source)
     named = {Path(path).relative_to(out_dir).as_posix(): Path(path) for path in paths}

@@ -29,8 +29,17 @@ def encoded(keywords: Mapping[str, object]) -> str:
     return json.dumps(keywords, default=plain)
 
 
+def refuse_formats(keywords: Mapping[str, Any]) -> None:
+    for key in sorted({"format", "symbol"} & keywords.keys()):
+        raise error_for("invalid-argument", f"`{key}` is for a `Lighting`'s `export` and `save`")
+
+
 def job(kind: str, source: Source, keywords: Mapping[str, Any]) -> _native.Job:
     own = dict(keywords)
+    if kind != "convert":
+        refuse_formats(own)
+    if getattr(source, "ndim", 0) == 4 and own.get("layout") in ("faces", "cube"):
+        del own["layout"]
     progress = own.pop("progress", None)
     device = {key: own.pop(key, None) for key in DeviceKeywords.__annotations__}
     baker = _baker(os.getpid(), encoded(device))
@@ -38,7 +47,13 @@ def job(kind: str, source: Source, keywords: Mapping[str, Any]) -> _native.Job:
 
 
 def name_of(source: Source) -> str:
-    return Path(source).stem if isinstance(source, (str, os.PathLike)) else "environment"
+    """As the command takes it: a file's stem, a folder's name, or that of the faces' folder."""
+    if isinstance(source, (list, tuple)) and source and isinstance(source[0], (str, os.PathLike)):
+        source = source[0] if len(source) == 1 else Path(source[0]).parent
+    if not isinstance(source, (str, os.PathLike)):
+        return "environment"
+    path = Path(os.path.abspath(source))
+    return os.fsencode(path.name if path.is_dir() else path.stem).decode(errors="replace")
 
 
 def warn(found: Sequence[tuple[str, str]], source: Source | None = None) -> None:
@@ -69,8 +84,9 @@ def _borrowable(source: Source) -> object:
 
     array = np.asarray(source)
     if array.dtype.kind != "f":
-        cause = f"a map is a path, a file's bytes or an array of linear floats, not {array.dtype}"
-        raise error_for("invalid-argument", f"{cause}; for an 8-bit picture, give its file")
+        cause = f"a map is a path, a list of faces, bytes or an array of floats, not {array.dtype}"
+        advice = "for a picture, give its file" if array.dtype.kind in "iu" else "give one of those"
+        raise error_for("invalid-argument", f"{cause}; {advice}")
     if array.ndim == 4 and len(array) == 6 and array.shape[1] == array.shape[2]:
         array = array.reshape(6 * array.shape[1], *array.shape[2:])
     if array.ndim != 3 or array.shape[2] not in (3, 4):

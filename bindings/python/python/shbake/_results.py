@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from . import _native
-from ._errors import Error
+from ._errors import Error, error_for
 
 if TYPE_CHECKING:
     import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from ._calls import StrPath
 
 Triple = tuple[float, float, float]
+CONVENTION = ["for_", "axes", "quantity", "condon_shortley"]
 File = TypeVar("File", bytes, Path)
 
 
@@ -66,10 +68,13 @@ class Lighting:
     notes: list[str]
     """How the map was read, where that is not simply as it is stored."""
 
-    def __init__(self, native: _native.Lighting, name: str, notes: list[str]) -> None:
+    def __init__(
+        self, native: _native.Lighting, name: str, notes: list[str], keywords: Mapping[str, Any]
+    ) -> None:
         import numpy as np
 
         self._native, self._name, self.notes = native, name, notes
+        self._convention = {key: keywords.get(key) for key in CONVENTION}
         document = json.loads(self.export("json"))
         self.probes = [
             Probe(np.array(probe["coefficients"], np.float32), lights_in(probe.get("suns", [])))
@@ -117,8 +122,16 @@ class Lighting:
         content = self.export(format or self._native.format_of(Path(path)), symbol=symbol)
         self._native.write(Path(path), content, False, force)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self._native.stored(), self._name, self.notes, self._convention)
+
     def __repr__(self) -> str:
         return f"Lighting({len(self.probes)} × {len(self.coefficients)} rows, sun={self.sun})"
+
+
+def _restored(stored: bytes, name: str, notes: list[str], convention: dict[str, Any]) -> Lighting:
+    native, _ = _native.Lighting.load(stored, json.dumps(convention))
+    return Lighting(native, name, notes, convention)
 
 
 @dataclass(frozen=True)
@@ -129,6 +142,8 @@ class Preview:
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         """Only `force` replaces an image that is not a preview."""
+        if Path(path).suffix.lower() != ".png":
+            raise error_for("invalid-argument", f"{path}: a preview is a PNG; name it .png")
         _native.Lighting.write(Path(path), self.png, True, force)
 
     def _repr_png_(self) -> bytes:
