@@ -37,6 +37,7 @@ mod capi;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 #[expect(clippy::field_reassign_with_default, reason = "it builds options as other crates must")]
+#[allow(rustdoc::invalid_html_tags, reason = "its comments are the command's help")]
 pub mod cli;
 mod color;
 mod engine;
