@@ -9,6 +9,7 @@ use shbake::write::Convention;
 use shbake::{Environment, Layout, Lighting, ReadOptions};
 
 use super::failure::{Failure, Outcome};
+use crate::write::output::folder_name;
 
 const STDIN: &str = "standard input";
 
@@ -170,12 +171,6 @@ impl Input {
     pub fn named<T>(&self, outcome: Result<T, impl Into<Failure>>) -> Outcome<T> {
         outcome.map_err(|failure| failure.into().about(self.name()))
     }
-}
-
-/// Also of `.` and `..`, which have none of their own.
-pub fn folder_name(folder: &Path) -> Option<OsString> {
-    let real = || fs::canonicalize(Path::new(".").join(folder)).ok()?.file_name().map(Into::into);
-    folder.file_name().map(Into::into).or_else(real)
 }
 
 /// A pipe is left unread, as its first bytes could not be put back.

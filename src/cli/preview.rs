@@ -15,7 +15,8 @@ use super::failure::{Failure, Outcome};
 use super::files::FileFlags;
 use super::flags::{DeviceFlags, LightFlags, ReadFlags, as_flag};
 use super::harmonics::light_of;
-use super::input::{Input, Opened, Paths, folder_name};
+use super::input::{Input, Opened, Paths};
+use crate::write::output::folder_name;
 
 #[derive(clap::Args)]
 pub struct PreviewArgs {

@@ -4,6 +4,7 @@
 //! and meanwhile a journal names the files, for a later run to take over after a kill.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
@@ -53,9 +54,7 @@ impl OutputFolder {
 
     /// What some engines' files are called after, as cmgen's are.
     pub fn name_of(folder: &Path) -> String {
-        let real = fs::canonicalize(Path::new(".").join(folder)).unwrap_or_default();
-        let name = folder.file_name().or(real.file_name());
-        name.map_or("environment".into(), |name| name.to_string_lossy().into())
+        folder_name(folder).map_or("environment".into(), |name| name.to_string_lossy().into())
     }
 
     /// The files that a bake with these names would replace or remove.
@@ -137,6 +136,12 @@ impl OutputFolder {
         );
         Err(Error::invalid(message).in_file(&output.path))
     }
+}
+
+/// Also of `.` and `..`, which have none of their own.
+pub(crate) fn folder_name(folder: &Path) -> Option<OsString> {
+    let real = || fs::canonicalize(Path::new(".").join(folder)).ok()?.file_name().map(Into::into);
+    folder.file_name().map(Into::into).or_else(real)
 }
 
 /// The names that a folder's manifest or its journal lists. Nothing outside the folder counts.

@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use draft::{Draft, commit_all};
 pub use folder::OutputFolder;
+#[cfg(feature = "cli")]
+pub(crate) use folder::folder_name;
 use place::Place;
 pub use plan::Plan;
 pub use staged::abandon_outputs;
