@@ -9,7 +9,7 @@ import { apiOver } from "./api.js";
 import { type Call, USAGE, callOf, wrong } from "./arguments.js";
 import { inThread } from "./in-thread.js";
 import { load, translated } from "./modules.js";
-import { isFile, ownedIn, refuse, refuseInputs, removeFrom, startOf, writeAll } from "./outputs.js";
+import { identityOf, isFile, ownedIn, refuse, refuseInputs, removeFrom, startOf, writeAll } from "./outputs.js";
 import { type Format, type Remarks, ShbakeError } from "./types.js";
 
 const OTHER_COMMANDS = ["build", "info", "lights", "cdf", "preview", "convert", "pack", "shading", "devices"];
@@ -20,8 +20,8 @@ const { bake, ibl, planIbl } = apiOver(inThread, "flag");
 interface Job {
   input: string;
   files: string[];
-  /** Those of every job, which no output may be. */
-  allFiles: string[];
+  /** The identities of every job's files, which no output may be. */
+  allFiles: Set<string>;
 }
 
 function filesOf(input: string): string[] {
@@ -104,14 +104,14 @@ async function main(words: string[]): Promise<void> {
   if (inputs.length === 1 || folder === undefined) {
     const files = inputs.flatMap(filesOf);
     if (inputs.length > 1 && files.length > 6) wrong("these are more than one map; add --out-dir to bake each on its own");
-    return one(call, { input: inputs.length > 1 ? dirname(inputs[0]) : inputs[0], files, allFiles: files });
+    return one(call, { input: inputs.length > 1 ? dirname(inputs[0]) : inputs[0], files, allFiles: new Set(files.map(identityOf)) });
   }
   const stems = inputs.map((input) => stemOf(input).toLowerCase());
   const twin = inputs.find((_, index) => stems.indexOf(stems[index]) < index);
   if (twin) refuse(twin, "another input has this name, so their outputs would clash; rename one");
   // An input that fails does not stop the others.
   const found = await Promise.all(inputs.map((input) => (async () => filesOf(input))().catch(fail)));
-  const allFiles = found.flatMap((files) => files ?? []);
+  const allFiles = new Set(found.flatMap((files) => files ?? []).map(identityOf));
   for (const [index, files] of found.entries()) {
     if (files) await one(call, { input: inputs[index], files, allFiles }).catch(fail);
   }

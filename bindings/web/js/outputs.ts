@@ -20,13 +20,14 @@ export function isFile(path: string): boolean {
   return fs.statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
-export function refuseInputs(outputs: string[], inputs: string[]): void {
-  const identity = (file: string) => {
-    const { dev, ino } = fs.statSync(file, { bigint: true });
-    return `${dev} ${ino}`;
-  };
-  const read = new Set(inputs.map(identity));
-  const clash = outputs.find((output) => isFile(output) && read.has(identity(output)));
+/** The same for every path that leads to one file. */
+export function identityOf(file: string): string {
+  const { dev, ino } = fs.statSync(file, { bigint: true });
+  return `${dev} ${ino}`;
+}
+
+export function refuseInputs(outputs: string[], inputs: Set<string>): void {
+  const clash = outputs.find((output) => isFile(output) && inputs.has(identityOf(output)));
   if (clash) refuse(clash, "this output is also an input; choose another");
 }
 

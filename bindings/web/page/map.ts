@@ -18,15 +18,11 @@ export interface BakedMap {
 }
 
 export async function bakeMap(files: File[], read: MapOptions, { signal, onProgress }: MapOptions): Promise<BakedMap> {
-  const shares = [0, 0];
   const common = (half: number) => ({
     ...read,
     signal,
     size: 128,
-    onProgress(share: number) {
-      shares[half] = share;
-      onProgress?.((shares[0] + shares[1]) / 2);
-    },
+    onProgress: (share: number) => onProgress?.((half + share) / 2),
   });
   const whole = await cubes(files, { ...common(0), skyboxSize: 256, only: ["specular", "diffuse", "skybox", "sh"] });
   const rest = await cubes(files, { ...common(1), extractSun: true, only: ["specular", "diffuse", "sh"] });

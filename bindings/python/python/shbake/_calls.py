@@ -30,8 +30,9 @@ def encoded(keywords: Mapping[str, object]) -> str:
 
 
 def refuse_formats(keywords: Mapping[str, Any]) -> None:
-    for key in sorted({"format", "symbol"} & keywords.keys()):
-        raise error_for("invalid-argument", f"`{key}` is for a `Lighting`'s `export` and `save`")
+    if given := {"format", "symbol"} & keywords.keys():
+        cause = f"`{min(given)}` is for a `Lighting`'s `export` and `save`"
+        raise error_for("invalid-argument", cause)
 
 
 def job(kind: str, source: Source, keywords: Mapping[str, Any]) -> _native.Job:
